@@ -1,0 +1,1 @@
+"""Reads: database rows turned into the pure packages' values."""

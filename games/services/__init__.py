@@ -1,0 +1,1 @@
+"""Writes: each service is one transaction that locks the event, then the game."""

@@ -1,0 +1,1 @@
+"""Pages: short functions that fetch through `games.access`."""
