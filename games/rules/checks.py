@@ -1,0 +1,124 @@
+"""Which facts can be true together. An unknown fact never fails a check."""
+
+from games.rules import limits
+from games.rules.hand import JOKER, NO_TRUMP, SUITS, Hand, IllegalHand, Kind
+from games.rules.house import Rules
+
+_CALL = {"maker", "alone", "loner", "lone_defender", "trump", "bid_round", "upcard_suit"}
+_TRICKS = {"tricks", "result", "tricks_between", "tricks_by_seat", "best_defenders"}
+#: Per kind: the facts it needs, and the others it may have besides a dealer.
+_SHAPES: dict[str, tuple[set[str], set[str]]] = {
+    Kind.PLAYED: ({"maker"}, _CALL | _TRICKS),
+    Kind.POINTS: ({"points"}, {"trump", "bid_round", "upcard_suit"}),
+    Kind.THROWN_IN: (set(), {"upcard_suit"}),
+    Kind.REDEAL: (set(), set()),
+    Kind.MISDEAL: (set(), set()),
+    Kind.RENEGE: ({"offender"}, _CALL),
+    Kind.ADJUSTMENT: ({"points", "reason"}, set()),
+    Kind.BELL: (set(), set()),
+    Kind.FORFEIT: ({"offender"}, {"reason"}),
+    Kind.FINAL: ({"points"}, {"reason", "bell", "loners", "euchres"}),
+}
+
+
+def check(rules: Rules, hand: Hand) -> None:
+    """Raise `IllegalHand` unless the hand's shape, bidding and lone play are all allowed."""
+    _check_shape(hand)
+    _check_values(rules, hand)
+    _check_bidding(rules, hand)
+    _check_lone_play(rules, hand)
+
+
+def _check_shape(hand: Hand) -> None:
+    if hand.kind not in _SHAPES:
+        raise IllegalHand("unknown-kind", f"The kind of hand must be one of: {', '.join(_SHAPES)}.")
+    needed, allowed = _SHAPES[hand.kind]
+    facts = hand.facts()
+    if missing := sorted(needed - facts.keys()):
+        raise IllegalHand("missing-fact", f"An entry of the kind “{hand.kind}” needs its {missing[0]}.")
+    if hand.kind == Kind.THROWN_IN and hand.tricks == 0:
+        del facts["tricks"]
+    if extra := sorted(facts.keys() - needed - allowed - {"kind", "dealer"}):
+        if hand.kind == Kind.PLAYED and "points" in extra:
+            raise IllegalHand("extra-fact", "A played hand's points follow from its tricks; leave them out.")
+        raise IllegalHand("extra-fact", f"An entry of the kind “{hand.kind}” has no {extra[0]}.")
+
+
+def _within(value: object, low: int, high: int) -> bool:
+    return isinstance(value, int) and low <= value <= high
+
+
+def _check_values(rules: Rules, hand: Hand) -> None:
+    seats = (hand.dealer, hand.maker, hand.loner, hand.lone_defender, hand.offender)
+    for seat in (*seats, *(hand.best_defenders or ())):
+        if seat is not None and not _within(seat, 0, rules.seats - 1):
+            raise IllegalHand("no-such-seat", f"This table has seats 0 to {rules.seats - 1}, not {seat}.")
+    for tricks in (hand.tricks, *(hand.tricks_between or ()), *(hand.tricks_by_seat or ())):
+        if tricks is not None and not _within(tricks, 0, rules.tricks):
+            raise IllegalHand(
+                "impossible-tricks", f"A hand has {rules.tricks} tricks: nobody takes {tricks}."
+            )
+    if hand.tricks_between is not None and len(hand.tricks_between) != 2:
+        raise IllegalHand("impossible-tricks", "A range of tricks is two numbers: the fewest and the most.")
+    if hand.result not in (None, "euchred", "made", "all"):
+        raise IllegalHand("unknown-result", "The result must be “euchred”, “made” or “all”.")
+    if hand.points is not None:
+        if len(hand.points) != rules.sides:
+            raise IllegalHand("wrong-sides", f"Give points for each of the {rules.sides} sides.")
+        if not all(_within(points, -limits.SCORE, limits.SCORE) for points in hand.points):
+            raise IllegalHand("too-many-points", f"Points must be whole numbers, {limits.SCORE} at most.")
+    for counts, size, each in ((hand.loners, rules.seats, "seat"), (hand.euchres, rules.sides, "side")):
+        if counts is not None and (
+            len(counts) != size or not all(count is None or _within(count, 0, 99) for count in counts)
+        ):
+            raise IllegalHand("impossible-counts", f"Give a count from 0 to 99 for each {each}.")
+    if len(hand.reason) > limits.REASON_LENGTH:
+        raise IllegalHand("long-reason", f"A reason can be {limits.REASON_LENGTH} letters at most.")
+
+
+def _check_bidding(rules: Rules, hand: Hand) -> None:
+    if hand.trump not in (None, NO_TRUMP, *SUITS) or hand.upcard_suit not in (None, JOKER, *SUITS):
+        raise IllegalHand("unknown-suit", "A suit must be C, D, H or S.")
+    if hand.bid_round not in (None, 1, 2):
+        raise IllegalHand("unknown-round", "Trump is named in bidding round 1 or 2.")
+    if hand.upcard_suit == JOKER and not rules.joker:
+        raise IllegalHand("no-joker", "This game has no joker to turn up.")
+    if hand.trump == NO_TRUMP:
+        if not rules.no_trump:
+            raise IllegalHand("no-trump-not-allowed", "This game's rules don't allow no trump.")
+        if hand.bid_round == 1:
+            raise IllegalHand("no-trump-in-round-one", "No trump can only be named in round 2.")
+    elif hand.trump and hand.upcard_suit in SUITS:
+        trump, upcard = SUITS[hand.trump], SUITS[hand.upcard_suit]
+        if hand.bid_round == 1 and trump != upcard:
+            raise IllegalHand("not-the-upcard", f"Round 1 can't name {trump}: {upcard} was turned up.")
+        if hand.bid_round == 2 and trump == upcard:
+            raise IllegalHand("turned-down", f"Round 2 can't name {trump}: {trump} was turned down.")
+    if hand.kind == Kind.THROWN_IN and rules.stick_the_dealer:
+        raise IllegalHand("dealer-is-stuck", "A hand can't be thrown in: the dealer must name trump.")
+    if hand.kind == Kind.REDEAL and not rules.weak_hand_redeal:
+        raise IllegalHand("no-redeal", "This game's rules don't allow a redeal for a weak hand.")
+
+
+def _check_lone_play(rules: Rules, hand: Hand) -> None:
+    if not rules.has_partners and (hand.alone or hand.lone_defender is not None):
+        raise IllegalHand("no-partners", "Nobody can go alone at a table without partners.")
+    if hand.loner is not None and not hand.alone:
+        raise IllegalHand("not-alone", "A loner is named, but the hand wasn't played alone.")
+    if hand.lone_defender is not None:
+        if rules.lone_defence is None:
+            raise IllegalHand("no-lone-defence", "This game's rules don't allow defending alone.")
+        if rules.lone_defence_needs_loner and not hand.alone:
+            raise IllegalHand("lone-defence-needs-loner", "A player may only defend alone against a loner.")
+    if hand.maker is None:
+        return
+    if hand.lone_defender is not None and rules.side_of(hand.lone_defender) == rules.side_of(hand.maker):
+        raise IllegalHand("defender-is-maker", "The lone defender can't be on the side that named trump.")
+    if hand.loner not in (None, hand.maker):
+        if hand.loner != rules.partner_of(hand.maker):
+            raise IllegalHand("loner-is-defender", "The loner must be on the side that named trump.")
+        if not rules.anyone_alone:
+            raise IllegalHand("only-maker-alone", "Only the player who named trump may go alone.")
+    bound = rules.canadian_loner == "always" or (rules.canadian_loner and hand.bid_round == 1)
+    if bound and hand.dealer == rules.partner_of(hand.maker) and hand.lone_player != hand.maker:
+        raise IllegalHand("must-go-alone", "The dealer's partner must go alone after naming trump.")

@@ -1,0 +1,100 @@
+"""What a game gives the person who sat in one seat, for all of it or a part."""
+
+from dataclasses import dataclass, field
+
+from games.rules.game import Line, Replay
+from games.rules.hand import Kind
+from games.rules.tricks import result_of
+
+
+@dataclass
+class Credit:
+    """One occupant's share of a finished game."""
+
+    #: "W", "L" or "T": how the game ended for this side.
+    outcome: str
+    #: Scored while this occupant sat. Against three sides, "against" is the best other side's.
+    points_for: int = 0
+    points_against: int = 0
+    #: The parts of those that went past the target.
+    excess_for: int = 0
+    excess_against: int = 0
+    #: Loners made and euchres dealt. `None` where nothing was recorded, which is not zero.
+    loners: int | None = None
+    euchres: int | None = None
+    #: Whether each of those two counts covers every hand that this occupant played.
+    loners_complete: bool = False
+    euchres_complete: bool = False
+    loner_bonus: int = 0
+    #: Played hands on record, and those of them whose maker and result are known.
+    hands: int = 0
+    detailed_hands: int = 0
+    #: This occupant's own calls. `call_points` is points won less points conceded on them.
+    calls: int = 0
+    calls_made: int = 0
+    marches: int = 0
+    loners_tried: int = 0
+    #: Loners made among those tried: unlike `loners`, without the counts from paper cards.
+    loners_won: int = 0
+    call_points: int = 0
+    #: [calls, made] by trump ("H") and by seats to the dealer's left ("1" leads, "0" is the dealer).
+    calls_by: dict[str, list[int]] = field(default_factory=dict)
+
+
+def credit(game: Replay, seat: int, start: int = 0, stop: int | None = None) -> Credit:
+    """The share of whoever sat in `seat` from entry `start` up to, not including, entry `stop`."""
+    rules = game.rules
+    side = rules.side_of(seat)
+    rival = max((other for other in range(rules.sides) if other != side), key=game.scores.__getitem__)
+    outcome = "L" if side not in game.leaders else "T" if game.winner is None else "W"
+    share = Credit(outcome)
+
+    nothing = (0,) * rules.sides
+    before, after = (
+        lines[-1].scores if lines else nothing for lines in (game.lines[:start], game.lines[:stop])
+    )
+    share.points_for, share.points_against = (after[s] - before[s] for s in (side, rival))
+    if target := rules.target:
+        share.excess_for, share.excess_against = (
+            max(after[s], target) - max(before[s], target) for s in (side, rival)
+        )
+
+    lines = [line for line in game.lines[start:stop] if not line.after_the_end]
+    euchres = 0
+    for line in lines:
+        share.hands += line.hand.counts_as_played
+        if line.hand.kind == Kind.PLAYED:
+            euchres += _add_played(share, game, line, seat)
+    if not any(line.hand.kind in (Kind.POINTS, Kind.FINAL) for line in lines):
+        share.loners_complete = share.euchres_complete = True
+    if share.detailed_hands or share.loners_complete:
+        share.loners, share.euchres = share.loners_won, euchres
+    for line in lines:
+        if line.hand.loners and line.hand.loners[seat] is not None:
+            share.loners, share.loners_complete = line.hand.loners[seat], True
+        if line.hand.euchres and line.hand.euchres[side] is not None:
+            share.euchres, share.euchres_complete = line.hand.euchres[side], True
+    share.loner_bonus = (share.loners or 0) * rules.loner_bonus
+    return share
+
+
+def _add_played(share: Credit, game: Replay, line: Line, seat: int) -> bool:
+    """Count one played hand, and say whether this seat's side dealt a euchre in it."""
+    rules, hand = game.rules, line.hand
+    side, result = rules.side_of(seat), result_of(rules, hand)
+    made = result != "euchred"
+    share.detailed_hands += 1
+    if hand.lone_player == seat:
+        share.loners_tried += 1
+        share.loners_won += result == "all"
+    if hand.maker == seat:
+        share.calls += 1
+        share.calls_made += made
+        share.marches += result == "all"
+        share.call_points += line.points[side] if made else -max(line.points)
+        position = None if hand.dealer is None else str((seat - hand.dealer) % rules.seats)
+        for key in filter(None, (hand.trump, position)):
+            counts = share.calls_by.setdefault(key, [0, 0])
+            counts[0] += 1
+            counts[1] += made
+    return not made and line.points[side] > 0

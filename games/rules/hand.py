@@ -1,0 +1,111 @@
+"""One entry on a score sheet: the facts of a hand, or of something else that happened."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any, Self
+
+SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+NO_TRUMP = "N"
+JOKER = "J"
+
+
+class IllegalHand(ValueError):
+    """A hand that the rules refuse. `code` is stable; the message is for the players."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+class Kind(StrEnum):
+    PLAYED = "played"
+    POINTS = "points"
+    THROWN_IN = "thrown-in"
+    REDEAL = "redeal"
+    MISDEAL = "misdeal"
+    RENEGE = "renege"
+    ADJUSTMENT = "adjustment"
+    BELL = "bell"
+    FORFEIT = "forfeit"
+    FINAL = "final"
+
+
+PLAYED_KINDS = frozenset({Kind.PLAYED, Kind.POINTS, Kind.RENEGE})
+DEALT_KINDS = PLAYED_KINDS | {Kind.THROWN_IN, Kind.REDEAL, Kind.MISDEAL}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hand:
+    """The facts of one entry. `None` means unknown. Players are seat numbers.
+
+    `kind` may be left out for a played hand (it has a maker), a points-only hand (it has points)
+    and a thrown-in hand (it has neither).
+    """
+
+    kind: str = ""
+    dealer: int | None = None
+    maker: int | None = None
+    alone: bool = False
+    #: Who played alone, where `anyone_alone` lets that be the maker's partner.
+    loner: int | None = None
+    lone_defender: int | None = None
+    trump: str | None = None
+    bid_round: int | None = None
+    upcard_suit: str | None = None
+    #: The makers' tricks: exactly, by class ("euchred", "made", "all"), or as the fewest and most.
+    tricks: int | None = None
+    result: str | None = None
+    tricks_between: tuple[int, ...] | None = None
+    tricks_by_seat: tuple[int, ...] | None = None
+    #: In a seven-trick euchre: the defender with more tricks, or both when level.
+    best_defenders: tuple[int, ...] | None = None
+    #: Who reneged, or a member of the side that forfeits.
+    offender: int | None = None
+    #: Per side: of a points-only hand or an adjustment, or the whole of a final score.
+    points: tuple[int, ...] | None = None
+    #: Why points were adjusted, or why a final score that play cannot reach stands anyway.
+    reason: str = ""
+    #: On a final score: whether the bell ended the game, loners made per seat, euchres dealt per side.
+    bell: bool = False
+    loners: tuple[int | None, ...] | None = None
+    euchres: tuple[int | None, ...] | None = None
+
+    def __post_init__(self) -> None:
+        for name in _FIELDS:
+            if isinstance(value := getattr(self, name), list):
+                object.__setattr__(self, name, tuple(value))
+        if not self.kind:
+            unplayed = Kind.THROWN_IN if self.points is None else Kind.POINTS
+            object.__setattr__(self, "kind", unplayed if self.maker is None else Kind.PLAYED)
+
+    @property
+    def counts_as_played(self) -> bool:
+        return self.kind in PLAYED_KINDS
+
+    @property
+    def lone_player(self) -> int | None:
+        if not self.alone:
+            return None
+        return self.maker if self.loner is None else self.loner
+
+    def facts(self) -> dict[str, Any]:
+        """What is known, and nothing else. `Hand(**hand.facts())` is the same hand."""
+        values = ((name, getattr(self, name)) for name in _FIELDS)
+        return {name: value for name, value in values if not (value is None or value is False or value == "")}
+
+    def reseated(self, new_seat: dict[int, int], new_side: dict[int, int]) -> Self:
+        """The same facts after players moved, given each old seat's and old side's new number."""
+        facts = self.facts()
+        for name in facts.keys() & {"dealer", "maker", "loner", "lone_defender", "offender"}:
+            facts[name] = new_seat[facts[name]]
+        if self.best_defenders:
+            facts["best_defenders"] = tuple(sorted(new_seat[seat] for seat in self.best_defenders))
+        lists = {"tricks_by_seat": new_seat, "loners": new_seat, "points": new_side, "euchres": new_side}
+        for name in facts.keys() & lists:
+            moved = {lists[name][old]: value for old, value in enumerate(facts[name])}
+            facts[name] = tuple(moved[new] for new in sorted(moved))
+        return type(self)(**facts)
+
+
+_FIELDS = tuple(field.name for field in fields(Hand))

@@ -1,0 +1,108 @@
+"""Hands and rules in a player's words."""
+
+from collections.abc import Sequence
+
+from games.rules.hand import NO_TRUMP, SUITS, Hand, Kind
+from games.rules.house import Rules
+from games.rules.scoring import Points, score_hand
+from games.rules.tricks import result_of
+
+TABLE_NAMES = {
+    "partners": "Four players, partners",
+    "six-handed": "Six players, three pairs",
+    "three-dummy": "Three players, with a dummy",
+    "three-seven": "Three players, seven cards",
+    "two-handed": "Two players",
+}
+PRESET_NAMES = {
+    "standard": "Standard: to 10",
+    "win-by-two": "To 10, win by two",
+    "stick-the-dealer": "To 10, stick the dealer",
+    "canadian": "To 10, Canadian loner",
+    "british": "To 10, British (with the joker)",
+    "progressive-8": "8 hands, stick the dealer",
+    "progressive-12": "12 hands, stick the dealer",
+    **{table: name for table, name in TABLE_NAMES.items() if table != "partners"},
+}
+
+
+def side_names(rules: Rules, names: Sequence[str]) -> list[str]:
+    """Each side's name, from the players' names by seat."""
+    return [" & ".join(names[side :: rules.sides]) for side in range(rules.sides)]
+
+
+def score_text(scores: Sequence[int]) -> str:
+    return "–".join(map(str, scores))
+
+
+def summary(rules: Rules) -> str:
+    """The rules that shape a game, in a few words: "To 10, win by two"."""
+    parts = [f"to {rules.target}"] if rules.target else []
+    if rules.hand_limit:
+        parts = [" or ".join([*parts, f"{rules.hand_limit} hand{'s' * (rules.hand_limit > 1)}"])]
+    parts = parts or ["until the bell"]
+    extras = {
+        "win by two": rules.win_by > 1,
+        "stick the dealer": rules.stick_the_dealer,
+        "Canadian loner": rules.canadian_loner,
+        "joker": rules.joker,
+    }
+    text = ", ".join(parts + [name for name, applies in extras.items() if applies])
+    return text[0].upper() + text[1:]
+
+
+def sentence(rules: Rules, hand: Hand, names: Sequence[str]) -> str:
+    """Who called what, and who scored."""
+    sides = side_names(rules, names)
+    scored = _who_scored(score_hand(rules, hand), sides)
+    offender = hand.offender or 0
+    reason = f" ({hand.reason})" if hand.reason else ""
+    match hand.kind:
+        case Kind.PLAYED:
+            return f"{_call(rules, hand, names)}: {scored}."
+        case Kind.POINTS:
+            return f"{scored}."
+        case Kind.RENEGE:
+            return f"{names[offender]} reneged{' in a lone hand' * hand.alone}: {scored}."
+        case Kind.ADJUSTMENT:
+            return f"Score adjusted{reason}: {scored}."
+        case Kind.FORFEIT:
+            return f"{sides[rules.side_of(offender)]} forfeited{reason}."
+        case Kind.FINAL:
+            totals = ", ".join(
+                f"{side} {points}" for side, points in zip(sides, hand.points or (), strict=True)
+            )
+            return f"Final score{' at the bell' * hand.bell}{reason}: {totals}."
+    plain: dict[str, str] = {
+        Kind.THROWN_IN: "Everyone passed: no points.",
+        Kind.REDEAL: "Redealt for a weak hand: no points.",
+        Kind.MISDEAL: "Misdeal: no points.",
+        Kind.BELL: "The bell rang.",
+    }
+    return plain[hand.kind]
+
+
+def _call(rules: Rules, hand: Hand, names: Sequence[str]) -> str:
+    text = f"{names[hand.maker or 0]} called"
+    if hand.trump:
+        text += " no trump" if hand.trump == NO_TRUMP else f" {SUITS[hand.trump]}"
+    if (lone := hand.lone_player) is not None:
+        text += " alone" if lone == hand.maker else f", {names[lone]} went alone"
+    result = result_of(rules, hand)
+    if result == "all":
+        return f"{text} and took all {'seven' if rules.tricks == 7 else 'five'}"
+    text += " and made it" if result == "made" else " and was euchred"
+    if result == "euchred" and hand.lone_defender is not None:
+        text += f" by {names[hand.lone_defender]} alone"
+    if hand.tricks is not None:
+        text += f" with {hand.tricks or 'no'} trick{'s' * (hand.tricks != 1)}"
+    return text
+
+
+def _who_scored(points: Points, sides: Sequence[str]) -> str:
+    parts = [
+        f"{amount} to {side}" if amount > 0 else f"{-amount} off {side}"
+        for side, amount in zip(sides, points, strict=True)
+        if amount
+    ]
+    return ", ".join(parts) or "no points"
