@@ -1,0 +1,161 @@
+"""Fetching and authorising, in one call. Every route gets its objects here.
+
+Whoever may not see a thing is told that it doesn't exist; if they aren't signed in, they are also
+offered the sign-in page. Whoever may see it but not change it is refused.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.http import Http404, HttpRequest
+
+from games.models import Actor, Club, Event, Game, Link, Player, Season, Team
+
+M = TypeVar("M", bound=Model)
+Scope = Link.Scope
+
+_GRANTS = "links"
+_MOST_GRANTS = 20
+_LARGEST_ID = 2**63 - 1
+
+
+def actor(request: HttpRequest, link: Link | None = None) -> Actor:
+    """Who is acting: the holder of this link, or else the organiser whom a fetch here has admitted."""
+    # Every browser that can post has its own CSRF cookie, which is enough to tell phones apart.
+    cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
+    device = hashlib.sha256(cookie.encode()).hexdigest()[:32] if cookie else ""
+    return Actor(link=link, device=device) if link else Actor(user_id=organiser(request).pk, device=device)
+
+
+class SignInNeeded(PermissionDenied):
+    """The 403 page turns this into an offer to sign in."""
+
+
+def organiser(request: HttpRequest) -> User:
+    """The signed-in organiser, for pages that belong to no one club."""
+    if not isinstance(request.user, User):
+        raise SignInNeeded
+    return request.user
+
+
+def link(token: str, *scopes: str) -> Link:
+    """A valid link of one of these scopes, with what it points at."""
+    links = Link.objects.valid().select_related("club", "event__club", "season", "team", "user")
+    return _first(links.filter(token=token, scope__in=scopes))
+
+
+def grant(request: HttpRequest, link: Link) -> None:
+    """Let this browser read the link's club (members) or event (any other scope) until it is revoked."""
+    kept = [pk for pk in request.session.get(_GRANTS, []) if pk != link.pk]
+    request.session[_GRANTS] = [*kept, link.pk][-_MOST_GRANTS:]
+
+
+def club(request: HttpRequest, pk: int, *, change: bool = False) -> Club:
+    return _fetch(request, Club.objects.all(), pk, change, club="pk")
+
+
+def season(request: HttpRequest, pk: int, *, change: bool = False) -> Season:
+    return _fetch(request, Season.objects.select_related("club"), pk, change)
+
+
+def event(request: HttpRequest, pk: int, *, change: bool = False) -> Event:
+    return _fetch(request, Event.objects.select_related("club", "season"), pk, change, event="pk")
+
+
+def player(request: HttpRequest, pk: int, *, change: bool = False) -> Player:
+    return _fetch(request, Player.objects.select_related("club"), pk, change)
+
+
+def team(request: HttpRequest, pk: int, *, change: bool = False) -> Team:
+    return _fetch(request, Team.objects.select_related("club"), pk, change)
+
+
+def part(rows: QuerySet[M], pk: int) -> M:
+    """One row of something already fetched here, such as `part(event.entrants.all(), pk)`."""
+    return _first(rows.filter(pk=pk) if pk <= _LARGEST_ID else rows.none())
+
+
+def readable_clubs(token: str) -> QuerySet[Club]:
+    """For the read API: the public clubs, and the one that this token opens."""
+    opened = Link.objects.valid().filter(token=token, scope=Scope.API).values("club")
+    return Club.objects.filter(Q(is_public=True) | Q(pk__in=opened))
+
+
+@dataclass(frozen=True)
+class GameAccess:
+    game: Game
+    #: The game's id or a link's token, as its addresses spell it for this visitor.
+    ref: str
+    link: Link | None
+    can_score: bool
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.can_score and self.link is None
+
+
+def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
+    """A game by a link's token, or by its id for those who can see its club or event."""
+    if is_id(ref):
+        games = Game.objects.select_related("club", "event", "round").exclude(club=None)
+        found = _fetch(request, games, int(ref), change, event="event")
+        return GameAccess(found, ref, None, can_score=bool(found.club and found.club.is_organiser))
+    links = Link.objects.valid().select_related("game__event", "game__round")
+    held = _first(links.filter(token=ref, scope__in=(Scope.GAME, Scope.WATCH)))
+    if change and held.scope != Scope.GAME:
+        raise PermissionDenied("This link only watches the game. Ask the table for its scoring code.")
+    assert held.game is not None
+    return GameAccess(held.game, ref, held, can_score=held.scope == Scope.GAME)
+
+
+def game_version(request: HttpRequest, ref: str) -> int:
+    """The game's version, for a poll. By link this is one query."""
+    if is_id(ref):
+        return game(request, ref).game.version
+    links = Link.objects.filter(token=ref, revoked_at=None, game__isnull=False)
+    for version in links.values_list("game__version", flat=True):
+        return int(version or 0)
+    raise Http404
+
+
+def is_id(ref: str) -> bool:
+    return ref.isascii() and ref.isdigit() and len(ref) < 20
+
+
+def _first(rows: QuerySet[M]) -> M:
+    for row in rows[:1]:
+        return row
+    raise Http404
+
+
+def _fetch(
+    request: HttpRequest, rows: QuerySet[M], pk: int, change: bool, *, club: str = "club", event: str = ""
+) -> M:
+    """One query for the row and the visitor's rights. `club` and `event` name the row's paths to those."""
+    rights: dict[str, Exists] = {}
+    if request.user.is_authenticated:
+        organisers = Club.organisers.through.objects
+        rights["organises"] = Exists(organisers.filter(club=OuterRef(club), user=request.user.pk))
+    if grants := request.session.get(_GRANTS):
+        links = Link.objects.valid().filter(pk__in=grants)
+        rights["is_member"] = Exists(links.filter(scope=Scope.MEMBERS, club=OuterRef(club)))
+        if event:
+            rights["is_guest"] = Exists(links.filter(event=OuterRef(event)))
+
+    row: M = part(rows.annotate(**rights), pk)
+    owner = row if isinstance(row, Club) else getattr(row, "club", None)
+    if owner is None:
+        raise Http404
+    owner.is_organiser = getattr(row, "organises", False)
+    owner.is_readable = owner.is_organiser or owner.is_public or getattr(row, "is_member", False)
+    if not (owner.is_readable or getattr(row, "is_guest", False)):
+        raise Http404
+    if change and not owner.is_organiser:
+        organiser(request)
+        raise PermissionDenied("Only this club's organisers can do that.")
+    return row

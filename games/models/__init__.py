@@ -1,0 +1,18 @@
+"""Storage and its constraints, a file per topic."""
+
+from games.models.clubs import Club as Club
+from games.models.clubs import Player as Player
+from games.models.clubs import Team as Team
+from games.models.entrants import Bye as Bye
+from games.models.entrants import Entrant as Entrant
+from games.models.events import Event as Event
+from games.models.events import Match as Match
+from games.models.events import Round as Round
+from games.models.events import Stage as Stage
+from games.models.games import Game as Game
+from games.models.games import Hand as Hand
+from games.models.games import Seat as Seat
+from games.models.links import Actor as Actor
+from games.models.links import Link as Link
+from games.models.log import Change as Change
+from games.models.seasons import Season as Season

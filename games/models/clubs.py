@@ -1,0 +1,90 @@
+"""Clubs, and the people in them."""
+
+import uuid
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+
+from games.rules import Rules, limits
+
+
+class HasRules(models.Model):
+    """Holds its own whole copy of a set of house rules."""
+
+    house_rules = models.JSONField(default=dict)
+
+    class Meta:
+        abstract = True
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(**self.house_rules)
+
+    def set_rules(self, rules: Rules) -> None:
+        self.house_rules = rules.as_dict()
+        self.__dict__["rules"] = rules
+
+
+class Club(HasRules):
+    name = models.CharField(max_length=limits.NAME_LENGTH)
+    is_public = models.BooleanField(default=False)
+    #: How all-time standings, and new events, are ranked.
+    standings_options = models.JSONField(default=dict)
+    organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="clubs")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    #: Set by `games.access`: whether the visitor organises this club, and whether they may read all
+    #: of it, rather than the one event that their link opens.
+    is_organiser: bool = False
+    is_readable: bool = False
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/clubs/{self.pk}/"
+
+
+class Player(models.Model):
+    """A person who plays. One with no club belongs to a quick game's evening."""
+
+    #: The id that exports carry, which holds across databases.
+    uid = models.UUIDField(default=uuid.uuid4)
+    club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="players")
+    name = models.CharField(max_length=limits.NAME_LENGTH)
+    #: Tells two players of one name apart: "senior", "from Elm Street".
+    note = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    retired = models.BooleanField(default=False)
+    anonymous = models.BooleanField(default=False)
+    #: Always a player who is not merged, so one step resolves it. Seats keep the old player.
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="aliases")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "uid"], name="player_uid_once_per_club")]
+
+    def __str__(self) -> str:
+        return self.shown_name(self.name, self.note)
+
+    def get_absolute_url(self) -> str:
+        return f"/players/{self.merged_into_id or self.pk}/"
+
+    @staticmethod
+    def shown_name(name: str, note: str) -> str:
+        return f"{name} ({note})" if note else name
+
+
+class Team(models.Model):
+    uid = models.UUIDField(default=uuid.uuid4)
+    club = models.ForeignKey(Club, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=2 * limits.NAME_LENGTH + 3)
+    members = models.ManyToManyField(Player, related_name="teams")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "uid"], name="team_uid_once_per_club")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/teams/{self.pk}/"

@@ -1,0 +1,39 @@
+"""Who takes part in an event, and who sat out."""
+
+from django.db import models
+
+from games.models.clubs import Player, Team
+from games.models.events import Event, Round
+
+
+class Entrant(models.Model):
+    """A player or a team checked in to an event. With neither, a numbered place that is still vacant."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="entrants")
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
+    present = models.BooleanField(default=True)
+    paid = models.BooleanField(default=False)
+    #: Seated only to complete a table, and never ranked.
+    fill_in = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "player"], name="entrant_once")]
+
+
+class Bye(models.Model):
+    """A round sat out. It exists only once its round has begun, and its worth is applied on reading."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="byes")
+    round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="byes")
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
+    #: An award written on an imported card, which stands in place of the event's option.
+    award = models.SmallIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["round", "player"], name="player_bye_once"),
+            models.UniqueConstraint(fields=["round", "team"], name="team_bye_once"),
+        ]

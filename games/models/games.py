@@ -1,0 +1,175 @@
+"""Games, their seats and their hands."""
+
+import json
+import uuid
+from functools import lru_cache
+
+from django.db import models
+from django.utils import timezone
+
+from games import rules
+from games.models.clubs import Club, HasRules, Player, Team
+from games.models.events import Event, Match, Round, Stage
+
+
+class Game(HasRules):
+    uid = models.UUIDField(default=uuid.uuid4)
+    #: A quick game has no club, event or stage. Any other game has all three.
+    club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="games", db_index=False)
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="games")
+    stage = models.ForeignKey(Stage, models.CASCADE, null=True, related_name="games")
+    round = models.ForeignKey(Round, models.RESTRICT, null=True, related_name="games")
+    table = models.PositiveSmallIntegerField(null=True)
+    match = models.ForeignKey(Match, models.RESTRICT, null=True, related_name="games")
+    date = models.DateField()
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    #: Shared by a game and the rematches that follow it.
+    evening = models.UUIDField(default=uuid.uuid4, db_index=True)
+    next_game = models.OneToOneField("self", models.SET_NULL, null=True, related_name="previous_game")
+
+    first_dealer = models.PositiveSmallIntegerField(default=0)
+    #: Someone said who deals now: {"dealer": seat, "after": key}. It lapses with the next entry.
+    dealer_change = models.JSONField(null=True)
+    #: Rises with every change that a phone should show.
+    version = models.PositiveIntegerField(default=1)
+    #: Rises when players change seats, since a hand sent from before that names the wrong ones.
+    seating = models.PositiveSmallIntegerField(default=1)
+    #: Why an organiser should look at this game, such as cards that disagreed.
+    review = models.TextField(blank=True)
+    #: The phone that sent the result, and when another one confirmed it.
+    finished_by = models.CharField(max_length=32, blank=True)
+    confirmed_at = models.DateTimeField(null=True)
+
+    # The rest follows from the hands, and is rewritten with them.
+    scores = models.JSONField(default=list)
+    played = models.PositiveSmallIntegerField(default=0)
+    #: Entries on the sheet, of any kind. A game with none has not begun.
+    entries = models.PositiveSmallIntegerField(default=0)
+    #: A `rules.Ending`, or empty while the game is on.
+    ending = models.CharField(max_length=12, blank=True)
+    winner = models.PositiveSmallIntegerField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    held = models.PositiveSmallIntegerField(default=0)
+    #: A disputed game is in no standings until someone settles it.
+    disputed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["club", "uid"], name="game_uid_once_per_club"),
+            models.UniqueConstraint(
+                fields=["round", "table"], condition=models.Q(match=None), name="one_game_per_table"
+            ),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return f"/games/{self.pk}/"
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.ending)
+
+
+class Seat(models.Model):
+    """One occupant of one seat, with their result. The result's fields are those of `rules.Credit`."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    side = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="seats")
+    #: The first `Hand.position` that is this occupant's: 0 unless they took over mid-game.
+    from_position = models.PositiveSmallIntegerField(default=0)
+    stands_in_for = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="seats")
+    #: Seated only to complete the table, so not ranked for this game.
+    fill_in = models.BooleanField(default=False)
+
+    #: True when the game is finished and undisputed. Nothing below means anything otherwise.
+    counted = models.BooleanField(default=False)
+    #: False for someone who was replaced before the end.
+    last_occupant = models.BooleanField(default=True)
+    #: Whether the game ended by forfeit; `outcome` says which way.
+    forfeit = models.BooleanField(default=False)
+    outcome = models.CharField(max_length=1, blank=True)
+    points_for = models.IntegerField(default=0)
+    points_against = models.IntegerField(default=0)
+    excess_for = models.IntegerField(default=0)
+    excess_against = models.IntegerField(default=0)
+    loners = models.SmallIntegerField(null=True)
+    euchres = models.SmallIntegerField(null=True)
+    loners_complete = models.BooleanField(default=False)
+    euchres_complete = models.BooleanField(default=False)
+    loner_bonus = models.SmallIntegerField(default=0)
+    hands = models.SmallIntegerField(default=0)
+    detailed_hands = models.SmallIntegerField(default=0)
+    calls = models.SmallIntegerField(default=0)
+    calls_made = models.SmallIntegerField(default=0)
+    marches = models.SmallIntegerField(default=0)
+    loners_tried = models.SmallIntegerField(default=0)
+    loners_won = models.SmallIntegerField(default=0)
+    call_points = models.SmallIntegerField(default=0)
+    calls_by = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "number", "from_position"], name="one_occupant_at_a_time")
+        ]
+
+
+class Hand(models.Model):
+    """One entry that somebody sent. It is never deleted: `state` says whether it is on the sheet."""
+
+    class State(models.TextChoices):
+        LIVE = "live"
+        UNDONE = "undone"
+        REMOVED = "removed"
+        HELD = "held"
+        #: Another phone had entered the same hand.
+        MERGED = "merged"
+        #: Someone chose another entry over it.
+        SET_ASIDE = "set-aside"
+
+    class Held(models.TextChoices):
+        TAKEN = "taken", "Another phone entered this hand differently."
+        OVER = "over", "The game was already over."
+        CLOSED = "closed", "Scoring had closed, so the organiser decides."
+        DISPUTED = "disputed", "The result is disputed, so the organiser decides."
+        WAITING = "waiting", "It follows a hand that is waiting for a decision."
+        ADRIFT = "adrift", "The hand before it is not on the sheet."
+        RESEATED = "reseated", "The seats were changed before it arrived."
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="hands", db_index=False)
+    key = models.CharField(max_length=64)
+    state = models.CharField(max_length=10, choices=State, default=State.LIVE)
+    #: Orders the sheet, with gaps. An undone or removed hand keeps its place, to return to it.
+    position = models.PositiveSmallIntegerField(null=True)
+    #: The key of the entry before it, as its sender saw the sheet. Empty for the first.
+    follows = models.CharField(max_length=64, blank=True)
+    held_because = models.CharField(max_length=10, choices=Held, blank=True)
+    #: The key of the entry that stands in its place, once merged or set aside.
+    gave_way_to = models.CharField(max_length=64, blank=True)
+    #: `rules.Hand.facts()` as JSON. Kept as text, so that the few distinct hands are each parsed once.
+    facts = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "key"], name="hand_key_once"),
+            models.UniqueConstraint(fields=["game", "position"], name="one_hand_per_position"),
+            models.CheckConstraint(
+                condition=~models.Q(state="live", position=None), name="live_hand_has_position"
+            ),
+        ]
+
+    @property
+    def value(self) -> rules.Hand:
+        return self.decode(self.facts)
+
+    @staticmethod
+    @lru_cache(maxsize=8192)
+    def decode(facts: str) -> rules.Hand:
+        return rules.Hand(**json.loads(facts))
+
+    @staticmethod
+    @lru_cache(maxsize=8192)
+    def encode(hand: rules.Hand) -> str:
+        return json.dumps(hand.facts(), separators=(",", ":"))

@@ -1,0 +1,72 @@
+"""Links: the keys that players hold instead of accounts."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from games.models.clubs import Club, Team
+from games.models.events import Event
+from games.models.games import Game
+from games.models.seasons import Season
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class LinkQuerySet(models.QuerySet["Link"]):
+    def valid(self) -> Self:
+        unexpired = models.Q(expires_at=None) | models.Q(expires_at__gt=timezone.now())
+        return self.filter(unexpired, revoked_at=None)
+
+
+class Link(models.Model):
+    class Scope(models.TextChoices):
+        GAME = "game", "Scores one game"
+        WATCH = "watch", "Reads one game"
+        TABLE = "table", "Opens a table's current game"
+        NIGHT = "night", "Starts games at a casual night"
+        EVENT = "event", "Reads one event"
+        TEAM = "team", "Opens a team's fixtures for a season"
+        MEMBERS = "members", "Reads a private club"
+        API = "api", "Reads a private club through the API"
+        SETUP = "setup", "Makes the first organiser's account"
+        INVITE = "invite", "Makes someone an organiser"
+        RESET = "reset", "Sets a new password"
+
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    scope = models.CharField(max_length=8, choices=Scope)
+    club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="links")
+    season = models.ForeignKey(Season, models.CASCADE, null=True, related_name="links")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="links")
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="links")
+    table = models.PositiveSmallIntegerField(null=True)
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="links")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    #: The link that handed this one out. Revoking that revokes this.
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    label = models.CharField(max_length=60, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)
+    #: Also set when a link that works once is used.
+    revoked_at = models.DateTimeField(null=True)
+
+    objects = LinkQuerySet.as_manager()
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Who is acting: an organiser of the club concerned, the holder of a link, or (neither) a command."""
+
+    user_id: int | None = None
+    link: Link | None = None
+    #: Tells phones apart, for confirming a result.
+    device: str = ""
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.link is None

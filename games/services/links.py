@@ -1,0 +1,53 @@
+"""Handing out links, and taking them back."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from games.models import Event, Game, Link
+from games.services.base import LinkRevoked, Refused
+
+
+def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
+    """The standing link of this scope for a target (`game=…`, or `event=…, table=3`), made if need be."""
+    links = Link.objects.valid().filter(scope=scope, parent=parent, **target).order_by("pk")
+    if link := links.first():
+        return link
+    with transaction.atomic():
+        if parent and not Link.objects.valid().select_for_update().filter(pk=parent.pk):
+            raise LinkRevoked
+        return links.first() or Link.objects.create(scope=scope, parent=parent, **target)
+
+
+def one_time_link(scope: str, *, lasts: timedelta, **target: Any) -> Link:
+    return Link.objects.create(scope=scope, expires_at=timezone.now() + lasts, **target)
+
+
+def spend(link: Link) -> None:
+    """Use up a one-time link, inside the transaction that acts on it."""
+    if not Link.objects.valid().filter(pk=link.pk).update(revoked_at=timezone.now()):
+        raise Refused("This link has been used, or has expired. Ask for a new one.")
+
+
+@transaction.atomic
+def revoke(link: Link) -> None:
+    """Revoke a link and every token that it gave out."""
+    given = Q(links=link) | Q(links__parent=link)
+    events = Game.objects.filter(given).values("event")
+    # The writers' own locks, in their order, so that no hand goes in by a link already revoked.
+    list(Event.objects.select_for_update().filter(Q(pk=link.event_id) | Q(pk__in=events)).order_by("pk"))
+    list(Game.objects.select_for_update().filter(pk=link.game_id or 0))
+    generation = [link.pk]
+    while generation:
+        Link.objects.filter(pk__in=generation, revoked_at=None).update(revoked_at=timezone.now())
+        generation = list(Link.objects.filter(parent__in=generation).values_list("pk", flat=True))
+
+
+@transaction.atomic
+def replace(link: Link) -> Link:
+    revoke(link)
+    targets = ("club_id", "season_id", "team_id", "event_id", "table", "game_id")
+    return link_for(link.scope, parent=link.parent, **{name: getattr(link, name) for name in targets})

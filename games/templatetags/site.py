@@ -1,0 +1,40 @@
+"""Tags and filters that any page can use."""
+
+import segno
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from games.queries.addresses import site_address
+from games.rules import words
+
+register = template.Library()
+
+register.filter("score", words.score_text)
+register.filter("rules_summary", words.summary)
+
+
+@register.simple_tag(takes_context=True)
+def phone_url(context: template.RequestContext, name: str, *args: object) -> str:
+    """A route's whole address, as a phone can reach it."""
+    return site_address(context.request) + reverse(name, args=args)
+
+
+@register.simple_tag
+def qr(address: str, label: str = "QR code") -> SafeString:
+    drawing = segno.make(address, error="m").svg_inline(
+        omitsize=True, svgclass=None, lineclass=None, border=3
+    )
+    return format_html('<span class="qr" role="img" aria-label="{}">{}</span>', label, mark_safe(drawing))
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, label: str, name: str, *args: object) -> str:
+    """A link in a row of tabs, marked when it is the page being shown."""
+    try:
+        url = reverse(name, args=args)
+    except NoReverseMatch:
+        return ""
+    current = mark_safe(' aria-current="page"') if context.request.path == url else ""
+    return format_html('<a href="{}"{}>{}</a>', url, current, label)
