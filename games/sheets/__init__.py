@@ -1,0 +1,1 @@
+"""Spreadsheets to and from plain records."""
