@@ -7,13 +7,18 @@ from typing import Any
 import dj_database_url
 from csp.constants import NONE, SELF
 from platformdirs import user_data_path
+from tzlocal import get_localzone_name
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = Path(os.environ.get("EUCHRE_DATA_DIR") or user_data_path("euchre-league", appauthor=False))
 PUBLIC_URL = os.environ.get("EUCHRE_PUBLIC_URL", "").rstrip("/")
 QUICK_GAMES = os.environ.get("EUCHRE_QUICK_GAMES", "on").lower() not in {"off", "0", "no", "false"}
 
-SECRET_KEY = os.environ.get("EUCHRE_SECRET_KEY", "")
+# Reading the settings writes nothing: the first command that needs data makes the folder and the key.
+SECRET_KEY_FILE = DATA_DIR / "secret-key"
+SECRET_KEY = os.environ.get("EUCHRE_SECRET_KEY") or (
+    SECRET_KEY_FILE.read_text().strip() if SECRET_KEY_FILE.exists() else ""
+)
 DEBUG = False
 ALLOWED_HOSTS = ["*"]
 
@@ -109,4 +114,4 @@ WHITENOISE_USE_FINDERS = True
 
 USE_I18N = False
 USE_TZ = True
-TIME_ZONE = os.environ.get("EUCHRE_TIME_ZONE", "UTC")
+TIME_ZONE = os.environ.get("EUCHRE_TIME_ZONE") or get_localzone_name() or "UTC"

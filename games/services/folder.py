@@ -1,0 +1,66 @@
+"""Readying the data folder and the database, safely when several processes start at once."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+#: Any number will do for an advisory lock, so long as every process uses the same one.
+_SCHEMA_LOCK = 0x45756368
+
+
+def make_ready() -> None:
+    """Make the folder and the secret key if they are missing, and bring the database up to date."""
+    with alone():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Keep other processes from setting up this folder, or this PostgreSQL from any folder."""
+    settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(settings.DATA_DIR / "setup.lock"):
+        _keep_secret_key()
+        if connection.vendor != "postgresql":
+            yield
+            return
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_SCHEMA_LOCK])
+            try:
+                yield
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [_SCHEMA_LOCK])
+
+
+def _keep_secret_key() -> None:
+    if os.environ.get("EUCHRE_SECRET_KEY"):
+        return
+    if not settings.SECRET_KEY_FILE.exists():
+        with whole_file(settings.SECRET_KEY_FILE) as file:
+            file.write(secrets.token_urlsafe(48).encode())
+    settings.SECRET_KEY = settings.SECRET_KEY_FILE.read_text().strip()
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file that only its owner can read, and that appears complete or not at all."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(handle)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
