@@ -1,0 +1,47 @@
+"""Finding a club's players by name."""
+
+import unicodedata
+from collections import defaultdict
+
+from games.models import Club, Player
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share, whatever their letter case, Unicode form and spacing."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    # Phones type a curled apostrophe where keyboards type a straight one.
+    return " ".join(folded.replace("’", "'").split())
+
+
+class Roster:
+    """A club's players, read in one query."""
+
+    def __init__(self, club: Club) -> None:
+        self.by_id = {player.pk: player for player in Player.objects.filter(club=club).order_by("pk")}
+        self._named: dict[str, list[Player]] = defaultdict(list)
+        for player in list(self.by_id.values()):
+            self.add(player)
+
+    def add(self, player: Player) -> None:
+        """Make a new player, saved or not, known by name."""
+        if player.pk:
+            self.by_id[player.pk] = player
+        for key in {name_key(player.name), name_key(str(player))}:
+            self._named[key].append(player)
+
+    def resolve(self, player: Player) -> Player:
+        return self.by_id[player.merged_into_id] if player.merged_into_id else player
+
+    def matches(self, name: str) -> list[Player]:
+        """Everyone whom this name could mean. A merged player's name means the one they were merged into.
+
+        "Bob (senior)" finds the Bob with that note; plain "Bob" finds every Bob.
+        """
+        found = (self.resolve(player) for player in self._named.get(name_key(name), ()))
+        return list({id(player): player for player in found}.values())
+
+    def players(self, *, retired: bool = False) -> list[Player]:
+        """Those who are not merged, in alphabetical order. `retired` includes the retired."""
+        listed = (p for p in self.by_id.values() if not p.merged_into_id and (retired or not p.retired))
+        # Decomposed, so that Émile sorts among the Es.
+        return sorted(listed, key=lambda player: unicodedata.normalize("NFD", name_key(str(player))))
