@@ -15,4 +15,5 @@ from games.models.games import Seat as Seat
 from games.models.links import Actor as Actor
 from games.models.links import Link as Link
 from games.models.log import Change as Change
+from games.models.rulings import Ruling as Ruling
 from games.models.seasons import Season as Season

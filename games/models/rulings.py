@@ -1,0 +1,41 @@
+"""What an organiser decides about an event's standings."""
+
+from django.db import models
+from django.utils import timezone
+
+from games.models.clubs import Player, Team
+from games.models.events import Event
+from games.rules import limits
+
+
+class Ruling(models.Model):
+    """An adjustment, a rank set by hand, or a card cut. Undoing one keeps the row."""
+
+    class Kind(models.TextChoices):
+        POINTS = "points"
+        WINS = "wins"
+        RANK = "rank"
+        CUT = "cut"
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="rulings")
+    #: Made with the form, so that sending it twice rules once.
+    key = models.CharField(max_length=64)
+    kind = models.CharField(max_length=6, choices=Kind)
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
+    #: The points or wins added, the rank, or the card (2 to 14).
+    value = models.SmallIntegerField()
+    reason = models.CharField(max_length=limits.REASON_LENGTH, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["event", "key"], name="ruling_key_once"),
+            models.CheckConstraint(
+                condition=models.Q(player=None) ^ models.Q(team=None), name="ruling_has_one_subject"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(kind="cut") | ~models.Q(reason=""), name="ruling_has_reason"
+            ),
+        ]

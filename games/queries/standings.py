@@ -1,0 +1,64 @@
+"""The standings of an event, a stage, several nights or a whole club, each in a fixed number of queries."""
+
+import datetime
+from collections.abc import Collection, Iterable, Mapping
+
+from games.models import Club, Event, Stage
+from games.queries.standings_results import Results
+from games.queries.standings_sql import Scope
+from games.sheets import writing
+from games.standings import EXPORT_COLUMNS, Options, Table
+
+_TEAM_FORMATS = (Stage.Format.ROUND_ROBIN, Stage.Format.SWISS, Stage.Format.KNOCKOUT, Stage.Format.FIXTURES)
+
+
+def ranks_teams(event: Event) -> bool:
+    """Whether the event is entered by fixed teams. Individuals who pair off for a knockout are not."""
+    if event.kind != Event.Kind.TOURNAMENT:
+        return event.kind == Event.Kind.FIXTURES
+    return event.stages.order_by("number").values_list("format", flat=True).first() in _TEAM_FORMATS
+
+
+def event_table(
+    event: Event,
+    *,
+    stage: Stage | None = None,
+    among: Collection[int] | None = None,
+    placings: Mapping[int, int] | None = None,
+    teams: bool | None = None,
+    by: str = "",
+) -> Table:
+    """An event's table, or one stage's, or (with `among`) one pool's.
+
+    `placings` are a knockout's, by competitor, and lead the table. `by` is a criterion that a visitor
+    chose to rank by instead. Passing `teams` saves a query.
+    """
+    teams = ranks_teams(event) if teams is None else teams
+    scope = Scope(events=[event.pk], stage=stage.pk if stage else None, teams=teams)
+    results = Results(scope, {event.pk: Options.from_json(event.standings_options, teams=teams)})
+    return results.table(event.pk, by=by, among=among, placings=placings)
+
+
+def club_table(club: Club, *, by: str = "") -> Table:
+    """Every player's whole history, under the club's own options."""
+    return Results(Scope(club=club.pk), {0: Options.from_json(club.standings_options)}).table(0, by=by)
+
+
+def nightly_results(
+    events: Iterable[Event],
+    *,
+    teams: bool = False,
+    options: Options | None = None,
+    until: datetime.date | None = None,
+) -> Results:
+    """Totals for each of these events, under `options` or else each event's own.
+
+    `until` leaves out games dated later. Byes and rulings have no date, and go with their event.
+    """
+    each = {event.pk: options or Options.from_json(event.standings_options, teams=teams) for event in events}
+    return Results(Scope(events=list(each), until=until, teams=teams), each)
+
+
+def standings_sheet(table: Table) -> writing.Table:
+    """A table as it is exported."""
+    return writing.Table(EXPORT_COLUMNS, table.export_rows(), "Standings")

@@ -1,0 +1,162 @@
+"""Stored results, as each competitor's totals for each night."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+from games.models import Player
+from games.queries import standings_sql as sql
+from games.standings import Adjustment, Competitor, Meeting, Options, Override, Side, Table, Totals, rank
+
+
+@dataclass
+class Night:
+    options: Options
+    #: In order of name. It includes those checked in who have no game yet: see `Totals.took_part`.
+    totals: dict[int, Totals] = field(default_factory=lambda: defaultdict(Totals))
+    adjustments: dict[int, list[Adjustment]] = field(default_factory=dict)
+    overrides: dict[int, Override] = field(default_factory=dict)
+
+
+class Results:
+    """Three queries, and a fourth the first time that a tie-break asks who played whom."""
+
+    def __init__(self, scope: sql.Scope, options: Mapping[int, Options]) -> None:
+        self.scope = scope
+        #: By event id.
+        self.nights = {night: Night(its) for night, its in options.items()}
+        sums, records = sql.sums(scope), sql.records(scope)
+        ids = {row[1] for row in sums} | {row[2] for row in sums} | {row[2] for row in records}
+        names = sql.names(scope, [one for one in ids if one])
+        self._merged: dict[int | None, int] = {row[0]: row[1] for row in names}
+        self.competitors = {
+            one: Competitor(Player.shown_name(name, note), uid)
+            for _, one, name, note, uid in sorted(names, key=lambda row: (row[2].casefold(), row[3], row[1]))
+        }
+        self._add_games(sums)
+        self._add_records(records)
+        position = {one: index for index, one in enumerate(self.competitors)}
+        for night in self.nights.values():
+            night.totals = {one: night.totals[one] for one in sorted(night.totals, key=position.__getitem__)}
+            for totals in night.totals.values():
+                totals.add_awards(night.options)
+
+    def table(
+        self,
+        night: int,
+        *,
+        by: str = "",
+        among: Collection[int] | None = None,
+        placings: Mapping[int, int] | None = None,
+    ) -> Table:
+        """One night's table. Ranks set by hand belong to the whole table in its own order, and no other."""
+        its = self.nights[night]
+        options = its.options.led_by(by) if by else its.options
+        rows = rank(
+            its.totals,
+            options.criteria,
+            meetings=partial(self.meetings, night=night),
+            among=among,
+            placings=None if by else placings,
+            overrides=its.overrides if among is None and not by else None,
+        )
+        return Table(rows, self.competitors, options, self.scope.teams, its.adjustments)
+
+    def meetings(self, of: Collection[int], night: int | None = None) -> list[Meeting]:
+        """The games of one night or of all, for `rank`."""
+        if self.scope.club:
+            # A whole history is too long to read for the few who are tied.
+            wanted = set(of)
+            aliases = [alias for alias, one in self._merged.items() if alias and one in wanted]
+            return self._read_meetings(sql.seats(self.scope, aliases))[0]
+        nights = self.nights if night is None else [night]
+        return [meeting for one in nights for meeting in self._meetings[one]]
+
+    @cached_property
+    def _meetings(self) -> dict[int, list[Meeting]]:
+        return self._read_meetings(sql.seats(self.scope))
+
+    def _credited(self, options: Options, player: int | None, regular: int | None) -> int | None:
+        return self._merged.get(regular if regular and options.substitute == "regular" else player)
+
+    def _add_games(self, sums: sql.Rows) -> None:
+        teams = self.scope.teams
+        for row in sums:
+            event, player, regular, forfeit, last, speaks, count, wins, losses = row[:9]
+            scored, conceded, excess_for, excess_against, bonus, high = row[9:15]
+            loners, loners_recorded, loners_missing, euchres, euchres_recorded, euchres_missing = row[15:]
+            night = self.nights[event]
+            options = night.options
+            if (one := self._credited(options, player, regular)) is None:
+                continue
+            t = night.totals[one]
+            t.loners += loners or 0
+            t.loners_recorded += loners_recorded
+            t.loners_missing += loners_missing
+            if not speaks:
+                continue
+            t.euchres += euchres or 0
+            t.euchres_recorded += euchres_recorded
+            t.euchres_missing += euchres_missing
+            if not options.count_past_target:
+                scored, conceded = scored - excess_for, conceded - excess_against
+            bonus = 0 if teams else bonus
+            if forfeit:
+                t.forfeit_points += scored + bonus if options.forfeit == "score" else 0
+                if last:
+                    t.forfeit_wins += count - losses
+                    t.forfeit_losses += losses
+                continue
+            t.points_for += scored
+            t.points_against += conceded
+            t.loner_bonus += bonus
+            t.high_game = high if t.high_game is None else max(high, t.high_game)
+            if last:
+                t.games += count
+                t.wins += wins
+                t.losses += losses
+                t.ties += count - wins - losses
+            elif not teams and options.substitute != "regular":
+                t.games_left += count
+                t.points_in_games_left += scored + bonus
+
+    def _add_records(self, records: sql.Rows) -> None:
+        fill_ins = []
+        for _, event, subject, kind, value, reason in records:
+            if (one := self._merged.get(subject)) is None:
+                continue
+            night = self.nights[event]
+            t = night.totals[one]
+            if kind == "bye":
+                t.byes += 1
+                t.awarded_byes += value is not None
+                t.bye_points += value or 0
+            elif kind in ("points", "wins"):
+                t.adjustment_points += value if kind == "points" else 0
+                t.adjustment_wins += value if kind == "wins" else 0
+                night.adjustments.setdefault(one, []).append(Adjustment(value, kind, reason))
+            elif kind == "rank":
+                night.overrides[one] = Override(value, reason)
+            elif kind == "cut":
+                t.cuts += (value,)
+            elif kind == "fill-in":
+                fill_ins.append((night, one))
+        for night, one in fill_ins:
+            night.totals.pop(one, None)
+
+    def _read_meetings(self, seats: sql.Rows) -> dict[int, list[Meeting]]:
+        games: dict[tuple[int, int, bool], dict[int, Side]] = defaultdict(dict)
+        for event, game, side, number, player, regular, last, forfeit, outcome, scored, excess in seats:
+            options = self.nights[event].options
+            sides = games[event, game, forfeit]
+            competitors, score, _ = sides.get(side) or ((), 0, False)
+            if number == side:
+                score += scored if options.count_past_target else scored - excess
+            if last and (one := self._credited(options, player, regular)) and one not in competitors:
+                competitors += (one,)
+            sides[side] = Side(competitors, score, outcome != "L" if forfeit else outcome == "W")
+        meetings: dict[int, list[Meeting]] = {night: [] for night in self.nights}
+        for (event, _, forfeit), sides in games.items():
+            meetings[event].append(Meeting(tuple(sides.values()), bool(forfeit)))
+        return meetings

@@ -1,0 +1,70 @@
+"""Side prizes."""
+
+from collections.abc import Sequence
+from statistics import median_high
+from typing import NamedTuple
+
+from games.standings.criteria import CRITERIA, number
+from games.standings.options import PRIZES
+from games.standings.ranking import Row
+from games.standings.table import Table
+
+
+class Prize(NamedTuple):
+    key: str
+    label: str
+    #: Several if they are level, and none if nobody has earned it.
+    winners: tuple[int, ...]
+    names: tuple[str, ...]
+    #: The winning figure, written out: "3 loners".
+    figure: str
+    #: Anything to know before handing it over.
+    note: str
+
+
+_UNITS = {"loners": "loner", "euchres": "euchre", "high_game": "point", "low_score": "point"}
+
+
+def prizes(table: Table) -> list[Prize]:
+    """The table's side prizes. With one prize each, they pass over the winner and earlier prizes' winners."""
+    rows = [row for row in table.rows if row.totals.games]
+    if not rows:
+        return []
+    one_each = table.options.one_prize_each
+    taken = {row.competitor for row in rows if one_each and row.rank == 1}
+    awarded = []
+    for key in table.options.prizes:
+        figures = _figures(key, rows)
+        best_of = min if key == "low_score" else max
+        open_to = {one: figure for one, figure in figures.items() if one not in taken}
+        best = best_of(open_to.values(), default=0)
+        winners = tuple(one for one, figure in open_to.items() if figure == best)
+        notes = [_doubt(key, rows)]
+        if figures and (not winners or best != best_of(figures.values())):
+            notes.append("Passed on from someone who already has a prize." if winners else "One prize each.")
+        if key == "low_score" and len(figures) < len(rows):
+            notes.append("Leaves out those who missed games.")
+        figure = f"{number(best)} {_UNITS[key]}{'' if best == 1 else 's'}" if winners else ""
+        names = tuple(table.competitors[one].name for one in winners)
+        awarded.append(Prize(key, PRIZES[key], winners, names, figure, " ".join(filter(None, notes))))
+        if one_each:
+            taken.update(winners)
+    return awarded
+
+
+def _figures(key: str, rows: Sequence[Row]) -> dict[int, float]:
+    """The figure of everyone who could win this prize."""
+    if key == "low_score":
+        # Going home early is no way to win it.
+        usual = median_high(row.totals.rounds for row in rows)
+        return {row.competitor: row.totals.points for row in rows if row.totals.rounds >= usual}
+    return {row.competitor: figure for row in rows if (figure := getattr(row.totals, key))}
+
+
+def _doubt(key: str, rows: Sequence[Row]) -> str:
+    missing = CRITERIA[key].missing if key in CRITERIA else None
+    if missing is None or not any(missing(row.totals) for row in rows):
+        return ""
+    if any(getattr(row.totals, f"{key}_recorded") for row in rows):
+        return f"{key.capitalize()} were not counted in every game."
+    return f"{key.capitalize()} were not counted in any game."

@@ -1,0 +1,103 @@
+"""One player's or team's sums, for a night or for longer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+
+from games.standings.options import Options
+
+# Figures that are equal as fractions must compare equal as floats.
+PLACES = 6
+
+
+@dataclass(slots=True)
+class Totals:
+    #: Played games only: no forfeit and no bye. Points past the target are left out if the options say so.
+    games: int = 0
+    wins: int = 0
+    losses: int = 0
+    ties: int = 0
+    points_for: int = 0
+    points_against: int = 0
+    loner_bonus: int = 0
+    #: Games left midway, which count for the substitute, and the points (bonus too) scored before leaving.
+    games_left: int = 0
+    points_in_games_left: int = 0
+
+    byes: int = 0
+    #: Those of the byes that came with their own award.
+    awarded_byes: int = 0
+    bye_points: float = 0
+    bye_wins: float = 0
+    forfeit_wins: int = 0
+    forfeit_losses: int = 0
+    forfeit_points: float = 0
+    adjustment_points: int = 0
+    adjustment_wins: int = 0
+
+    loners: int = 0
+    euchres: int = 0
+    #: Games in which each count was recorded at all, and games in which it was not recorded in full.
+    loners_recorded: int = 0
+    euchres_recorded: int = 0
+    loners_missing: int = 0
+    euchres_missing: int = 0
+
+    high_game: int | None = None
+    #: The cards cut, in order, as 2 to 14. A second is only needed after a draw.
+    cuts: tuple[int, ...] = ()
+
+    @property
+    def points(self) -> float:
+        """Everything that ranking by points counts."""
+        whole = self.points_for + self.loner_bonus + self.adjustment_points
+        extra = self.bye_points + self.forfeit_points
+        return round(whole + extra, PLACES) if extra else whole
+
+    @property
+    def all_wins(self) -> float:
+        """Everything that ranking by wins counts."""
+        whole = self.wins + self.forfeit_wins + self.adjustment_wins
+        return round(whole + self.bye_wins, PLACES) if self.bye_wins else whole
+
+    @property
+    def average(self) -> float | None:
+        scored = self.points_for + self.loner_bonus - self.points_in_games_left
+        return scored / self.games if self.games else None
+
+    @property
+    def win_rate(self) -> float | None:
+        return (self.wins + self.ties / 2) / self.games if self.games else None
+
+    @property
+    def rounds(self) -> int:
+        return self.games + self.byes + self.forfeit_wins + self.forfeit_losses
+
+    @property
+    def took_part(self) -> bool:
+        """Whether there is a result to rank. A bye that counts as a win is one."""
+        return bool(
+            self.games or self.forfeit_wins or self.forfeit_losses or self.games_left or self.bye_wins
+        )
+
+    def add_awards(self, options: Options) -> None:
+        """Add what byes and forfeits are worth. Call it once, when every game is in."""
+        if self.byes:
+            self.bye_points += (self.byes - self.awarded_byes) * self._worth(options.bye, options.bye_points)
+            result = {"win": 1, "average": self.win_rate or 0}.get(options.bye_result, 0)
+            self.bye_wins += self.byes * result
+        if self.forfeit_wins:
+            self.forfeit_points += self.forfeit_wins * self._worth(options.forfeit, options.forfeit_points)
+
+    def _worth(self, choice: str, fixed: int) -> float:
+        return {"fixed": fixed, "average": self.average or 0}.get(choice, 0)
+
+
+_SUMMED = tuple(field.name for field in fields(Totals) if field.name not in ("high_game", "cuts"))
+
+
+def add_up(nights: Iterable[Totals]) -> Totals:
+    """Several nights as one. A cut settles only the night it was made on."""
+    nights = list(nights)
+    total = Totals(**{name: sum([getattr(night, name) for night in nights]) for name in _SUMMED})
+    total.high_game = max((night.high_game for night in nights if night.high_game is not None), default=None)
+    return total
