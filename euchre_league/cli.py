@@ -3,9 +3,39 @@
 import os
 import sys
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+from euchre_league import __version__
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "euchre_league.settings")
-    execute_from_command_line(sys.argv)
+    try:
+        django.setup()
+    except (ImproperlyConfigured, OSError) as failure:
+        sys.exit(str(failure))
+
+    match sys.argv[1:]:
+        case [] | ["-h" | "--help" | "help"]:
+            print(_overview())
+        case ["--version" | "version"]:
+            print(__version__)
+        case [name, *_] if name != "help" and name not in get_commands():
+            sys.exit(f"There is no command “{name}”; `euchre-league --help` lists them.")
+        case _:
+            execute_from_command_line(sys.argv)
+
+
+def _overview() -> str:
+    """Our own commands. Django's still run, but would bury them."""
+    names = sorted((name for name, app in get_commands().items() if app == "games"), key=_serve_first)
+    lines = [
+        f"  {name:<15}{load_command_class('games', name).help.split('. ')[0].rstrip('.')}" for name in names
+    ]
+    return "\n".join(["usage: euchre-league COMMAND [--help]", "", *lines])
+
+
+def _serve_first(name: str) -> tuple[bool, str]:
+    return name != "serve", name

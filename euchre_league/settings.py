@@ -2,16 +2,20 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
-import dj_database_url
 from csp.constants import NONE, SELF
 from platformdirs import user_data_path
-from tzlocal import get_localzone_name
 
+from euchre_league import __version__, environment
+
+VERSION = __version__
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = Path(os.environ.get("EUCHRE_DATA_DIR") or user_data_path("euchre-league", appauthor=False))
-PUBLIC_URL = os.environ.get("EUCHRE_PUBLIC_URL", "").rstrip("/")
+DATA_DIR = DATA_DIR.expanduser().absolute()
+PUBLIC_URL = environment.public_url()
+#: Whose `X-Forwarded-For` and `X-Forwarded-Proto` `serve` believes.
+TRUSTED_PROXIES = os.environ.get("EUCHRE_TRUSTED_PROXIES", "127.0.0.1,::1")
+BACKUP_MINUTES = environment.whole_number("EUCHRE_BACKUP_MINUTES", 15)
 QUICK_GAMES = os.environ.get("EUCHRE_QUICK_GAMES", "on").lower() not in {"off", "0", "no", "false"}
 
 # Reading the settings writes nothing: the first command that needs data makes the folder and the key.
@@ -20,6 +24,7 @@ SECRET_KEY = os.environ.get("EUCHRE_SECRET_KEY") or (
     SECRET_KEY_FILE.read_text().strip() if SECRET_KEY_FILE.exists() else ""
 )
 DEBUG = False
+# A laptop's address changes from hall to hall. No link is ever sent anywhere from a `Host` header.
 ALLOWED_HOSTS = ["*"]
 
 INSTALLED_APPS = [
@@ -40,6 +45,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
+    "games.views.guard.Guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -70,24 +76,7 @@ TEMPLATES = [
 
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
-
-def _database() -> dict[str, Any]:
-    if url := os.environ.get("DATABASE_URL"):
-        return {**dj_database_url.parse(url), "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": False}
-    return {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "euchre.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # A deferred transaction that starts to write fails at once when another writer got in first.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-
-
-DATABASES = {"default": _database()}
+DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Sessions live in a signed cookie, so no page pays a query for one. A new password ends them all.
@@ -96,6 +85,22 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 LOGIN_URL = "/sign-in/"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+
+if PUBLIC_URL.startswith("https:"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    # Under a year, so that nobody can put the domain on the browsers' preload list, which is hard to leave.
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+else:
+    # Browsers ignore it over plain http, and say so in the console on every page.
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "games.views.errors.stale_form"
+# A hundred tables' paper scores, with each player's counts, come as one form.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2_500_000
 
 SECURE_REFERRER_POLICY = "same-origin"
 CONTENT_SECURITY_POLICY = {
@@ -110,8 +115,27 @@ CONTENT_SECURITY_POLICY = {
 }
 
 STATIC_URL = "/static/"
+# `serve` swaps this for hashed, compressed copies: see `games.management.assets`.
 WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "plain": {
+            "class": "euchre_league.logs.WithoutTokens",
+            "format": "%(asctime)s %(levelname)s %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "django.server": {"handlers": [], "level": "ERROR", "propagate": True},
+    },
+}
 
 USE_I18N = False
 USE_TZ = True
-TIME_ZONE = os.environ.get("EUCHRE_TIME_ZONE") or get_localzone_name() or "UTC"
+TIME_ZONE = environment.time_zone()

@@ -1,0 +1,54 @@
+"""Static files as `serve` sends them: named by their content, compressed, and cached for good."""
+
+import hashlib
+import shutil
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.core.management import call_command
+from filelock import FileLock
+from whitenoise.compress import Compressor
+from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+#: Megabytes that our dependencies ship and no page loads.
+_UNUSED = ["*.map", "redoc*", "ext", "htma*", "htmx-4*"]
+
+
+class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    #: Only a stylesheet's `url()` is rewritten. Django would also insist on the source maps.
+    patterns = (("*.css", (r"""(?P<matched>url\(['"]?(?P<url>.*?)["']?\))""",)),)
+
+    def create_compressor(self, **options: Any) -> Compressor:
+        # Browsers take brotli only over https, and making it would add seconds to the first start.
+        return Compressor(use_brotli=False, **options)
+
+
+def collect() -> Path:
+    """The folder of this version's files, made if need be. It never changes, so servers can share it."""
+    folder: Path = settings.DATA_DIR / "static" / _fingerprint()
+    use(folder)
+    with FileLock(settings.DATA_DIR / "static.lock"):
+        finished = folder.with_suffix(".done")
+        if not (finished.exists() and folder.exists()):
+            finished.unlink(missing_ok=True)
+            shutil.rmtree(folder, ignore_errors=True)
+            call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=list(_UNUSED))
+            finished.touch()
+    return folder
+
+
+def use(folder: Path) -> None:
+    """Point this process at collected files. The settings can't, as only loaded apps tell which folder."""
+    settings.STATIC_ROOT = folder
+    settings.STORAGES["staticfiles"] = {"BACKEND": f"{__name__}.Storage"}
+    settings.WHITENOISE_USE_FINDERS = False
+
+
+def _fingerprint() -> str:
+    digest = hashlib.sha256(settings.VERSION.encode())
+    files = {name: source for finder in finders.get_finders() for name, source in finder.list(_UNUSED)}
+    for name in sorted(files):
+        digest.update(name.encode() + Path(files[name].path(name)).read_bytes())
+    return digest.hexdigest()[:12]

@@ -1,0 +1,44 @@
+import io
+import sys
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.management.base import CommandError, CommandParser
+
+from games.management import assets
+from games.management.base import SiteCommand
+from games.management.server import Server, free_port
+from games.management.welcome import welcome
+from games.models import Link
+from games.services.folder import make_ready
+from games.services.links import one_time_link
+
+
+class Command(SiteCommand):
+    help = "Run the site, for this computer and phones on the same wifi."
+    #: Readied below, once the port is known to be free: a running server's database must not be migrated.
+    uses_data = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="0.0.0.0", help="the address to listen on (default: all)")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        if not 0 <= port <= 65535:
+            raise CommandError("A port is a number from 0 to 65535.")
+        free_port(host, port)
+        make_ready()
+        static_folder = assets.collect()
+        host, port = free_port(host, port)
+        token = (
+            "" if User.objects.exists() else one_time_link(Link.Scope.SETUP, lasts=timedelta(days=7)).token
+        )
+
+        def when_up() -> None:
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(errors="replace")
+            self.stdout.write(welcome(host, port, setup_token=token, colour=self.stdout.isatty()))
+            self.stdout.flush()
+
+        Server(host, port, when_up=when_up).run(static_folder)
