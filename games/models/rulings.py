@@ -6,6 +6,8 @@ from django.utils import timezone
 from games.models.clubs import Player, Team
 from games.models.events import Event
 from games.rules import limits
+from games.standings import Adjustment
+from games.standings.criteria import CARDS
 
 
 class Ruling(models.Model):
@@ -39,3 +41,10 @@ class Ruling(models.Model):
                 condition=models.Q(kind="cut") | ~models.Q(reason=""), name="ruling_has_reason"
             ),
         ]
+
+    def __str__(self) -> str:
+        if self.kind == self.Kind.CUT:
+            return f"Cut the cards: {CARDS[self.value]}"
+        if self.kind == self.Kind.RANK:
+            return f"Rank set to {self.value}: {self.reason}"
+        return str(Adjustment(self.value, self.kind, self.reason))

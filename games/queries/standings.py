@@ -3,6 +3,8 @@
 import datetime
 from collections.abc import Collection, Iterable, Mapping
 
+from django.db.models import Count, Max, Sum
+
 from games.models import Club, Event, Stage
 from games.queries.standings_results import Results
 from games.queries.standings_sql import Scope
@@ -39,9 +41,20 @@ def event_table(
     return results.table(event.pk, by=by, among=among, placings=placings)
 
 
+def final_table(event: Event, *, by: str = "") -> Table:
+    """The event's table as its pages, boards and exports show it."""
+    return event_table(event, by=by)
+
+
 def club_table(club: Club, *, by: str = "") -> Table:
     """Every player's whole history, under the club's own options."""
     return Results(Scope(club=club.pk), {0: Options.from_json(club.standings_options)}).table(0, by=by)
+
+
+def club_version(club: Club) -> str:
+    """Changes whenever the all-time table may have."""
+    events = club.events.aggregate(count=Count("pk"), newest=Max("pk"), versions=Sum("version"))
+    return f"{events} {club.standings_options}"
 
 
 def nightly_results(

@@ -21,7 +21,16 @@ class Prize(NamedTuple):
     #: Anything to know before handing it over.
     note: str
 
+    @property
+    def who(self) -> str:
+        """Early in a night, half the room can be level."""
+        if len(self.names) > _MOST_NAMED:
+            return f"Shared by {len(self.names)}"
+        *others, last = self.names or ("",)
+        return f"{', '.join(others)} and {last}" if others else last
 
+
+_MOST_NAMED = 8
 _UNITS = {"loners": "loner", "euchres": "euchre", "high_game": "point", "low_score": "point"}
 
 

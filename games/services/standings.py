@@ -1,0 +1,92 @@
+"""Changing how a table is ranked, and an organiser's rulings on it."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.models import Actor, Club, Event, Ruling
+from games.queries.standings import event_table, ranks_teams
+from games.rules import limits
+from games.services.base import Refused, changing_event, log
+from games.standings import Options, Table
+from games.standings.criteria import CARDS
+
+SENTENCES = {
+    "standings.options": "Changed how the standings are ranked",
+    "standings.points": "Adjusted points in the standings by {after[value]:+}: {after[reason]}",
+    "standings.wins": "Adjusted wins in the standings by {after[value]:+}: {after[reason]}",
+    "standings.rank": "Set a rank to {after[value]}: {after[reason]}",
+    "standings.cut": "Recorded a cut of the cards: {after[card]}",
+    "standings.undone": "Undid a ruling on the standings ({before[kind]})",
+}
+
+
+def set_event_options(*, event: Event, actor: Actor, options: Options) -> None:
+    with changing_event(event, actor) as locked:
+        _store(locked, actor, options.as_json(teams=ranks_teams(locked)))
+    event.standings_options = locked.standings_options
+
+
+@transaction.atomic
+def set_club_options(*, club: Club, actor: Actor, options: Options) -> None:
+    """These rank the all-time table, and new events start from them. Existing events keep their own."""
+    club.standings_options = Club.objects.select_for_update().get(pk=club.pk).standings_options
+    _store(club, actor, options.as_json())
+
+
+def _store(owner: Club | Event, actor: Actor, stored: dict[str, Any]) -> None:
+    if stored != owner.standings_options:
+        log(actor, "standings.options", owner, before=owner.standings_options, after=stored)
+        owner.standings_options = stored
+        owner.save(update_fields=["standings_options"])
+
+
+def make_ruling(
+    *, event: Event, actor: Actor, key: str, kind: str, competitor: int, value: int, reason: str = ""
+) -> Ruling:
+    """Adjust points or wins, set a rank, or record a card cut, which makes the cut a tie-break if it isn't."""
+    with changing_event(event, actor) as event:
+        table = event_table(event)
+        subject = "team_id" if table.teams else "player_id"
+        fields = {"kind": kind, subject: competitor, "value": value, "reason": reason.strip()}
+        if repeat := event.rulings.filter(key=key).first():
+            if any(getattr(repeat, name) != given for name, given in fields.items()):
+                raise Refused("This form has already been used. Check the list of rulings and send it again.")
+            return repeat
+        ruling = Ruling(event=event, key=key, **fields)
+        _check(ruling, table, competitor)
+        ruling.save()
+        log(actor, f"standings.{kind}", event, after=_facts(ruling))
+        if kind == Ruling.Kind.CUT and "cut" not in table.options.criteria:
+            options = replace(table.options, criteria=(*table.options.criteria, "cut"))
+            _store(event, actor, options.as_json(teams=table.teams))
+        return ruling
+
+
+def _check(ruling: Ruling, table: Table, competitor: int) -> None:
+    if table.row_of(competitor) is None:
+        raise Refused("They are not in this event’s standings.")
+    if ruling.kind == Ruling.Kind.CUT:
+        if ruling.value not in CARDS:
+            raise Refused("There is no such card.")
+    elif not 0 < len(ruling.reason) <= limits.REASON_LENGTH:
+        raise Refused(f"Give a reason, in at most {limits.REASON_LENGTH} characters.")
+    elif ruling.kind == Ruling.Kind.RANK:
+        if not 1 <= ruling.value <= len(table.rows):
+            raise Refused(f"The ranks here go from 1 to {len(table.rows)}.")
+    elif not 0 < abs(ruling.value) <= limits.SCORE:
+        raise Refused(f"An adjustment adds or takes away from 1 to {limits.SCORE}.")
+
+
+def undo_ruling(*, ruling: Ruling, actor: Actor) -> None:
+    with changing_event(ruling.event, actor) as event:
+        if event.rulings.filter(pk=ruling.pk, undone_at=None).update(undone_at=timezone.now()):
+            log(actor, "standings.undone", event, before=_facts(ruling))
+
+
+def _facts(ruling: Ruling) -> dict[str, Any]:
+    subject = {"team": ruling.team_id} if ruling.team_id else {"player": ruling.player_id}
+    detail = {"card": CARDS[ruling.value]} if ruling.kind == Ruling.Kind.CUT else {"reason": ruling.reason}
+    return {"ruling": ruling.pk, "kind": ruling.kind, "value": ruling.value, **subject, **detail}
