@@ -51,6 +51,10 @@ def club_table(club: Club, *, by: str = "") -> Table:
     return Results(Scope(club=club.pk), {0: Options.from_json(club.standings_options)}).table(0, by=by)
 
 
+def event_version(pk: int) -> int | None:
+    return next(iter(Event.objects.filter(pk=pk).values_list("version", flat=True)), None)
+
+
 def club_version(club: Club) -> str:
     """Changes whenever the all-time table may have."""
     events = club.events.aggregate(count=Count("pk"), newest=Max("pk"), versions=Sum("version"))

@@ -46,7 +46,7 @@ def _store(owner: Club | Event, actor: Actor, stored: dict[str, Any]) -> None:
 def make_ruling(
     *, event: Event, actor: Actor, key: str, kind: str, competitor: int, value: int, reason: str = ""
 ) -> Ruling:
-    """Adjust points or wins, set a rank, or record a card cut, which makes the cut a tie-break if it isn't."""
+    """Adjust points or wins, set a rank, or record a cut (which then becomes a tie-break)."""
     with changing_event(event, actor) as event:
         table = event_table(event)
         subject = "team_id" if table.teams else "player_id"

@@ -16,7 +16,7 @@ _ORDINALS = {1: "st", 2: "nd", 3: "rd"}
 
 class Line(NamedTuple):
     competitor: int
-    #: "2", or "2=" when shared, or "–" with no result yet.
+    #: "2", or "2=" when shared, or a dash with no result yet.
     rank: str
     name: str
     #: Under `Layout.headings`. The first is the figure that the table is ranked by.

@@ -43,7 +43,8 @@ def _row(line: Line, address: str, is_mine: bool) -> str:
     for note in line.notes:
         name += f'<small class="ruled">{escape(note)}</small>'
     start = '<tr class="mine">' if is_mine else "<tr>"
-    return f'{start}<td>{line.rank}</td><th scope="row">{name}</th><td>{"</td><td>".join(line.cells)}</td></tr>\n'
+    cells = "</td><td>".join(line.cells)
+    return f'{start}<td>{line.rank}</td><th scope="row">{name}</th><td>{cells}</td></tr>\n'
 
 
 @register.inclusion_tag("standings/prizes.html")

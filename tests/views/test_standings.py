@@ -66,6 +66,17 @@ def test_a_poll_is_empty_until_a_result_changes(stage, organiser, address):
     assert poll not in answer.text
 
 
+def test_an_events_poll_takes_one_query_and_tells_a_stranger_nothing(
+    stage, organiser, client, django_assert_num_queries
+):
+    address = f"/events/{stage.event.pk}/standings/"
+    poll = re.search(r'hx-get="(.*?)&amp;', organiser.get(address).text)[1]
+    with django_assert_num_queries(1):
+        assert organiser.get(poll).status_code == 204
+    assert client.get(address, {"seen": stage.event.version}).status_code == 404
+    assert client.get(f"/events/{10**30}/standings/", {"seen": ""}).status_code == 404
+
+
 def test_users_text_stays_text(stage, organiser, address):
     players = make_players(stage.event.club, ["<b>x</b>", "=1+1", "Zoë {0}", "O'Neil, Jr."])
     make_game(stage, players, score=(10, 3))
