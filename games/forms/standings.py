@@ -84,7 +84,7 @@ class OptionsForm(forms.Form):
     def clean(self) -> None:
         chosen, criteria = self.cleaned_data, []
         for name in ("rank_by", *_TIE_BREAKS):
-            if (key := chosen.get(name)) in criteria:
+            if (key := chosen.get(name, "")) in criteria:
                 self.add_error(name, f"{CRITERIA[key].label} is already higher in the list.")
             elif key:
                 criteria.append(key)

@@ -1,7 +1,8 @@
 """One player's or team's sums, for a night or for longer."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 
 from games.standings.options import Options
 
@@ -42,9 +43,9 @@ class Totals:
     loners_missing: int = 0
     euchres_missing: int = 0
 
-    high_game: int | None = None
+    high_game: int | None = field(default=None, kw_only=True)
     #: The cards cut, in order, as 2 to 14. A second is only needed after a draw.
-    cuts: tuple[int, ...] = ()
+    cuts: tuple[int, ...] = field(default=(), kw_only=True)
 
     @property
     def points(self) -> float:
@@ -92,12 +93,12 @@ class Totals:
         return {"fixed": fixed, "average": self.average or 0}.get(choice, 0)
 
 
-_SUMMED = tuple(field.name for field in fields(Totals) if field.name not in ("high_game", "cuts"))
+_summed = attrgetter(*(one.name for one in fields(Totals) if not one.kw_only))
 
 
 def add_up(nights: Iterable[Totals]) -> Totals:
     """Several nights as one. A cut settles only the night it was made on."""
     nights = list(nights)
-    total = Totals(**{name: sum([getattr(night, name) for night in nights]) for name in _SUMMED})
+    total = Totals(*map(sum, zip(*map(_summed, nights), strict=True)))
     total.high_game = max((night.high_game for night in nights if night.high_game is not None), default=None)
     return total

@@ -50,7 +50,7 @@ def test_a_visitor_switches_between_points_and_wins(stage, organiser, address):
     make_game(stage, [ann, bob, cy, di], score=(10, 9))
     make_game(stage, [ann, bob, cy, di], score=(0, 10))
     by_points = [("1=", "Bob", "28"), ("1=", "Di", "28"), ("3=", "Ann", "20"), ("3=", "Cy", "20")]
-    assert shown(organiser.get(address)) == shown(organiser.get(address, {"by": "\0"})) == by_points
+    assert shown(organiser.get(address)) == shown(organiser.get(address, {"by": "luck"})) == by_points
     by_wins = [("1=", "Ann", "2"), ("1=", "Cy", "2"), ("3=", "Bob", "1"), ("3=", "Di", "1")]
     assert shown(organiser.get(address, {"by": "wins"})) == by_wins
     assert downloaded(organiser.get(f"{address[:-1]}.csv?by=wins"))[0]["player"] == "Ann"
