@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from django.db.models import F
+
 from games.models import Actor, Club, Player, Team
 from games.queries.roster import Roster
 from games.rules import limits
-from games.services.base import Refused, log
+from games.services.base import Refused, log, wake_games
 from games.services.clubs import changing_club, checked_name
 
 SENTENCES = {
@@ -98,3 +100,29 @@ def team_for(*, club: Club, actor: Actor, members: Sequence[Player], name: str =
             if ids == {player.pk for player in members} and (not name.strip() or team.name == tidy_name):
                 return team
         return create_team(club=club, actor=actor, members=members, name=name)
+
+
+def is_named_after(team: Team, members: Sequence[Player]) -> bool:
+    """Whether the team's name is just these players' names, in any order."""
+    parts = " & ".join(map(str, members)).split(" & ")
+    return sorted(team.name.split(" & ")) == sorted(parts) or team.name == team_name(members)
+
+
+def update_team(*, team: Team, actor: Actor, members: Sequence[Player], name: str) -> None:
+    """Games already played keep the team, and the players who sat in them."""
+    with changing_club(team.club, actor) as club:
+        team.refresh_from_db()
+        before = list(team.members.all())
+        follows_members = name == team.name and is_named_after(team, before) and set(before) != set(members)
+        members, team.name = _checked_team(club, members, "" if follows_members else name)
+        team.save(update_fields=["name"])
+        team.members.set(members)
+        was, now = ({"team": team.pk, "players": [p.pk for p in these]} for these in (before, members))
+        log(actor, "team.changed", club, before=was, after=now)
+    wake_club(club)
+
+
+def wake_club(club: Club, players: Sequence[int] = ()) -> None:
+    """Make live pages show a changed name. Called after the club's lock, since events' locks come first."""
+    club.events.update(version=F("version") + 1)
+    wake_games(seats__player__in=players)

@@ -1,0 +1,19 @@
+"""Finding organisers' accounts."""
+
+from django.contrib.auth.models import User
+
+from games.models import Club
+from games.queries.roster import name_key
+
+
+def find_user(username: str) -> User | None:
+    """The account of this name in any letter case. Compared here, as SQLite folds only ASCII."""
+    key = name_key(username)
+    names = User.objects.order_by("pk").values_list("pk", "username")
+    return next((User.objects.get(pk=pk) for pk, name in names if name_key(name) == key), None)
+
+
+def may_reset(helper_id: int, user: User) -> bool:
+    """Whether the helper organises every club that the user does, so gains nothing from their account."""
+    theirs = Club.objects.filter(organisers=user)
+    return helper_id != user.pk and theirs.exists() and not theirs.exclude(organisers=helper_id).exists()

@@ -1,0 +1,171 @@
+"""Casual nights: opening one, starting a game, typing in a final score, and taking out a mistake."""
+
+import datetime
+import uuid
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from games import rules as engine
+from games.models import Actor, Change, Club, Event, Game, Hand, Link, Player, Season
+from games.queries.games import Sheet, load_sheets
+from games.queries.nights import PUT_BACK, WITHDRAWN
+from games.rules import Rules, limits
+from games.services import links
+from games.services.base import Refused, changing_event, log
+from games.services.clubs import changing_club
+from games.services.corrections import Logged, change_once
+from games.services.events import create_event
+from games.services.games import create_game
+from games.services.roster import player_named
+
+SENTENCES = {
+    WITHDRAWN: "Took the game out of the standings",
+    PUT_BACK: "Put the game back",
+    "game.typed": "Entered the game as a final score",
+    "link.night-replaced": "Replaced the night's link",
+}
+NIGHT_NAME = "Card night"
+GAMES_PER_NIGHT = limits.PLAYERS_PER_EVENT // 4 * limits.ROUNDS
+#: An unfinished game older than this was abandoned, so the same players may start afresh.
+_STILL_PLAYING = datetime.timedelta(hours=2)
+
+
+def _once(key: uuid.UUID, *content: object) -> uuid.UUID:
+    """A row's uid from its form's key. A form sent twice gives one; changed and sent again, another."""
+    return uuid.uuid5(key, repr(content))
+
+
+def open_night(
+    *,
+    club: Club,
+    actor: Actor,
+    key: uuid.UUID,
+    name: str,
+    date: datetime.date,
+    season: Season | None,
+    rules: Rules,
+) -> Event:
+    uid = _once(key, name, date, season and season.pk, rules)
+    with changing_club(club, actor) as club:
+        return club.events.filter(uid=uid).first() or create_event(
+            club=club, actor=actor, name=name, date=date, season=season, rules=rules, uid=uid
+        )
+
+
+def replace_night_link(*, event: Event, actor: Actor) -> None:
+    with changing_event(event, actor):
+        for link in list(Link.objects.valid().filter(scope=Link.Scope.NIGHT, event=event)):
+            links.revoke(link)
+        links.link_for(Link.Scope.NIGHT, event=event)
+        log(actor, "link.night-replaced", event)
+
+
+def _check_open(event: Event) -> None:
+    if event.closed_at:
+        raise Refused("This night has closed, so no more games can start.")
+
+
+def _check_room(event: Event) -> None:
+    if event.games.count() >= GAMES_PER_NIGHT:
+        raise Refused(f"A night can hold {GAMES_PER_NIGHT:,} games, and this one is full.")
+
+
+def add_guest(*, event: Event, actor: Actor, name: str) -> Player:
+    _check_open(event)
+    return player_named(club=event.club, actor=actor, name=name)
+
+
+def _sides(rules: Rules, players: Sequence[Player]) -> set[frozenset[int]]:
+    ids = [player.merged_into_id or player.pk for player in players]
+    return {frozenset(ids[side :: rules.sides]) for side in range(rules.sides)}
+
+
+def start_game(*, event: Event, actor: Actor, players: Sequence[Player]) -> Game:
+    """A game for these players, clockwise, or the one that they are in the middle of.
+
+    So a double tap starts one game, and so do two phones at one table.
+    """
+    with changing_event(event, actor) as event:
+        _check_open(event)
+        stage = event.stages.latest("number")
+        recent = event.games.filter(ending="", created_at__gt=timezone.now() - _STILL_PLAYING)
+        theirs = recent.filter(seats__player=players[0]).exclude(changes__action=WITHDRAWN).distinct()
+        for sheet in load_sheets(theirs):
+            seated = [seat.player for seat in sheet.occupants()]
+            if _sides(sheet.game.rules, seated) == _sides(stage.rules, players):
+                return sheet.game
+        _check_room(event)
+        return create_game(actor=actor, stage=stage, players=players)
+
+
+def night_on(*, club: Club, actor: Actor, date: datetime.date, season: Season | None) -> Event:
+    """That day's casual night in that season, made if there is none."""
+    with changing_club(club, actor) as club:
+        nights = club.events.filter(kind=Event.Kind.CASUAL, date=date, season=season).order_by("pk")
+        return nights.first() or create_event(
+            club=club, actor=actor, name=NIGHT_NAME, date=date, season=season
+        )
+
+
+def enter_final_score(
+    *,
+    event: Event,
+    actor: Actor,
+    key: uuid.UUID,
+    players: Sequence[Player],
+    hand: engine.Hand,
+    rules: Rules,
+    date: datetime.date,
+) -> Game:
+    """A whole game from its final score, checked under `rules`."""
+    uid = _once(key, event.pk, [player.pk for player in players], hand, date)
+    with changing_event(event, actor) as event:
+        if repeat := event.games.filter(uid=uid).first():
+            return repeat
+        _check_room(event)
+        stage = event.stages.latest("number")
+        game = create_game(
+            actor=actor, stage=stage, players=players, house_rules=rules, hands=[hand], date=date, uid=uid
+        )
+        log(actor, "game.typed", game, after={"facts": hand.facts()})
+        return game
+
+
+def _set_states(sheet: Sheet, rows: Sequence[Hand], state: str) -> Logged:
+    for row in rows:
+        row.state = state
+    Hand.objects.bulk_update(rows, ["state"])
+    sheet.changed()
+    return None, {"keys": [row.key for row in rows]}
+
+
+def _last_withdrawal(game: Game) -> Change | None:
+    last = game.changes.filter(action__in=(WITHDRAWN, PUT_BACK)).order_by("pk").last()
+    return last if last and last.action == WITHDRAWN and not game.entries else None
+
+
+def withdraw_game(*, game: Game, actor: Actor, key: str) -> Sheet:
+    """Remove every entry at once. With none, the game counts nowhere, and a replay still agrees."""
+
+    def change(sheet: Sheet) -> Logged:
+        if sheet.held:
+            raise Refused("That game has entries waiting for a decision. Open it and settle those first.")
+        return None if _last_withdrawal(sheet.game) else _set_states(sheet, sheet.live, Hand.State.REMOVED)
+
+    # Naming a field wakes the event's pages even when the game had no result to lose.
+    return change_once(game, actor, key, WITHDRAWN, change, also=("review",))
+
+
+def put_game_back(*, game: Game, actor: Actor, key: str) -> Sheet:
+    def change(sheet: Sheet) -> Logged:
+        withdrawal = _last_withdrawal(sheet.game)
+        if withdrawal is None:
+            return None
+        keys = (withdrawal.after or {})["keys"]
+        rows = [row for row in sheet.hands if row.key in keys]
+        if any(row.state != Hand.State.REMOVED for row in rows):
+            raise Refused("The seats have changed since, so its hands no longer fit. Enter it again.")
+        return _set_states(sheet, rows, Hand.State.LIVE)
+
+    return change_once(game, actor, key, PUT_BACK, change, also=("review",))
