@@ -21,6 +21,8 @@ Scope = Link.Scope
 
 _GRANTS = "links"
 _MOST_GRANTS = 20
+_RECENT = "games"
+_MOST_RECENT = 12
 _LARGEST_ID = 2**63 - 1
 
 
@@ -29,7 +31,9 @@ def actor(request: HttpRequest, link: Link | None = None) -> Actor:
     # Every browser that can post has its own CSRF cookie, which is enough to tell phones apart.
     cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
     device = hashlib.sha256(cookie.encode()).hexdigest()[:32] if cookie else ""
-    return Actor(link=link, device=device) if link else Actor(user_id=organiser(request).pk, device=device)
+    if link:
+        return Actor(link=link, device=device)
+    return Actor(user_id=organiser(request).pk, device=device, consents="consent" in request.POST)
 
 
 class SignInNeeded(PermissionDenied):
@@ -98,6 +102,15 @@ class GameAccess:
     def is_organiser(self) -> bool:
         return self.can_score and self.link is None
 
+    @property
+    def has_last_word(self) -> bool:
+        """Whether the visitor may adjust, force and settle. In a quick game, any scorer may."""
+        return self.is_organiser or (self.can_score and self.game.club_id is None)
+
+    @property
+    def url(self) -> str:
+        return f"/games/{self.ref}/"
+
 
 def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
     """A game by a link's token, or by its id for those who can see its club or event."""
@@ -105,12 +118,50 @@ def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
         games = Game.objects.select_related("club", "event", "round").exclude(club=None)
         found = _fetch(request, games, int(ref), change, event="event")
         return GameAccess(found, ref, None, can_score=bool(found.club and found.club.is_organiser))
-    links = Link.objects.valid().select_related("game__event", "game__round")
+    links = Link.objects.valid().select_related("game__event", "game__round", "parent")
     held = _first(links.filter(token=ref, scope__in=(Scope.GAME, Scope.WATCH)))
     if change and held.scope != Scope.GAME:
         raise PermissionDenied("This link only watches the game. Ask the table for its scoring code.")
     assert held.game is not None
     return GameAccess(held.game, ref, held, can_score=held.scope == Scope.GAME)
+
+
+def game_by_bearer(request: HttpRequest, pk: int, *, change: bool = False) -> GameAccess:
+    """For the scoring API: the game with this id, if the bearer token is one of its links."""
+    token = request.headers.get("Authorization", "").partition(" ")[2]
+    if (
+        is_id(token)
+        or not token.isprintable()
+        or (found := game(request, token, change=change)).game.pk != pk
+    ):
+        raise Http404
+    return found
+
+
+def organised_clubs(request: HttpRequest) -> QuerySet[Club]:
+    return Club.objects.filter(organisers=request.user.pk or 0)
+
+
+def listed_clubs(request: HttpRequest) -> tuple[list[Club], list[Club]]:
+    """For the home page: the clubs that this visitor organises or is a member of, and some public ones."""
+    opened = Link.objects.valid().filter(pk__in=request.session.get(_GRANTS, []), scope=Scope.MEMBERS)
+    theirs = Q(pk__in=opened.values("club")) | Q(pk__in=organised_clubs(request))
+    mine = list(Club.objects.filter(theirs).order_by("name"))
+    public = Club.objects.filter(is_public=True).exclude(pk__in=[club.pk for club in mine])
+    return mine, list(public.order_by("name")[:50])
+
+
+def remember(request: HttpRequest, link: Link) -> None:
+    """Note a game's link in this browser's own cookie, for `recent_games`."""
+    recent = request.session.get(_RECENT, [])
+    if recent[:1] != [link.pk]:
+        request.session[_RECENT] = [link.pk, *(pk for pk in recent if pk != link.pk)][:_MOST_RECENT]
+
+
+def recent_games(request: HttpRequest) -> list[Link]:
+    """The best link that this browser has held to each of its last few games, newest first."""
+    links = Link.objects.valid().filter(pk__in=request.session.get(_RECENT, [])).select_related("game__event")
+    return list({link.game_id: link for link in links.order_by("-game_id", "-scope")}.values())
 
 
 def game_version(request: HttpRequest, ref: str) -> int:

@@ -40,9 +40,9 @@ class FinalScoreForm(forms.Form):
                 required=False,
             )
         if hand:
-            self.initial |= {"bell": hand.bell, "reason": hand.reason}
+            self.initial.update(bell=hand.bell, reason=hand.reason)
             for name in ("points", "euchres", "loners"):
-                self.initial |= {f"{name}{index}": n for index, n in enumerate(getattr(hand, name) or ())}
+                self.initial.update({f"{name}{at}": n for at, n in enumerate(getattr(hand, name) or ())})
 
     @staticmethod
     def _count(label: str) -> forms.IntegerField:

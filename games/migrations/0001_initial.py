@@ -229,6 +229,7 @@ class Migration(migrations.Migration):
                 ("date", models.DateField()),
                 ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("evening", models.UUIDField(db_index=True, default=uuid.uuid4)),
+                ("origin", models.CharField(blank=True, max_length=16)),
                 ("first_dealer", models.PositiveSmallIntegerField(default=0)),
                 ("dealer_change", models.JSONField(null=True)),
                 ("version", models.PositiveIntegerField(default=1)),

@@ -25,6 +25,8 @@ class Game(HasRules):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     #: Shared by a game and the rematches that follow it.
     evening = models.UUIDField(default=uuid.uuid4, db_index=True)
+    #: A digest of the address that started a quick game, for the hourly limit.
+    origin = models.CharField(max_length=16, blank=True)
     next_game = models.OneToOneField("self", models.SET_NULL, null=True, related_name="previous_game")
 
     first_dealer = models.PositiveSmallIntegerField(default=0)

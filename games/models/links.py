@@ -66,6 +66,8 @@ class Actor:
     link: Link | None = None
     #: Tells phones apart, for confirming a result.
     device: str = ""
+    #: The organiser has been told what else this change affects, and said to go ahead.
+    consents: bool = False
 
     @property
     def is_organiser(self) -> bool:

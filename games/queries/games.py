@@ -97,6 +97,9 @@ class Sheet:
     def names(self, position: int | None = None) -> list[str]:
         return [str(seat.player.merged_into or seat.player) for seat in self.occupants(position)]
 
+    def sentence(self, hand: Hand) -> str:
+        return words.sentence(self.game.rules, hand.value, self.names(hand.position))
+
     def side_names(self) -> list[str]:
         return words.side_names(self.game.rules, self.names())
 

@@ -7,6 +7,7 @@ from games.rules.ending import Ending, reachable, why_unreachable
 from games.rules.game import Line, Replay, check_final_score, next_dealer, replay
 from games.rules.hand import DEALT_KINDS, JOKER, NO_TRUMP, SUITS, Hand, IllegalHand, Kind
 from games.rules.house import PRESETS, TABLES, Rules, UnplayableRules, preset
+from games.rules.reseating import reseated, splits_partners
 from games.rules.scoring import Points, hand_awards, legal, score_hand
 from games.rules.tricks import result_of
 
@@ -38,7 +39,9 @@ __all__ = [
     "preset",
     "reachable",
     "replay",
+    "reseated",
     "result_of",
     "score_hand",
+    "splits_partners",
     "why_unreachable",
 ]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any
 
 SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 NO_TRUMP = "N"
@@ -93,19 +93,6 @@ class Hand:
         """What is known, and nothing else. `Hand(**hand.facts())` is the same hand."""
         values = ((name, getattr(self, name)) for name in _FIELDS)
         return {name: value for name, value in values if not (value is None or value is False or value == "")}
-
-    def reseated(self, new_seat: dict[int, int], new_side: dict[int, int]) -> Self:
-        """The same facts after players moved, given each old seat's and old side's new number."""
-        facts = self.facts()
-        for name in facts.keys() & {"dealer", "maker", "loner", "lone_defender", "offender"}:
-            facts[name] = new_seat[facts[name]]
-        if self.best_defenders:
-            facts["best_defenders"] = tuple(sorted(new_seat[seat] for seat in self.best_defenders))
-        lists = {"tricks_by_seat": new_seat, "loners": new_seat, "points": new_side, "euchres": new_side}
-        for name in facts.keys() & lists:
-            moved = {lists[name][old]: value for old, value in enumerate(facts[name])}
-            facts[name] = tuple(moved[new] for new in sorted(moved))
-        return type(self)(**facts)
 
 
 _FIELDS = tuple(field.name for field in fields(Hand))

@@ -54,7 +54,7 @@ def summary(rules: Rules) -> str:
 def sentence(rules: Rules, hand: Hand, names: Sequence[str]) -> str:
     """Who called what, and who scored."""
     sides = side_names(rules, names)
-    scored = _who_scored(score_hand(rules, hand), sides)
+    scored = who_scored(score_hand(rules, hand), sides)
     offender = hand.offender or 0
     reason = f" ({hand.reason})" if hand.reason else ""
     match hand.kind:
@@ -99,7 +99,7 @@ def _call(rules: Rules, hand: Hand, names: Sequence[str]) -> str:
     return text
 
 
-def _who_scored(points: Points, sides: Sequence[str]) -> str:
+def who_scored(points: Points, sides: Sequence[str]) -> str:
     parts = [
         f"{amount} to {side}" if amount > 0 else f"{-amount} off {side}"
         for side, amount in zip(sides, points, strict=True)

@@ -13,6 +13,9 @@ from games.models import Actor, Change, Club, Event, Game, Link
 class Refused(Exception):
     """A write that can't be done. The message says why, in words for the person who asked."""
 
+    #: True when the same write goes through once `Actor.consents`.
+    needs_consent = False
+
 
 class LinkRevoked(Refused):
     def __init__(self) -> None:

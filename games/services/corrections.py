@@ -27,6 +27,11 @@ from games.services.hands import (
 Logged = tuple[Any, Any] | None
 
 
+def _check_open(sheet: Sheet, actor: Actor) -> None:
+    if not actor.is_organiser and is_closed(sheet.game):
+        raise Refused("Scoring has closed for this game. Ask the organiser to make the change.")
+
+
 def change_once(
     game: Game,
     actor: Actor,
@@ -35,13 +40,14 @@ def change_once(
     change: Callable[[Sheet], Logged],
     *,
     also: tuple[str, ...] = (),
+    even_if_closed: bool = False,
 ) -> Sheet:
     """Make a keyed change under the game's lock. A repeat of the key changes nothing."""
     with changing_game(game, actor) as sheet:
         if Change.objects.filter(game=game, key=key).exists():
             return sheet
-        if not actor.is_organiser and is_closed(sheet.game):
-            raise Refused("Scoring has closed for this game. Ask the organiser to make the change.")
+        if not even_if_closed:
+            _check_open(sheet, actor)
         logged = change(sheet)
         if logged is None:
             log(actor, "game.unchanged", sheet.game, key=key)
@@ -72,25 +78,32 @@ def _set_state(sheet: Sheet, row: Hand, state: str) -> None:
 
 
 def undo(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
-    """Take back the last entry. It is named, so two phones undoing at once take back one hand."""
+    """Take back the last entry. It is named, so two phones undoing at once take back one hand.
+
+    A held entry can be withdrawn even after closing: a phone with no signal sends its undos late too.
+    """
 
     def change(sheet: Sheet) -> Logged:
         row = _find(sheet, hand_key, actor)
         if row.state == State.HELD:
-            _check_may_decide(row, actor)
             _set_state(sheet, row, State.REMOVED)
         elif row.state == State.LIVE:
-            if row is not sheet.live[-1]:
+            _check_open(sheet, actor)
+            index = sheet.live.index(row)
+            later = sheet.live[index + 1 :]
+            # A phone that sent its last hand with no signal never saw the bell that came with it.
+            if any(hand.value.kind != Kind.BELL for hand in later):
                 raise Refused(
                     "That hand was not undone, as a later one has been entered. Tap it to change it."
                 )
-            row.follows = sheet.live[-2].key if len(sheet.live) > 1 else ""
-            _set_state(sheet, row, State.UNDONE)
+            for hand in reversed([row, *later]):
+                hand.follows = sheet.live[-2].key if len(sheet.live) > 1 else ""
+                _set_state(sheet, hand, State.UNDONE)
         else:
             return None
         return _logged(row), None
 
-    return change_once(game, actor, key, "hand.undone", change)
+    return change_once(game, actor, key, "hand.undone", change, even_if_closed=True)
 
 
 def redo(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
@@ -102,16 +115,17 @@ def redo(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
             return None
         if row.position is None:
             # Withdrawn while it was held, so it never had a place.
-            place(sheet, row)
+            place(sheet, row, hold="" if actor.is_organiser or not is_closed(sheet.game) else Held.CLOSED)
             row.save()
         elif row.state == State.UNDONE and row is not sheet.redoable:
             raise Refused("That hand was not put back, as another has been entered in its place.")
         else:
+            _check_open(sheet, actor)
             check_hand(sheet, row.value, actor)
             _set_state(sheet, row, State.LIVE)
         return None, _logged(row)
 
-    return change_once(game, actor, key, "hand.restored", change)
+    return change_once(game, actor, key, "hand.restored", change, even_if_closed=True)
 
 
 def _live(sheet: Sheet, key: str, actor: Actor) -> Hand:
@@ -189,7 +203,7 @@ def set_final_score(*, game: Game, actor: Actor, key: str, hand: rules.Hand) -> 
     """An organiser's word on the result: it stands over any hands or earlier score, and ends a dispute."""
 
     def change(sheet: Sheet) -> Logged:
-        if not actor.is_organiser or hand.kind != Kind.FINAL:
+        if sheet.game.event_id and not actor.is_organiser:
             raise Refused("Only an organiser can set the final score.")
         check_hand(sheet, hand, actor)
         disputes = [row for row in sheet.held if row.held_because == Held.DISPUTED]
@@ -205,11 +219,6 @@ def set_final_score(*, game: Game, actor: Actor, key: str, hand: rules.Hand) -> 
     return change_once(game, actor, key, "score.set", change)
 
 
-def _check_may_decide(row: Hand, actor: Actor) -> None:
-    if row.held_because == Held.CLOSED and not actor.is_organiser:
-        raise Refused("The organiser decides on that hand.")
-
-
 def decide_held(*, game: Game, actor: Actor, key: str, hand_key: str, decision: str) -> Sheet:
     """Settle a held entry: "use" it in place of its rival, "add" it as well, or "drop" it.
 
@@ -218,11 +227,16 @@ def decide_held(*, game: Game, actor: Actor, key: str, hand_key: str, decision: 
 
     def change(sheet: Sheet) -> Logged:
         row = _find(sheet, hand_key, actor)
+        if decision not in ("use", "add", "drop"):
+            raise Refused("Choose what to do with that entry.")
         if row.state != State.HELD:
             return None
-        _check_may_decide(row, actor)
-        if row.held_because == Held.DISPUTED and sheet.game.event_id and not actor.is_organiser:
-            raise Refused("The organiser settles a disputed result.")
+        if (
+            row.held_because in (Held.CLOSED, Held.DISPUTED)
+            and sheet.game.event_id
+            and not actor.is_organiser
+        ):
+            raise Refused("The organiser decides on that entry.")
         rival = sheet.rival_of(row)
         if decision == "drop":
             give_way(sheet, row, State.SET_ASIDE, rival)

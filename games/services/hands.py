@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.db.models import F
 
 from games import rules
-from games.models import Actor, Game, Hand, Seat
+from games.models import Actor, Change, Game, Hand, Seat
 from games.queries.games import Sheet, is_closed
 from games.rules import Kind, limits
 from games.services.base import Refused, log
@@ -82,12 +82,16 @@ def record_hand(
             follows = sheet.last_key if number is None else _key_before(sheet, number)
         hand = with_dealer(sheet, hand, sheet.place_after(follows))
         check_hand(sheet, hand, actor)
+        moved = (
+            hand if seating in (None, sheet.game.seating) else _in_present_seats(sheet, hand, seating or 1)
+        )
+        hand = moved or hand
 
         row = Hand(game=sheet.game, key=key, follows=follows, facts=Hand.encode(hand))
         sheet.hands.append(row)
         if not actor.is_organiser and is_closed(sheet.game):
             place(sheet, row, hold=Held.CLOSED)
-        elif seating not in (None, sheet.game.seating):
+        elif moved is None:
             _hold(sheet, row, Held.RESEATED)
         else:
             place(sheet, row)
@@ -100,6 +104,17 @@ def record_hand(
         action = "hand.recorded" if row.state == State.LIVE else f"hand.{row.state}"
         log(actor, action, sheet.game, after={"key": key, "facts": hand.facts()})
         return Recorded(sheet, row, is_new=True)
+
+
+def _in_present_seats(sheet: Sheet, hand: rules.Hand, seating: int) -> rules.Hand | None:
+    """A hand entered before players changed seats, told in the new ones, if it can be."""
+    moves = Change.objects.filter(game=sheet.game, action="game.seats").order_by("pk")
+    try:
+        for move in moves.values_list("after", flat=True)[seating - 1 :]:
+            hand = rules.reseated(sheet.game.rules, hand, move["order"])
+    except rules.IllegalHand:
+        return None
+    return hand
 
 
 def _key_before(sheet: Sheet, number: int) -> str:

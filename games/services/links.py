@@ -51,3 +51,11 @@ def replace(link: Link) -> Link:
     revoke(link)
     targets = ("club_id", "season_id", "team_id", "event_id", "table", "game_id")
     return link_for(link.scope, parent=link.parent, **{name: getattr(link, name) for name in targets})
+
+
+@transaction.atomic
+def replace_game_links(game: Game) -> Link:
+    """Revoke every link to a game, and give its new scoring link."""
+    for link in Link.objects.valid().filter(game=game):
+        revoke(link)
+    return link_for(Link.Scope.GAME, game=game)

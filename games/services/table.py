@@ -7,7 +7,7 @@ from django.utils import timezone
 from games import rules
 from games.models import Actor, Game, Hand, Player, Seat
 from games.queries.games import Sheet
-from games.rules import words
+from games.rules.words import score_text
 from games.services.base import Refused
 from games.services.corrections import Logged, change_once
 
@@ -40,13 +40,14 @@ def move_seats(*, game: Game, actor: Actor, key: str, order: Sequence[int]) -> S
             raise Refused("Give each player one seat.")
         if list(order) == sorted(order):
             return None
-        new_seat = {old: new for new, old in enumerate(order)}
-        moves = {(house.side_of(old), house.side_of(new)) for old, new in new_seat.items()}
-        same_partners = len(moves) == house.sides
-        if not same_partners and (game.round_id or game.match_id) and not actor.is_organiser:
+        if (
+            rules.splits_partners(house, order)
+            and (game.round_id or game.match_id)
+            and not actor.is_organiser
+        ):
             raise Refused("Partners were set by the organiser, so only an organiser can change them.")
-        new_side = dict(moves) if same_partners else {side: side for side in range(house.sides)}
-        _move_hands(sheet, new_seat, new_side, same_partners=same_partners)
+        _move_hands(sheet, order)
+        new_seat = {old: new for new, old in enumerate(order)}
 
         # Seat numbers are unique row by row, so all step clear before any steps back.
         for offset in (house.seats, 0):
@@ -65,26 +66,17 @@ def move_seats(*, game: Game, actor: Actor, key: str, order: Sequence[int]) -> S
     )
 
 
-def _move_hands(
-    sheet: Sheet, new_seat: dict[int, int], new_side: dict[int, int], *, same_partners: bool
-) -> None:
+def _move_hands(sheet: Sheet, order: Sequence[int]) -> None:
     for row in sheet.hands:
-        moved = row.value.reseated(new_seat, new_side)
-        problem = ""
         try:
-            rules.score_hand(sheet.game.rules, moved)
+            row.facts = Hand.encode(rules.reseated(sheet.game.rules, row.value, order))
         except rules.IllegalHand as error:
-            problem = error.message
-        if moved.points and not same_partners:
-            problem = "Its points belong to a pair that would be split up."
-        if problem and row.state in ("live", "held"):
-            entry = words.sentence(sheet.game.rules, row.value, sheet.names(row.position))
-            raise Refused(f"The seats were not changed, because of “{entry}” {problem}")
-        if not problem:
-            row.facts = Hand.encode(moved)
-        elif row.state in ("undone", "removed"):
-            # It can't be told in the new seats, so it must not come back.
-            row.state = Hand.State.SET_ASIDE
+            if row.state in ("live", "held"):
+                entry = sheet.sentence(row)
+                raise Refused(f"The seats were not changed, because of “{entry}” {error}") from error
+            if row.state in ("undone", "removed"):
+                # It can't be told in the new seats, so it must not come back.
+                row.state = Hand.State.SET_ASIDE
     Hand.objects.bulk_update(sheet.hands, ["facts", "state"])
 
 
@@ -121,6 +113,7 @@ def seat_player(*, game: Game, actor: Actor, key: str, seat: int, player: Player
         return before, {"seat": seat, "player": player.pk}
 
     action = "game.substitute" if substitute else "game.player"
+    # No field of the game changes, but naming one wakes the event's boards, which show who sits where.
     return change_once(game, actor, key, action, change, also=("seating",))
 
 
@@ -141,12 +134,12 @@ def rename_seats(*, game: Game, actor: Actor, key: str, names: Sequence[str]) ->
     return change_once(game, actor, key, "game.names", change)
 
 
-def confirm_result(*, game: Game, actor: Actor, key: str, scores: Sequence[int]) -> Sheet:
-    """Agree to the result that was on the screen, from a phone other than the one that sent it."""
+def confirm_result(*, game: Game, actor: Actor, key: str, scores: str) -> Sheet:
+    """Agree to the result that was on the screen ("10–6"), from a phone other than the one that sent it."""
 
     def change(sheet: Sheet) -> Logged:
         game = sheet.game
-        if not game.finished or game.disputed or list(scores) != game.scores:
+        if not game.finished or game.disputed or scores != score_text(game.scores):
             raise Refused("The result has changed, so it was not confirmed. Check it again.")
         if not actor.is_organiser and actor.device in ("", game.finished_by):
             raise Refused("The other side confirms the result, on a different phone.")

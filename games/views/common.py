@@ -13,7 +13,7 @@ from games.services.base import Refused
 
 @contextmanager
 def refusals(to: BaseForm | HttpRequest) -> Iterator[None]:
-    """Leave the block on a refusal, and show its sentence on the form or, given the request, the next page."""
+    """On a refusal, leave the block and show why: on the form or, given the request, the next page."""
     try:
         yield
     except (Refused, IllegalHand) as refusal:

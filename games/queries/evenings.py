@@ -1,0 +1,33 @@
+"""The people at a table over an evening of games."""
+
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from games.models import Game, Player, Seat
+
+
+class Tally(NamedTuple):
+    name: str
+    wins: int
+    games: int
+    points: int
+
+
+def evening_tally(game: Game) -> list[Tally]:
+    """Each person's finished games at this table, most wins first."""
+    seats = Seat.objects.filter(game__evening=game.evening, game__club=game.club_id, counted=True)
+    tallies: dict[int, Tally] = {}
+    for seat in seats.select_related("player__merged_into"):
+        player = seat.player.merged_into or seat.player
+        name, wins, games, points = tallies.get(player.pk, Tally(str(player), 0, 0, 0))
+        won = seat.last_occupant and seat.outcome == "W"
+        tallies[player.pk] = Tally(name, wins + won, games + seat.last_occupant, points + seat.points_for)
+    return sorted(tallies.values(), key=lambda tally: (-tally.wins, -tally.points, tally.name))
+
+
+def who_could_sit(game: Game) -> QuerySet[Player]:
+    """The club's roster or, for a quick game, whoever has played this evening."""
+    if game.club_id:
+        return Player.objects.filter(club=game.club_id, merged_into=None, retired=False).order_by("name")
+    return Player.objects.filter(club=None, seats__game__evening=game.evening).distinct().order_by("name")

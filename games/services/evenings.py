@@ -1,0 +1,110 @@
+"""Quick games, and the games that follow one at the same table."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from games.models import Actor, Game, Link, Player
+from games.queries.games import Sheet, is_closed
+from games.rules import Rules, limits
+from games.services.base import Refused
+from games.services.games import changing_game, create_game, settle
+from games.services.links import link_for
+
+
+class QuickGamesOff(Refused):
+    def __init__(self) -> None:
+        super().__init__("Quick games are switched off on this site. Ask an organiser for your night's link.")
+
+
+class TooManyQuickGames(Refused):
+    def __init__(self) -> None:
+        super().__init__(
+            f"{limits.QUICK_GAMES_PER_HOUR} quick games have been started from this network in the last hour, "
+            "which is the limit. Try again later."
+        )
+
+
+def default_names(seats: int) -> list[str]:
+    return ["North", "East", "South", "West"] if seats == 4 else [f"Player {n}" for n in range(1, seats + 1)]
+
+
+def _check_quota(origin: str) -> None:
+    if not settings.QUICK_GAMES:
+        raise QuickGamesOff
+    recent = Game.objects.filter(created_at__gt=timezone.now() - timedelta(hours=1), origin=origin)
+    if origin and recent.count() >= limits.QUICK_GAMES_PER_HOUR:
+        raise TooManyQuickGames
+
+
+@transaction.atomic
+def start_quick_game(*, names: Sequence[str], rules: Rules, address: str) -> Link:
+    """A game of no club's, and its scoring link. Names go clockwise, and any may be empty."""
+    origin = salted_hmac("quick game", address).hexdigest()[:16]
+    _check_quota(origin)
+    defaults = default_names(rules.seats)
+    if len(names) not in (0, rules.seats):
+        raise Refused(f"This game needs {rules.seats} players, not {len(names)}.")
+    named = zip(names or defaults, defaults, strict=True)
+    players = Player.objects.bulk_create(Player(name=name.strip() or default) for name, default in named)
+    game = create_game(actor=Actor(), players=players, house_rules=rules, origin=origin)
+    return link_for(Link.Scope.GAME, game=game)
+
+
+def offers_next_game(game: Game) -> bool:
+    """Whether the table picks its own next game, as it does outside rounds and matches."""
+    return game.finished and not (game.round_id or game.match_id or is_closed(game))
+
+
+def start_next_game(
+    *, game: Game, actor: Actor, new_partners: bool = False, newcomer: tuple[int, Player] | None = None
+) -> Game:
+    """The table's next game: the one that another phone has just started, or else a new one.
+
+    `newcomer` is a seat and who takes it; an unsaved player is added to the club or the evening.
+    """
+    with changing_game(game, actor) as sheet:
+        game = sheet.game
+        if game.next_game:
+            return game.next_game
+        if not offers_next_game(game):
+            raise Refused("The next game can start once this one is over, and only while its night is open.")
+        if game.club_id is None:
+            _check_quota(game.origin)
+        players = _next_players(sheet, newcomer)
+        if new_partners:
+            # One stays put and the rest move round, which goes through every partnership in turn.
+            players = [players[0], players[-1], *players[1:-1]]
+        game.next_game = create_game(
+            actor=actor,
+            players=players,
+            stage=game.stage,
+            house_rules=game.rules,
+            evening=game.evening,
+            origin=game.origin,
+            first_dealer=sheet.dealer,
+        )
+        settle(sheet, actor, also=["next_game"])
+        return game.next_game
+
+
+def _next_players(sheet: Sheet, newcomer: tuple[int, Player] | None) -> list[Player]:
+    players = [seat.player.merged_into or seat.player for seat in sheet.occupants()]
+    if newcomer:
+        seat, player = newcomer
+        players[seat] = enrol(sheet.game, player)
+    return players
+
+
+def enrol(game: Game, player: Player) -> Player:
+    """Save a player whose name was typed at this game's table, unless they exist already."""
+    if player.pk is None:
+        if game.club_id and Player.objects.filter(club=game.club_id).count() >= limits.PLAYERS_PER_CLUB:
+            raise Refused(f"A club can have {limits.PLAYERS_PER_CLUB:,} players, and this one is full.")
+        player.club_id = game.club_id
+        player.save()
+    return player

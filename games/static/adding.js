@@ -1,0 +1,38 @@
+// The sheet as it will be once the waiting taps are in. This only adds up: every number in it
+// came from the server's engine, with the game's state or on the button that was tapped.
+function addUp(state, taps) {
+  const entries = [...state.entries];
+  const undone = state.redo ? [state.redo] : [];
+  const unplaced = [];
+  const standingFor = (key) => (state.known[key] ? standingFor(state.known[key]) : key);
+  let { dealer, finished } = state;
+
+  for (const { fields, entry } of taps) {
+    const lastKey = entries.at(-1)?.key ?? "";
+    if (fields.undo) {
+      if (fields.undo !== lastKey) continue;
+      undone.push(entries.pop());
+      dealer = undone.at(-1).dealer ?? dealer;
+      finished = false;
+    } else if (fields.redo) {
+      if (fields.redo !== undone.at(-1)?.key) continue;
+      entries.push(undone.pop());
+      dealer = entries.at(-1).next ?? dealer;
+    } else if (fields.key in state.known || entries.some(({ key }) => key === fields.key)) {
+      // The server stored it, and only its answer was lost.
+    } else if (standingFor(fields.follows) === lastKey) {
+      entries.push({ ...entry, key: fields.key, unsent: true });
+      undone.length = 0;
+      dealer = entry.next ?? dealer;
+    } else {
+      // Another phone has entered hands since, and the server will match them up.
+      unplaced.push(entry);
+    }
+  }
+
+  const scores = state.sides.map((_, side) => entries.reduce((sum, { points }) => sum + (points?.[side] ?? 0), 0));
+  const handsLeft = state.limit && Math.max(state.limit - entries.filter(({ played }) => played).length, 0);
+  const [best, second] = [...scores].sort((a, b) => b - a);
+  const looksOver = handsLeft === 0 || (state.target && best >= state.target && best - second >= state.winBy);
+  return { entries, unplaced, redo: undone.at(-1), scores, dealer, finished, handsLeft, looksOver };
+}
