@@ -8,6 +8,7 @@ from django import forms
 from games.models import Player
 from games.queries.evenings import who_could_sit
 from games.queries.games import Sheet
+from games.queries.roster import name_key
 from games.rules import limits
 from games.services.hands import new_key
 
@@ -70,7 +71,8 @@ class DealerForm(KeyedForm):
 
 class SwapForm(KeyedForm):
     def __init__(self, *args: Any, sheet: Sheet, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"other": 1}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial["other"] = 1
         self.seats = sheet.game.rules.seats
         self.fields["one"] = seat_field("Swap", sheet.names())
         self.fields["other"] = seat_field("with", sheet.names())
@@ -105,7 +107,7 @@ class NewcomerForm(KeyedForm):
         elif not data["name"]:
             self.add_error("name", "Say who takes the seat.")
         else:
-            namesakes = [player for player in self.known if player.name.casefold() == data["name"].casefold()]
+            namesakes = [player for player in self.known if name_key(player.name) == name_key(data["name"])]
             if len(namesakes) > 1 or (namesakes and namesakes[0].pk in self.seated):
                 self.add_error(
                     "name", "Someone has that name already. Pick them from the list, or add an initial."

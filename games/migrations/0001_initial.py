@@ -473,6 +473,7 @@ class Migration(migrations.Migration):
                             ("night", "Starts games at a casual night"),
                             ("event", "Reads one event"),
                             ("team", "Opens a team's fixtures for a season"),
+                            ("calendar", "Reads a season's dates"),
                             ("members", "Reads a private club"),
                             ("api", "Reads a private club through the API"),
                             ("setup", "Makes the first organiser's account"),

@@ -32,6 +32,7 @@ class Link(models.Model):
         NIGHT = "night", "Starts games at a casual night"
         EVENT = "event", "Reads one event"
         TEAM = "team", "Opens a team's fixtures for a season"
+        CALENDAR = "calendar", "Reads a season's dates"
         MEMBERS = "members", "Reads a private club"
         API = "api", "Reads a private club through the API"
         SETUP = "setup", "Makes the first organiser's account"

@@ -78,7 +78,8 @@ def _playing(rules: Rules) -> list[str]:
         (rules.lead_left_of_loner, "Against a loner, the player on the loner's left leads first."),
         (
             True,
-            "Follow suit if you can; the left bower is a trump. The best trump wins, or else the best card of the suit led.",
+            "Follow suit if you can; the left bower is a trump. "
+            "The best trump wins, or else the best card of the suit led.",
         ),
     )
 

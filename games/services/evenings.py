@@ -24,8 +24,8 @@ class QuickGamesOff(Refused):
 class TooManyQuickGames(Refused):
     def __init__(self) -> None:
         super().__init__(
-            f"{limits.QUICK_GAMES_PER_HOUR} quick games have been started from this network in the last hour, "
-            "which is the limit. Try again later."
+            f"{limits.QUICK_GAMES_PER_HOUR} quick games have been started from this network "
+            "in the last hour, which is the limit. Try again later."
         )
 
 

@@ -110,8 +110,8 @@ def _in_present_seats(sheet: Sheet, hand: rules.Hand, seating: int) -> rules.Han
     """A hand entered before players changed seats, told in the new ones, if it can be."""
     moves = Change.objects.filter(game=sheet.game, action="game.seats").order_by("pk")
     try:
-        for move in moves.values_list("after", flat=True)[seating - 1 :]:
-            hand = rules.reseated(sheet.game.rules, hand, move["order"])
+        for move in moves[seating - 1 :]:
+            hand = rules.reseated(sheet.game.rules, hand, (move.after or {})["order"])
     except rules.IllegalHand:
         return None
     return hand

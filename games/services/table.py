@@ -135,7 +135,7 @@ def rename_seats(*, game: Game, actor: Actor, key: str, names: Sequence[str]) ->
 
 
 def confirm_result(*, game: Game, actor: Actor, key: str, scores: str) -> Sheet:
-    """Agree to the result that was on the screen ("10–6"), from a phone other than the one that sent it."""
+    """Agree to the result that was on the screen, from a phone other than the one that sent it."""
 
     def change(sheet: Sheet) -> Logged:
         game = sheet.game

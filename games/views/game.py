@@ -92,7 +92,8 @@ def tap(request: HttpRequest, ref: str) -> HttpResponse:
     try:
         if not form.is_valid():
             raise Refused(
-                " ".join(form.non_field_errors()) or "That tap didn't come through whole. Try it again."
+                " ".join(map(str, form.non_field_errors()))
+                or "That tap didn't come through whole. Try it again."
             )
         sheet = _apply(form, seen, access.actor(request, seen.link))
     except (Refused, IllegalHand) as refusal:

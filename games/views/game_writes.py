@@ -49,5 +49,7 @@ def press(request: HttpRequest, seen: access.GameAccess, write: Callable[..., ob
     """`submit` for a lone button, which has no form to show again."""
     form = KeyedForm(request.POST)
     return submit(request, seen, form, write) or refuse(
-        request, seen, Refused(" ".join(form.non_field_errors()) or "That page was out of date. Try again.")
+        request,
+        seen,
+        Refused(" ".join(map(str, form.non_field_errors())) or "That page was out of date. Try again."),
     )
