@@ -32,11 +32,12 @@ def event_table(
 ) -> Table:
     """An event's table, or one stage's, or (with `among`) one pool's.
 
-    `placings` are a knockout's, by competitor, and lead the table. `by` is a criterion that a visitor
-    chose to rank by instead. Passing `teams` saves a query.
+    `placings` are a knockout's, by team, and lead the table; individuals take their team's.
+    `by` is a criterion that a visitor chose to rank by instead. Passing `teams` saves a query.
     """
     teams = ranks_teams(event) if teams is None else teams
-    scope = Scope(events=[event.pk], stage=stage.pk if stage else None, teams=teams)
+    pairs = list(placings) if placings and not teams else []
+    scope = Scope(events=[event.pk], stage=stage.pk if stage else None, teams=teams, pairs=pairs)
     results = Results(scope, {event.pk: Options.from_json(event.standings_options, teams=teams)})
     return results.table(event.pk, by=by, among=among, placings=placings)
 

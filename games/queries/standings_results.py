@@ -17,6 +17,8 @@ class Night:
     totals: dict[int, Totals] = field(default_factory=lambda: defaultdict(Totals))
     adjustments: dict[int, list[Adjustment]] = field(default_factory=dict)
     overrides: dict[int, Override] = field(default_factory=dict)
+    #: The team that each player paired off into, of those in `Scope.pairs`.
+    pairs: dict[int, int] = field(default_factory=dict)
 
 
 class Results:
@@ -53,15 +55,19 @@ class Results:
         """One night's table. Ranks set by hand belong to the whole table in its own order, and no other."""
         its = self.nights[night]
         options = its.options.led_by(by) if by else its.options
+        placings = {} if by else placings or {}
+        undecided = list(placings.values()).count(1) > 1
+        if not self.scope.teams:
+            placings = {one: placings[team] for one, team in its.pairs.items() if team in placings}
         rows = rank(
             its.totals,
             options.criteria,
             meetings=partial(self.meetings, night=night),
             among=among,
-            placings=None if by else placings,
+            placings=placings,
             overrides=its.overrides if among is None and not by else None,
         )
-        return Table(rows, self.competitors, options, self.scope.teams, its.adjustments)
+        return Table(rows, self.competitors, options, self.scope.teams, its.adjustments, undecided)
 
     def meetings(self, of: Collection[int], night: int | None = None) -> list[Meeting]:
         """The games of one night or of all, for `rank`."""
@@ -69,16 +75,13 @@ class Results:
             # A whole history is too long to read for the few who are tied.
             wanted = set(of)
             aliases = [alias for alias, one in self._merged.items() if alias and one in wanted]
-            return self._read_meetings(sql.seats(self.scope, aliases))[0]
+            return self._read_meetings(sql.sides(self.scope, aliases))[0]
         nights = self.nights if night is None else [night]
         return [meeting for one in nights for meeting in self._meetings[one]]
 
     @cached_property
     def _meetings(self) -> dict[int, list[Meeting]]:
-        return self._read_meetings(sql.seats(self.scope))
-
-    def _credited(self, options: Options, player: int | None, regular: int | None) -> int | None:
-        return self._merged.get(regular if regular and options.substitute == "regular" else player)
+        return self._read_meetings(sql.sides(self.scope))
 
     def _add_games(self, sums: sql.Rows) -> None:
         teams = self.scope.teams
@@ -88,7 +91,7 @@ class Results:
             loners, loners_recorded, loners_missing, euchres, euchres_recorded, euchres_missing = row[15:]
             night = self.nights[event]
             options = night.options
-            if (one := self._credited(options, player, regular)) is None:
+            if (one := self._merged.get(regular if options.substitute == "regular" else player)) is None:
                 continue
             t = night.totals[one]
             t.loners += loners or 0
@@ -127,6 +130,9 @@ class Results:
             if (one := self._merged.get(subject)) is None:
                 continue
             night = self.nights[event]
+            if kind == "pair":
+                night.pairs[one] = value
+                continue
             t = night.totals[one]
             if kind == "bye":
                 t.byes += 1
@@ -145,18 +151,18 @@ class Results:
         for night, one in fill_ins:
             night.totals.pop(one, None)
 
-    def _read_meetings(self, seats: sql.Rows) -> dict[int, list[Meeting]]:
-        games: dict[tuple[int, int, bool], dict[int, Side]] = defaultdict(dict)
-        for event, game, side, number, player, regular, last, forfeit, outcome, scored, excess in seats:
+    def _read_meetings(self, sides: sql.Rows) -> dict[int, list[Meeting]]:
+        games: dict[tuple[int, int, int], list[Side]] = defaultdict(list)
+        for event, game, forfeit, outcome, scored, excess, one, its_regular, other, other_regular in sides:
             options = self.nights[event].options
-            sides = games[event, game, forfeit]
-            competitors, score, _ = sides.get(side) or ((), 0, False)
-            if number == side:
-                score += scored if options.count_past_target else scored - excess
-            if last and (one := self._credited(options, player, regular)) and one not in competitors:
-                competitors += (one,)
-            sides[side] = Side(competitors, score, outcome != "L" if forfeit else outcome == "W")
+            if options.substitute == "regular":
+                one, other = its_regular, other_regular
+            sat = {self._merged.get(one, 0), self._merged.get(other, 0)} - {0}
+            score = scored if options.count_past_target else scored - excess
+            games[event, game, forfeit].append(
+                Side(tuple(sat), score, outcome != "L" if forfeit else outcome == "W")
+            )
         meetings: dict[int, list[Meeting]] = {night: [] for night in self.nights}
-        for (event, _, forfeit), sides in games.items():
-            meetings[event].append(Meeting(tuple(sides.values()), bool(forfeit)))
+        for (event, _, forfeit), met in games.items():
+            meetings[event].append(Meeting(tuple(met), bool(forfeit)))
         return meetings

@@ -24,6 +24,8 @@ class Scope:
     #: Leaves out games dated after this day.
     until: datetime.date | None = None
     teams: bool = False
+    #: Teams whose members are wanted, for an event where individuals pair off into a knockout.
+    pairs: Collection[int] = ()
 
     def night(self, table: str) -> str:
         return "0" if self.club else f"{table}.event_id"
@@ -38,22 +40,26 @@ class Scope:
         where = [f"g.club_id = {int(self.club)}" if self.club else self.in_events("g"), "s.counted"]
         if self.stage:
             where.append(f"g.stage_id = {int(self.stage)}")
+        elif not self.club:
+            # A closing knockout decides places. Its games would hand extra points to those who reached it.
+            knockouts = f"{self.in_events('k')} AND k.format = 'knockout' AND k.number > 1"
+            where.append(f"g.stage_id NOT IN (SELECT k.id FROM games_stage k WHERE {knockouts})")
         if self.until:
             where.append("g.date <= %(until)s")
         return f"FROM games_game g JOIN games_seat s ON s.game_id = g.id WHERE {' AND '.join(where)}"
 
-    def who(self) -> str:
-        """Two columns: who sat there, and whom they stood in for. Neither names a fill-in."""
+    def who(self) -> tuple[str, str]:
+        """Who sat in the seat, and the regular whose place it is. Neither is ever a fill-in."""
         if self.teams:
-            return "s.team_id, 0"
+            return "s.team_id", "s.team_id"
         is_fill_in = (
             "SELECT 1 FROM games_entrant e WHERE e.event_id = g.event_id AND e.player_id = s.player_id"
             " AND e.fill_in"
         )
         return (
             "CASE WHEN s.fill_in THEN NULL WHEN s.stands_in_for_id IS NULL THEN s.player_id"
-            f" WHEN EXISTS ({is_fill_in}) THEN NULL ELSE s.player_id END,"
-            " CASE WHEN NOT s.fill_in THEN s.stands_in_for_id END"
+            f" WHEN NOT EXISTS ({is_fill_in}) THEN s.player_id END",
+            "CASE WHEN NOT s.fill_in THEN COALESCE(s.stands_in_for_id, s.player_id) END",
         )
 
 
@@ -75,7 +81,7 @@ def sums(scope: Scope) -> Rows:
     """
     speaks = "s.number = s.side" if scope.teams else "TRUE"
     return _fetch(
-        f"""SELECT {scope.night("g")}, {scope.who()}, s.forfeit, s.last_occupant, {speaks}, COUNT(*),
+        f"""SELECT {scope.night("g")}, {", ".join(scope.who())}, s.forfeit, s.last_occupant, {speaks}, COUNT(*),
             COUNT(*) FILTER (WHERE s.outcome = 'W'), COUNT(*) FILTER (WHERE s.outcome = 'L'),
             SUM(s.points_for), SUM(s.points_against), SUM(s.excess_for), SUM(s.excess_against),
             SUM(s.loner_bonus), MAX(s.points_for),
@@ -87,7 +93,7 @@ def sums(scope: Scope) -> Rows:
 
 
 def records(scope: Scope) -> Rows:
-    """Byes, rulings and entrants, oldest first, as (id, night, competitor, kind, value, reason)."""
+    """Byes, rulings, entrants and pairs, oldest first, as (id, night, competitor, kind, value, reason)."""
     who = "team_id" if scope.teams else "player_id"
     in_stage = ""
     if scope.stage:
@@ -96,13 +102,16 @@ def records(scope: Scope) -> Rows:
     entrants = f"""UNION ALL
         SELECT e.id, e.event_id, e.{who}, CASE WHEN e.fill_in THEN 'fill-in' ELSE 'entrant' END, NULL, ''
         FROM games_entrant e WHERE {scope.in_events("e")} AND (e.present OR e.fill_in)"""
+    pairs = f"""UNION ALL
+        SELECT m.id, v.id, m.player_id, 'pair', m.team_id, '' FROM games_team_members m, games_event v
+        WHERE m.team_id IN ({_ids(scope.pairs)}) AND v.id IN ({_ids(scope.events)})"""
     return _fetch(
         f"""SELECT b.id, {scope.night("b")}, b.{who}, 'bye', b.award, ''
         FROM games_bye b WHERE {scope.in_events("b")} {in_stage}
         UNION ALL
         SELECT r.id, {scope.night("r")}, r.{who}, r.kind, r.value, r.reason
         FROM games_ruling r WHERE {scope.in_events("r")} AND r.undone_at IS NULL {adjustments_only}
-        {"" if scope.club else entrants} ORDER BY 1"""
+        {"" if scope.club else entrants} {pairs if scope.pairs else ""} ORDER BY 1"""
     )
 
 
@@ -117,16 +126,22 @@ def names(scope: Scope, ids: Collection[int]) -> Rows:
     )
 
 
-def seats(scope: Scope, of: Collection[int] | None = None) -> Rows:
-    """Every seat, bare, or only those in the games of some competitors."""
+def sides(scope: Scope, of: Collection[int] | None = None) -> Rows:
+    """Each side of every game, or of some competitors' games: its result, and who finished in its seats."""
     theirs = ""
     if of is not None:
         columns = ("team_id",) if scope.teams else ("player_id", "stands_in_for_id")
-        sat = " OR ".join(f"{column} IN ({_ids(of)})" for column in columns)
-        theirs = f"AND g.id IN (SELECT game_id FROM games_seat WHERE {sat})"
+        sat = " UNION ".join(f"SELECT game_id FROM games_seat WHERE {one} IN ({_ids(of)})" for one in columns)
+        theirs = f"AND g.id IN ({sat})"
+    first, partner = "s.number = s.side", "s.number <> s.side"
+    finishers = ", ".join(
+        f"MAX({who}) FILTER (WHERE s.last_occupant AND {seat})"
+        for seat in (first, partner)
+        for who in scope.who()
+    )
     return _fetch(
-        f"""SELECT {scope.night("g")}, g.id, s.side, s.number, {scope.who()},
-            s.last_occupant, s.forfeit, s.outcome, s.points_for, s.excess_for
-        {scope.seats()} {theirs}""",
+        f"""SELECT MAX({scope.night("g")}), g.id, COUNT(*) FILTER (WHERE s.forfeit) > 0, MAX(s.outcome),
+            SUM(s.points_for) FILTER (WHERE {first}), SUM(s.excess_for) FILTER (WHERE {first}), {finishers}
+        {scope.seats()} {theirs} GROUP BY g.id, s.side""",
         scope.until,
     )

@@ -47,12 +47,16 @@ def lay_out(table: Table, rows: Sequence[Row] | None = None, *, brief: bool = Fa
             "–" if row.rank is None else f"{row.rank}=" if row.tied else str(row.rank),
             table.name(row),
             [lead.text(row.figure), *[write(row.totals) for write in writers]],
-            f"{ordinal(row.placing)} in the knockout" if row.placing else row.why,
+            _placed(row.placing, table) if row.placing else row.why,
             table.notes(row),
         )
         for row in (table.rows if rows is None else rows)
     ]
     return Layout([lead.heading, *[heading for heading, _ in columns]], lines)
+
+
+def _placed(placing: int, table: Table) -> str:
+    return f"{'Still' if placing == 1 and table.undecided else ordinal(placing)} in the knockout"
 
 
 def _columns(table: Table) -> list[Column]:

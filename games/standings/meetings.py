@@ -21,14 +21,20 @@ class Meeting(NamedTuple):
 
 
 class Record:
-    """Each competitor's games, as their own side and the game."""
+    """Each competitor's games, as their own side, their opponents and the game."""
 
-    def __init__(self, meetings: Iterable[Meeting]) -> None:
-        self._games: defaultdict[int, list[tuple[Side, Meeting]]] = defaultdict(list)
+    def __init__(self, meetings: Iterable[Meeting], totals: Mapping[int, Totals]) -> None:
+        self._rates = {one: rate for one, sums in totals.items() if (rate := sums.win_rate) is not None}
+        self._games: defaultdict[int, list[tuple[Side, tuple[int, ...], Meeting]]] = defaultdict(list)
         for meeting in meetings:
-            for side in meeting.sides:
-                for competitor in side.competitors:
-                    self._games[competitor].append((side, meeting))
+            for own in meeting.sides:
+                opponents: tuple[int, ...] = ()
+                for side in meeting.sides:
+                    if side is not own:
+                        opponents += side.competitors
+                game = own, opponents, meeting
+                for competitor in own.competitors:
+                    self._games[competitor].append(game)
 
     def head_to_head(self, group: Collection[int]) -> tuple[dict[int, float], dict[int, float]]:
         """Wins, and point difference, in games against others of the group. A game counts once."""
@@ -36,31 +42,29 @@ class Record:
         wins: dict[int, float] = dict.fromkeys(group, 0)
         difference = wins.copy()
         for competitor in group:
-            for own, game in self._games[competitor]:
-                rivals = [s for s in game.sides if s is not own and not members.isdisjoint(s.competitors)]
-                if not rivals:
+            for own, opponents, game in self._games[competitor]:
+                if members.isdisjoint(opponents):
                     continue
                 if game.forfeit:
                     wins[competitor] += own.won
                 else:
+                    rivals = (s for s in game.sides if s is not own and not members.isdisjoint(s.competitors))
                     margin = own.score - max(side.score for side in rivals)
                     # With three sides, finishing ahead of a rival beats them even if the third side won.
                     wins[competitor] += own.won or margin > 0
                     difference[competitor] += margin
         return wins, difference
 
-    def strength(self, group: Collection[int], totals: Mapping[int, Totals]) -> dict[int, float | None]:
+    def strength(self, group: Collection[int]) -> dict[int, float | None]:
         """The mean win rate of each one's opponents, counted once for each game played against them."""
         strengths: dict[int, float | None] = {}
         for competitor in group:
             rates = [
-                rate
-                for own, game in self._games[competitor]
+                self._rates[opponent]
+                for _, opponents, game in self._games[competitor]
                 if not game.forfeit
-                for side in game.sides
-                if side is not own
-                for opponent in side.competitors
-                if opponent in totals and (rate := totals[opponent].win_rate) is not None
+                for opponent in opponents
+                if opponent in self._rates
             ]
             strengths[competitor] = round(sum(rates) / len(rates), PLACES) if rates else None
         return strengths

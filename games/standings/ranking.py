@@ -74,7 +74,8 @@ def rank(
     groups = _split([one for one in free if one not in placings], lead, first.lowest_first)
     for key in criteria:
         groups = sorter.break_ties(key, groups)
-    placed = _split([one for one in free if one in placings], placings, lowest_first=True)
+    by_figure = _split([one for one in free if one in placings], lead, first.lowest_first)
+    placed = _split([one for level in by_figure for one in level], placings, lowest_first=True)
 
     for one in rows.keys() & overrides.keys():
         rows[one].override = overrides[one]
@@ -117,12 +118,12 @@ class _Sorter:
     def record(self, groups: Sequence[Sequence[int]]) -> Record:
         # Ties only ever shrink, so the games of those tied at first are all that will be needed.
         if self._record is None:
-            self._record = Record(self.meetings([one for group in groups for one in group]))
+            self._record = Record(self.meetings([one for group in groups for one in group]), self.totals)
         return self._record
 
     def figures(self, key: str, group: Sequence[int], ties: Sequence[Sequence[int]]) -> Figures:
         if key == "strength":
-            return self.record(ties).strength(group, self.totals)
+            return self.record(ties).strength(group)
         figure = CRITERIA[key].figure
         return {one: figure(self.totals[one]) if figure else 0 for one in group}
 

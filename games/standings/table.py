@@ -44,6 +44,8 @@ class Table:
     options: Options
     teams: bool = False
     adjustments: Mapping[int, Sequence[Adjustment]] = field(default_factory=dict)
+    #: A knockout is under way, and all who are still in it have first place.
+    undecided: bool = False
 
     def name(self, row: Row) -> str:
         return self.competitors[row.competitor].name

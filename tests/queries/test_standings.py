@@ -9,6 +9,7 @@ from games.services import corrections
 from games.services.hands import new_key
 from games.services.table import seat_player
 from games.standings import EXPORT_COLUMNS, Options, add_up, rank
+from games.standings.cells import lay_out
 from tests.factories import (
     NAMES,
     ORGANISER,
@@ -233,6 +234,29 @@ def test_a_stage_or_a_pool_has_its_own_order(stage, pool):
     assert event_table(stage.event, stage=second).order() == [[b.pk, c.pk], [a.pk]]
     assert event_table(stage.event, among=[a.pk, c.pk]).order() == [[c.pk], [a.pk]]
     assert event_table(stage.event, placings={a.pk: 1}).order() == [[a.pk], [b.pk, c.pk]]
+
+
+def test_a_closing_knockout_places_its_pairs_and_adds_no_points(stage, players):
+    ann, bob, cy, di, ed, flo = players
+    make_game(stage, [ann, bob, cy, di], score=(10, 4))
+    make_game(stage, [ed, bob, flo, di], score=(10, 2))
+    final = Stage.objects.create(event=stage.event, number=2, format="knockout")
+    make_game(final, [ann, bob, cy, di], score=(9, 10))
+    first, second = (Team.objects.create(club=ann.club, name=name) for name in "AB")
+    first.members.set([bob, di])
+    second.members.set([ann, cy])
+
+    def lines(placings):
+        table = event_table(stage.event, placings=placings)
+        return [(line.rank, line.name, line.cells[0], line.why) for line in lay_out(table).lines[::2]]
+
+    assert lines({first.pk: 1, second.pk: 2}) == [
+        ("1=", "Bob", "6", "1st in the knockout"),
+        ("3=", "Ann", "10", "2nd in the knockout"),
+        ("5=", "Ed", "10", ""),
+    ]
+    assert lines({first.pk: 1, second.pk: 1})[0] == ("1=", "Ann", "10", "Still in the knockout")
+    assert figures(club_table(ann.club), "Bob", "games points_for") == (3, 16)
 
 
 def test_nights_are_summed_apart_and_can_be_ranked_together(stage, players):
