@@ -32,7 +32,7 @@ class OptionsForm(forms.Form):
     bye_points = _fixed_score("Fixed score for a bye")
     bye_result = forms.ChoiceField(label="In wins, a bye counts as", choices=BYE_RESULTS)
     forfeit = forms.ChoiceField(
-        label="After a forfeit",
+        label="Those who win by forfeit get",
         choices=FORFEITS,
         help_text="It counts as a win, and never enters an average.",
     )

@@ -37,7 +37,7 @@ class Scope:
 
     def seats(self) -> str:
         """The FROM and WHERE of this scope's results, with `s` the seat and `g` its game."""
-        where = [f"g.club_id = {int(self.club)}" if self.club else self.in_events("g"), "s.counted"]
+        where = [self.in_events("g"), "s.counted"]
         if self.stage:
             where.append(f"g.stage_id = {int(self.stage)}")
         elif not self.club:
@@ -80,8 +80,9 @@ def sums(scope: Scope) -> Rows:
     `speaks` is false for all of a team's seats but one, so that the side's result counts once.
     """
     speaks = "s.number = s.side" if scope.teams else "TRUE"
+    who = ", ".join(scope.who())
     return _fetch(
-        f"""SELECT {scope.night("g")}, {", ".join(scope.who())}, s.forfeit, s.last_occupant, {speaks}, COUNT(*),
+        f"""SELECT {scope.night("g")}, {who}, s.forfeit, s.last_occupant, {speaks}, COUNT(*),
             COUNT(*) FILTER (WHERE s.outcome = 'W'), COUNT(*) FILTER (WHERE s.outcome = 'L'),
             SUM(s.points_for), SUM(s.points_against), SUM(s.excess_for), SUM(s.excess_against),
             SUM(s.loner_bonus), MAX(s.points_for),

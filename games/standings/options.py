@@ -7,10 +7,10 @@ from typing import Any, Self
 BYES = {"average": "Their average score", "fixed": "A fixed score", "nothing": "Nothing"}
 BYE_RESULTS = {"average": "Part of a win, at their win rate", "win": "A win", "nothing": "Nothing"}
 FORFEITS = {
-    "average": "The winners get their average score",
-    "fixed": "The winners get a fixed score",
-    "score": "Both sides keep what they had scored",
-    "nothing": "No points for anyone",
+    "average": "Their average score",
+    "fixed": "A fixed score",
+    "score": "The score so far (both sides)",
+    "nothing": "No points",
 }
 SUBSTITUTES = {"substitute": "The substitute, who played", "regular": "The regular whose place it is"}
 PRIZES = {
