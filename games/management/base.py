@@ -10,7 +10,7 @@ from django.db import connections
 
 from games.rules import IllegalHand
 from games.services.base import Refused
-from games.services.folder import make_ready
+from games.services.upgrades import make_ready
 
 
 class SiteCommand(BaseCommand):

@@ -1,4 +1,4 @@
-"""Readying the data folder and the database, safely when several processes start at once."""
+"""The data folder, made safely when several processes start at once."""
 
 import os
 import secrets
@@ -9,21 +9,11 @@ from pathlib import Path
 from typing import IO
 
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 #: Any number will do for an advisory lock, so long as every process uses the same one.
 _SCHEMA_LOCK = 0x45756368
-
-
-def make_ready() -> None:
-    """Make the folder and the secret key if they are missing, and bring the database up to date."""
-    with alone():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
 
 
 @contextmanager

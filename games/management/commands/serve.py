@@ -1,18 +1,24 @@
 import io
+import logging
 import sys
+import threading
+import time
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management.base import CommandError, CommandParser
+from django.db import connections
 
 from games.management import assets
 from games.management.base import SiteCommand
 from games.management.server import Server, free_port
 from games.management.welcome import welcome
 from games.models import Link
-from games.services.folder import make_ready
+from games.services.backups.site import roll
 from games.services.links import one_time_link
+from games.services.upgrades import make_ready
 
 
 class Command(SiteCommand):
@@ -40,5 +46,22 @@ class Command(SiteCommand):
                 sys.stdout.reconfigure(errors="replace")
             self.stdout.write(welcome(host, port, setup_token=token, colour=self.stdout.isatty()))
             self.stdout.flush()
+            if settings.BACKUP_MINUTES:
+                # In this process and not the worker, so that no phone waits for a backup.
+                threading.Thread(target=_keep_backing_up, daemon=True).start()
 
         Server(host, port, when_up=when_up).run(static_folder)
+
+
+def _keep_backing_up() -> None:
+    every = timedelta(minutes=settings.BACKUP_MINUTES)
+    while True:
+        try:
+            roll(every=every)
+        except Exception as failure:
+            logging.getLogger(__name__).error(
+                "The automatic backup failed, and will be tried again: %s", failure
+            )
+        finally:
+            connections.close_all()
+        time.sleep(every.total_seconds())

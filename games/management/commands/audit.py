@@ -1,0 +1,38 @@
+from contextlib import suppress
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+from django.template.defaultfilters import pluralize
+
+from games.management.base import SiteCommand
+from games.services.audit import audit, repair
+
+
+class Command(SiteCommand):
+    help = "Replay every game, and check the stored results against it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--repair", action="store_true", help="rewrite wrong results from the hands")
+
+    def handle(self, **options: Any) -> None:
+        found = audit()
+        if found.faults and options["repair"]:
+            for game in found.faults:
+                # A game that can't be replayed is still in the report below.
+                with suppress(ValueError, TypeError, LookupError):
+                    repair(game=game)
+            before, found = found, audit()
+            for game in before.faults:
+                if game not in found.faults:
+                    self.stdout.write(f"Game {game.pk} ({game.date}): repaired.")
+
+        for game, differences in found.faults.items():
+            for difference in differences:
+                self.stdout.write(f"Game {game.pk} ({game.date}): {difference}.")
+        games = f"{found.games:,} game{pluralize(found.games)}"
+        if found.faults:
+            remedy = "restore a backup" if options["repair"] else "--repair rewrites them"
+            raise CommandError(
+                f"The results of {len(found.faults):,} of {games} differ from the hands: {remedy}."
+            )
+        self.stdout.write(f"Replayed {games}: every stored result agrees.")

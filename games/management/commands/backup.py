@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from games.management.base import SiteCommand
+from games.services.backups.site import back_up
+
+
+class Command(SiteCommand):
+    help = "Write everything to one file. The site can keep running."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="where to write it, such as euchre.zip")
+        parser.add_argument("--replace", action="store_true", help="overwrite FILE if it exists")
+
+    def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
+        if not file.parent.is_dir():
+            raise CommandError(f"There is no folder {file.parent}.")
+        if file.exists() and not file.is_file():
+            raise CommandError(f"{file} is not a file: give a name such as euchre.zip.")
+        if file.exists() and file.stat().st_size and not replace:
+            raise CommandError(f"{file} already exists: choose another name, or add --replace.")
+        self.stdout.write(f"Backed up {back_up(file)} to {file}.")

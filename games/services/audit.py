@@ -1,0 +1,55 @@
+"""Checking the stored results against a replay of the hands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from games.models import Actor, Game
+from games.queries.games import Sheet, load_sheets
+from games.queries.snapshot import snapshot
+from games.services.base import log
+from games.services.games import changing_game, settle
+
+SENTENCES = {"game.repaired": "Worked the result out again from the hands"}
+
+
+@dataclass
+class Audit:
+    games: int = 0
+    #: Each game that differs from its replay, with how.
+    faults: dict[Game, list[str]] = field(default_factory=dict)
+
+
+def audit() -> Audit:
+    found = Audit()
+    with snapshot():
+        for sheet in load_sheets(Game.objects.order_by("pk").iterator()):
+            found.games += 1
+            try:
+                differences = list(_differences(sheet))
+            except (ValueError, TypeError, LookupError) as failure:
+                differences = [f"it can't be replayed: {failure}"]
+            if differences:
+                found.faults[sheet.game] = differences
+    return found
+
+
+def _differences(sheet: Sheet) -> Iterator[str]:
+    game = sheet.game
+    for name, right in sheet.summary().items():
+        if getattr(game, name) != right:
+            yield f"{name} is {getattr(game, name)!r}, but the hands give {right!r}"
+    if (filled := [seat.number for seat in sheet.occupants(0)]) != list(range(game.rules.seats)):
+        yield f"it has {len(filled)} seats filled, but its rules need {game.rules.seats}"
+    for seat, result in zip(sheet.seats, sheet.results(), strict=True):
+        for name, right in {**result, "side": game.rules.side_of(seat.number)}.items():
+            if getattr(seat, name) != right:
+                yield f"seat {seat.number + 1}: {name} is {getattr(seat, name)!r}, but the hands give {right!r}"
+
+
+def repair(*, game: Game) -> None:
+    """Rewrite a game's results from its hands, which stay as they are."""
+    actor = Actor()
+    with changing_game(game, actor) as sheet:
+        before = {"scores": sheet.game.scores}
+        settle(sheet, actor, also=["version"])
+        log(actor, "game.repaired", sheet.game, before=before, after={"scores": sheet.game.scores})
