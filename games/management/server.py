@@ -13,9 +13,20 @@ from django.core.management.base import CommandError
 from django.db import connections
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
+from granian.net import SocketSpec
 from granian.server.mp import MPServer
 
 from games.management import worker
+
+#: Granian waits for a request's body for ever, so four phones that left the wifi in mid-post would hold
+#: every thread. These make the system drop a connection that has not answered for about 15 seconds.
+_VANISHED = {
+    "TCP_KEEPIDLE": 5,
+    "TCP_KEEPALIVE": 5,
+    "TCP_KEEPINTVL": 2,
+    "TCP_KEEPCNT": 5,
+    "TCP_USER_TIMEOUT": 15_000,
+}
 
 
 def free_port(host: str, port: int) -> tuple[str, int]:
@@ -35,7 +46,7 @@ def free_port(host: str, port: int) -> tuple[str, int]:
 
 
 class Server(MPServer):
-    """One worker process, under a parent that calls `when_up` once the worker is listening."""
+    """One worker process, under a parent that calls `when_up` once the port is open."""
 
     def __init__(self, host: str, port: int, *, when_up: Callable[[], None]) -> None:
         super().__init__(
@@ -70,18 +81,19 @@ class Server(MPServer):
             # Granian would take a closed terminal as a request to reload, and run on unseen.
             signal.signal(hang_up, signal.SIG_IGN if under_nohup else self.signal_handler_interrupt)
         try:
-            while not self.main_loop_interrupt.wait(0.02):
-                if self._is_listening():
-                    self.when_up()
-                    break
+            self.when_up()
         except BaseException:
             self.shutdown()  # type: ignore[no-untyped-call]
             raise
 
-    def _is_listening(self) -> bool:
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.bind_addr, self.bind_addr)
-        try:
-            socket.create_connection((host, self.bind_port), timeout=1).close()
-        except OSError:
-            return False
-        return True
+    def _init_shared_socket(self) -> None:
+        """Listen before the worker starts, as granian does except on Linux, so that we can set options."""
+        spec = SocketSpec(self.bind_addr, self.bind_port, self.backlog)  # type: ignore[no-untyped-call]
+        self._shd = spec.build()
+        self._sso = listener = socket.socket(fileno=self._shd.get_fd())
+        listener.set_inheritable(True)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name, value in _VANISHED.items():
+            if hasattr(socket, name):
+                listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        listener.listen(self.backlog)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
-from games.models import Actor, Game
+from games.models import Actor, Game, Seat
 from games.queries.games import Sheet, load_sheets
 from games.queries.snapshot import snapshot
-from games.services.base import log
+from games.services.base import bump_event, log
 from games.services.games import changing_game, settle
 
 SENTENCES = {"game.repaired": "Worked the result out again from the hands"}
@@ -34,16 +35,19 @@ def audit() -> Audit:
 
 
 def _differences(sheet: Sheet) -> Iterator[str]:
-    game = sheet.game
-    for name, right in sheet.summary().items():
-        if getattr(game, name) != right:
-            yield f"{name} is {getattr(game, name)!r}, but the hands give {right!r}"
-    if (filled := [seat.number for seat in sheet.occupants(0)]) != list(range(game.rules.seats)):
-        yield f"it has {len(filled)} seats filled, but its rules need {game.rules.seats}"
+    rules = sheet.game.rules
+    yield from _compare(sheet.game, sheet.summary())
+    if (filled := [seat.number for seat in sheet.occupants(0)]) != list(range(rules.seats)):
+        yield f"it has {len(filled)} seats filled, but its rules need {rules.seats}"
     for seat, result in zip(sheet.seats, sheet.results(), strict=True):
-        for name, right in {**result, "side": game.rules.side_of(seat.number)}.items():
-            if getattr(seat, name) != right:
-                yield f"seat {seat.number + 1}: {name} is {getattr(seat, name)!r}, but the hands give {right!r}"
+        for difference in _compare(seat, {**result, "side": rules.side_of(seat.number)}):
+            yield f"seat {seat.number + 1}: {difference}"
+
+
+def _compare(row: Game | Seat, replayed: dict[str, Any]) -> Iterator[str]:
+    for name, right in replayed.items():
+        if getattr(row, name) != right:
+            yield f"{name} is {getattr(row, name)!r}, but the hands give {right!r}"
 
 
 def repair(*, game: Game) -> None:
@@ -51,5 +55,7 @@ def repair(*, game: Game) -> None:
     actor = Actor()
     with changing_game(game, actor) as sheet:
         before = {"scores": sheet.game.scores}
-        settle(sheet, actor, also=["version"])
+        settle(sheet, actor)
+        if game.event_id:
+            bump_event(game.event_id)
         log(actor, "game.repaired", sheet.game, before=before, after={"scores": sheet.game.scores})

@@ -52,12 +52,12 @@ class _Share:
     def _chosen(self, table: Table) -> QuerySet[Any]:
         if table is not self.accounts:
             return self._owned(table)
-        named = Q(pk__in=[])
+        named: set[int | None] = set()
         for other in self.schema.tables.values():
             for name, field in columns(other).items():
                 if field.related_model is table:
-                    named |= Q(pk__in=self._owned(other).values(name))
-        return table._base_manager.filter(named)
+                    named.update(self._owned(other).values_list(name, flat=True).distinct())
+        return table._base_manager.filter(pk__in=named - {None})
 
     def _owned(self, table: Table, visited: tuple[Table, ...] = ()) -> QuerySet[Any]:
         if table._meta.db_table == Club._meta.db_table:

@@ -1,0 +1,44 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.processes.programs import PostgreSQL, Site
+
+
+def pytest_itemcollected(item):
+    item.add_marker(pytest.mark.processes)
+    item.add_marker(pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals"))
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    if not PostgreSQL.programs():
+        pytest.skip("PostgreSQL is not installed")
+    # Not under pytest's own folder, which another user can't enter.
+    with tempfile.TemporaryDirectory(prefix="euchre-pg-") as folder:
+        cluster = PostgreSQL(Path(folder))
+        yield cluster
+        cluster.crash()
+
+
+@pytest.fixture
+def new_site(request, tmp_path):
+    """Makes an empty site on "sqlite" or "postgresql". Its servers end with the test."""
+    sites = []
+
+    def make(database="sqlite", **variables):
+        if database == "postgresql":
+            variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database()
+        sites.append(Site(tmp_path / f"data-{len(sites)}", **variables))
+        return sites[-1]
+
+    yield make
+    for site in sites:
+        site.close()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    return request.param
