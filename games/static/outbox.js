@@ -102,7 +102,8 @@ const outbox = (() => {
       discard.onclick = () => confirm("Discard these hands for good?") && (waiting.forEach(forget), notice.remove());
       notice.append(list, discard);
     }
-    document.querySelector("main").append(notice);
+    // Below another game, so as not to move its buttons.
+    document.querySelector("main")[shown ? "append" : "prepend"](notice);
   });
 
   addEventListener("online", flush);

@@ -1,0 +1,28 @@
+"""What a scorekeeper does on the game page."""
+
+import re
+
+from playwright.sync_api import expect
+
+from games.services.links import link_for
+
+expect.set_options(timeout=15_000)
+
+
+def open_game(page, game):
+    page.goto(f"/games/{link_for('game', game=game).token}/")
+    return page
+
+
+def score(page, caller, outcome):
+    """The two taps."""
+    page.locator("label.caller", has_text=caller).click()
+    page.locator(".outcomes:not(.waiting) button:visible", has=page.get_by_text(outcome, exact=True)).click()
+
+
+def shows(page, *scores, **options):
+    expect(page.locator(".score")).to_have_text([str(score) for score in scores], **options)
+
+
+def all_sent(page):
+    expect(page.locator("#sync")).to_have_text(re.compile("^(Saved|All hands sent)$"))
