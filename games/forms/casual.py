@@ -49,7 +49,7 @@ class SeatsForm(forms.Form):
 
 class StartGameForm(SeatsForm):
     guest = forms.CharField(
-        label="Find a name, or add a guest",
+        label="Find or add a name",
         max_length=limits.NAME_LENGTH,
         required=False,
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "words"}),
@@ -87,9 +87,9 @@ class PastGameForm(SeatsForm, SeasonChoice):
         names = [f"player {self.order.index(seat) + 1}" for seat in range(self.rules.seats)]
         self.score_form = _NumberedScoreForm(data, rules=self.rules, names=names, may_force=True)
         for side in range(self.rules.sides):
-            title = self.side_title(side).lower()
-            self.score_form.fields[f"points{side}"].label = f"Points for {title}"
-            self.score_form.fields[f"euchres{side}"].label = f"Euchres by {title}"
+            title = self.side_title(side)
+            self.score_form.fields[f"points{side}"].label = f"{title} scored"
+            self.score_form.fields[f"euchres{side}"].label = f"Euchres by {title.lower()}"
 
     def clean_date(self) -> datetime.date:
         date: datetime.date = self.cleaned_data["date"]

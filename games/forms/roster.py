@@ -34,9 +34,9 @@ def split_names(text: str) -> list[str]:
         cells = [cell for cell in cells if any(letter.isalpha() for letter in cell)] or cells[:1]
         if len(lines) > 1 and len(cells) > 1 and " " not in cells[0]:
             cells = [" ".join(cells[:2])]
+        # Down a list, a line with one comma is "Lee, Ann".
+        is_run = len(lines) == 1 or len(_COMMA.findall(line)) > 1
         for part in (part for cell in cells for part in _BETWEEN.split(cell)):
-            # Down a list, a line with one comma is "Lee, Ann".
-            is_run = len(lines) == 1 or len(_COMMA.findall(line)) > 1
             names += _COMMA.split(part) if is_run else [part]
     tidy = (" ".join(name.split()) for name in names)
     return [name.removeprefix('"').removesuffix('"') if name[0] == '"' else name for name in tidy if name]

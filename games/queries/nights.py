@@ -70,12 +70,12 @@ def live_version(event: Event) -> str:
 
 
 def count_games(events: Sequence[Event]) -> None:
-    """Give each event `finished` and `to_check`, in one query."""
+    """Give each event `played` and `to_check`, in one query."""
     counts = Game.objects.filter(event__in=events).values("event")
     found = {
         row.pop("event"): row
         for row in counts.annotate(
-            finished=Count("pk", filter=~Q(ending="")), to_check=Count("pk", filter=NEEDS_CHECKING)
+            played=Count("pk", filter=~Q(ending="")), to_check=Count("pk", filter=NEEDS_CHECKING)
         )
     }
     for event in events:

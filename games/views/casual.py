@@ -17,7 +17,7 @@ from games.services import casual
 from games.services.hands import new_key
 from games.services.links import link_for
 from games.views.common import refusals
-from games.views.events import page_of_games
+from games.views.events import NIGHT_SCANNED, page_of_games
 from games.views.posting import form_page, posted
 
 
@@ -102,19 +102,20 @@ def night(request: HttpRequest, token: str) -> HttpResponse:
         return refresh if event.closed_at else render(request, "casual/night.html#playing", context)
 
     access.grant(request, link)
+    request.session[NIGHT_SCANNED] = token
     actor, rules = access.actor(request, link), event.stages.latest("number").rules
     picked = list(map(str, request.POST.values()))
     form = StartGameForm(posted(request), rules=rules, players=_players(event, picked))
-    guest_form = GuestForm(posted(request))
-    if guest_form.is_valid() and (posted(request, "guest") or not form.is_valid()):
+    guest_form = GuestForm(posted(request, "guest"))
+    if guest_form.is_valid():
         with refusals(form):
             guest = casual.add_guest(event=event, actor=actor, name=guest_form.cleaned_data["guest"])
             players = _players(event, [*picked, str(guest.pk)])
             form = StartGameForm(rules=rules, players=players, initial=form.picks_with(guest))
-    elif posted(request, "guest") and not request.POST.get("guest", "").strip():
+    elif guest_form.is_bound and not request.POST.get("guest", "").strip():
         messages.info(request, "Type the guest's name, then tap Add.")
         form = StartGameForm(rules=rules, players=form.players, initial=form.picks_with(None))
-    elif form.is_valid():
+    elif form.is_valid() and not guest_form.is_bound:
         with refusals(form):
             return _to_game(link, casual.start_game(event=event, actor=actor, players=form.seated))
     return render(request, "casual/night.html", context | {"form": form})

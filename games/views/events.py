@@ -21,6 +21,8 @@ from games.views.common import refusals
 from games.views.posting import form_page, posted
 
 GAMES_A_PAGE = 60
+#: The session's key for the night link that this phone last opened, so that it can find its way back.
+NIGHT_SCANNED = "night"
 
 
 def page_of_games(request: HttpRequest, event: Event) -> dict[str, Any]:
@@ -45,7 +47,7 @@ def event(request: HttpRequest, pk: int) -> HttpResponse:
     version = nights.live_version(event)
     if request.GET.get("version") == version:
         return HttpResponse(status=204)
-    context = page_of_games(request, event) | {"version": version}
+    context: dict[str, Any] = page_of_games(request, event) | {"version": version}
     context["lines"].sort(key=lambda line: line.is_withdrawn)
     if is_organiser:
         to_check = event.games.filter(nights.NEEDS_CHECKING).order_by("pk")
@@ -54,6 +56,8 @@ def event(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "casual/event.html#games", context)
     if is_organiser and event.kind == Event.Kind.CASUAL:
         context["link"] = link_for(Link.Scope.NIGHT, event=event)
+    elif token := request.session.get(NIGHT_SCANNED):
+        context["scanned"] = Link.objects.valid().filter(event=event, token=token).first()
     return render(request, "casual/event.html", context)
 
 

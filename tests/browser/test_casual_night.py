@@ -31,9 +31,9 @@ def test_from_the_set_up_link_to_a_game_on_a_phone(new_page):
     phone.goto(laptop.get_by_role("link", name="Start a game").get_attribute("href"))
     for name in ("Ann", "Di", "Di", "Bob"):
         phone.get_by_role("button", name=name).click()
-    phone.get_by_label("add a guest").fill("emi")
-    phone.get_by_label("add a guest").press("Enter")
-    phone.get_by_label("add a guest").fill("Zed")
+    phone.get_by_label("add a name").fill("emi")
+    phone.get_by_label("add a name").press("Enter")
+    phone.get_by_label("add a name").fill("Zed")
     phone.get_by_role("button", name="Add").click()
     expect(phone.locator("#line-up")).to_have_text("Ann & Bob v Émile & Zed")
     assert Axe().run(phone).violations_count == 0

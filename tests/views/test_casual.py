@@ -112,12 +112,19 @@ def test_the_link_opens_its_night_alone_until_it_is_replaced(client, club, stage
     assert client.get(page).status_code == 404
     client.post(night, seats(players))
     assert "Ann &amp; Cy" in client.get(page).text
-    assert night not in client.get(page).text
+    assert night in client.get(page).text
     for url in (club.get_absolute_url(), other.event.get_absolute_url(), f"{night}games/{other.pk}/"):
         assert client.get(url).status_code == 404
     organiser_client(club).post(f"{page}night-link/replace/")
     assert client.get(night).status_code == client.get(page).status_code == 404
     assert not Link.objects.valid().filter(scope="game").exists()
+
+
+def test_a_public_clubs_reader_is_not_given_the_link(client):
+    event = make_night(make_club(is_public=True)).event
+    token = link_for("night", event=event).token
+    client.get(f"/n/{link_for('night', event=make_night(event.club).event).token}/")
+    assert token not in client.get(event.get_absolute_url()).text
 
 
 def test_polls_answer_204_until_something_changes(client, club, stage, night):
