@@ -46,8 +46,8 @@ class NamesForm(forms.Form):
         super().__init__(*args, **kwargs)
         labels = {
             2: ["First dealer", "Other player"],
-            3: ["First dealer", "On the dealer's left", "On the dealer's right"],
-            4: ["First dealer", "On the dealer's left", "Dealer's partner", "On the dealer's right"],
+            3: ["First dealer", "Dealer's left", "Dealer's right"],
+            4: ["First dealer", "Dealer's left", "Dealer's partner", "Dealer's right"],
         }.get(len(placeholders), [f"Seat {number}" for number in range(1, len(placeholders) + 1)])
         for seat, (label, placeholder) in enumerate(zip(labels, placeholders, strict=True)):
             self.fields[f"name{seat}"] = name_field(label, placeholder)

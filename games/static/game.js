@@ -144,6 +144,8 @@
   // Taps
 
   game.addEventListener("click", (event) => {
+    // The second half of a double tap that ended the game must not start a rematch.
+    if (event.detail > 1 && event.target.closest(".finished")) return event.preventDefault();
     const button = event.target.closest("#taps button");
     if (!button) return;
     event.preventDefault();
