@@ -6,11 +6,12 @@ from random import Random
 from django.db import transaction
 from django.utils import timezone
 
-from games.models import Actor, Club, Season
+from games.models import Actor, Club
 from games.services.base import log
 from games.services.clubs import create_club
 from games.services.events import close_event
 from games.services.roster import add_players
+from games.services.seasons import create_season
 from games.services.simulation import simulate_season
 
 SENTENCES = {"club.demo": "Filled the club with made-up players and games"}
@@ -32,7 +33,7 @@ def load_demo() -> tuple[Club, bool]:
     players = add_players(club=club, actor=actor, names=_PLAYERS).new
     events = simulate_season(
         club=club,
-        season=Season.objects.create(club=club, name="Made-up season"),
+        season=create_season(club=club, actor=actor, name="Made-up season"),
         skills={player: rng.gauss(0, 1) for player in players},
         rng=rng,
         last_night=timezone.localdate() - datetime.timedelta(days=1),

@@ -39,6 +39,7 @@ def test_from_the_set_up_link_to_a_game_on_a_phone(new_page):
     assert Axe().run(phone).violations_count == 0
     phone.get_by_role("button", name="Start the game").click()
     phone.wait_for_url("**/games/*/")
+    expect(phone.locator("main")).to_contain_text("Émile & Zed")
     assert load_sheet(Game.objects.get()).side_names() == ["Ann & Bob", "Émile & Zed"]
     expect(laptop.locator("#games")).to_contain_text("Émile & Zed", timeout=10_000)
 

@@ -200,6 +200,7 @@ def test_a_game_is_taken_out_and_put_back_whole(client, club, stage, night):
     assert client.get(night).context["playing"] == []
     organiser.post(url, {"back": game.pk})
     assert (Seat.objects.filter(counted=True).count(), Game.objects.get().scores) == (4, [12, 1])
+    assert "Took the game out" in organiser.get(f"/events/{stage.event_id}/log/").text
 
 
 def test_settings_save_close_reopen_and_delete(club, stage):

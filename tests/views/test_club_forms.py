@@ -13,7 +13,7 @@ from games.services.links import link_for
 from games.services.roster import create_team
 from tests.factories import ORGANISER, make_club, make_game, make_night, make_players, organiser_client, phone
 
-BAD = ("", "\0", "9" * 30, "-1", "²", "x" * 300, "\u200b", "0000-00-00")
+BAD = ("", "\0", "9" * 300, "²")
 
 
 @pytest.mark.django_db

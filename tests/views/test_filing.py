@@ -1,4 +1,5 @@
 import pytest
+from django.test import Client
 
 from games.models import Change, Event, Game, Player, Seat
 from games.queries.games import load_sheet
@@ -56,6 +57,8 @@ def test_an_evening_is_filed_once_and_phones_carry_on(club, quick, evening):
         Change.objects.filter(event=event, action="game.started").earliest("pk").after["players"][0] == ann.pk
     )
     assert play(Game.objects.get(pk=evening[1].pk), made(0), actor=holder).game.scores == [1, 0]
+    assert "Di &amp; Bob" in Client().get(f"/games/{holder.link.token}/").text
+    assert "Filed a quick game" in client.get(f"/events/{event.pk}/log/").text
 
 
 def test_one_game_goes_into_that_days_night_and_the_rest_stay_quick(club, quick, evening):
@@ -79,7 +82,7 @@ def test_nothing_is_filed_into_another_club(client, club, quick, evening):
     url, form = open_form(club, evening[0])
     form[f"name{quick[2].pk}"] = "Cy"
     ours = organiser_client(club)
-    assert client.post(url, form).status_code in (302, 403)
+    assert "/sign-in/" in (answer := client.post(url, form)).headers.get("Location", answer.text)
     assert ours.post(f"{url}?club={other.pk}", form).status_code == 404
     assert "valid choice" in ours.post(url, {**form, "night": make_night(other).event_id}).text
     assert "valid choice" in ours.post(url, {**form, f"who{quick[0].pk}": make_players(other)[0].pk}).text
