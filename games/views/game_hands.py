@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from games import access
 from games.forms.final_score import FinalScoreForm
@@ -18,8 +18,7 @@ from games.rules import Kind
 from games.services import corrections, table
 from games.services.hands import record_hand
 from games.views.game_writes import press, submit
-
-form_page = require_http_methods(["GET", "HEAD", "POST"])
+from games.views.posting import form_page
 
 
 def _row(sheet: Sheet, hand_id: int) -> Hand:

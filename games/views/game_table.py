@@ -20,8 +20,8 @@ from games.services import links, table
 from games.services.evenings import enrol, start_next_game
 from games.views.common import refusals
 from games.views.game import way_back
-from games.views.game_hands import form_page
 from games.views.game_writes import submit
+from games.views.posting import form_page
 
 
 @require_safe

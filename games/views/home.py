@@ -13,7 +13,7 @@ from games.forms.house_rules import RulesForm
 from games.queries.games import load_sheets
 from games.services.evenings import QuickGamesOff, default_names, start_quick_game
 from games.views.common import refusals
-from games.views.game_hands import form_page
+from games.views.posting import form_page
 
 _PLAYER_COUNTS = ("2", "3", "4", "6")
 
