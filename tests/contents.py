@@ -4,6 +4,9 @@ import json
 
 from django.apps import apps
 
+#: Prints `everything()` from another process.
+EVERYTHING = "import json; from tests.contents import everything; print(json.dumps(everything()))"
+
 
 def everything():
     """Each table's rows as text that is the same from SQLite and from PostgreSQL."""

@@ -106,6 +106,11 @@ class Site:
         """What this code prints, run with the site's own settings."""
         return self.run("shell", "--no-imports", "-v0", "-c", code).stdout.strip()
 
+    def query(self, *statements):
+        """The one value that each statement gives, as text, on a connection of the site's own."""
+        each = f"for sql in {statements!r}: cursor.execute(sql); print(*cursor.fetchone())"
+        return self.python(f"from django.db import connection; cursor = connection.cursor()\n{each}").split()
+
     def start(self, port=None):
         """Start `serve` without waiting for it."""
         port = port or free_port()

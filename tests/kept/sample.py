@@ -1,0 +1,67 @@
+"""The made-up data that is kept, and what a reader should find in it."""
+
+import datetime
+import json
+from random import Random
+
+from django.contrib.auth import authenticate
+from django.test import Client, RequestFactory
+
+from games.models import Game, Link, Season, Seat, Team
+from games.services.corrections import undo
+from games.services.hands import record_hand
+from games.services.simulation import simulate_season
+from tests.factories import (
+    ORGANISER,
+    PASSWORD,
+    euchred,
+    made,
+    make_club,
+    make_game,
+    make_night,
+    make_players,
+    march,
+    phone,
+    play,
+)
+
+NAMES = ("Alder", "Birch", "Cedar", "Zoë", "O'Neil, Jr.", "李明", "=1+1", "Willow", "Yew")
+
+
+def fill():
+    club, rng = make_club("Kept Club (made up)", is_public=True), Random(1)
+    players = make_players(club, NAMES)
+    Team.objects.create(club=club, name="Alder & Birch").members.set(players[:2])
+    simulate_season(
+        club=club,
+        season=Season.objects.create(club=club, name="Made-up season"),
+        skills={player: rng.gauss(0, 1) for player in players},
+        rng=rng,
+        last_night=datetime.date(2026, 2, 25),
+        nights=2,
+        rounds=2,
+        on_paper=0.3,
+    )
+    game = make_game(make_night(club), players[:4])
+    sheet = play(game, made(0), march(1), euchred(2), actor=phone(game))
+    undo(game=game, actor=ORGANISER, key="an undo's key", hand_key=sheet.last_key)
+    record_hand(game=game, actor=phone(game, "another"), hand=made(3), key="a held hand's key", number=1)
+    quick = make_game()
+    play(quick, march(0), actor=phone(quick))
+
+
+def describe():
+    """Print what must never change: results, that links and pages open, and that the password works."""
+    results = Seat.objects.filter(counted=True).order_by("pk")
+    pages = [game.get_absolute_url() for game in Game.objects.exclude(club=None).order_by("pk")]
+    pages += [f"/games/{link.token}/" for link in Link.objects.filter(scope="game").order_by("pk")]
+    signed_in = authenticate(RequestFactory().post("/"), username="organiser1", password=PASSWORD)
+    found = {
+        "scores": [str(game.scores) for game in Game.objects.order_by("pk")],
+        "results": [
+            f"{seat.player} {seat.outcome} {seat.points_for}-{seat.points_against}" for seat in results
+        ],
+        "pages that open": [page for page in pages if Client().get(page).status_code == 200],
+        "signs in": str(signed_in),
+    }
+    print(json.dumps(found))
