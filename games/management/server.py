@@ -13,7 +13,7 @@ from django.core.management.base import CommandError
 from django.db import connections
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
-from granian.net import SocketSpec
+from granian.net import SocketSpec  # type: ignore[attr-defined]
 from granian.server.mp import MPServer
 
 from games.management import worker
@@ -88,9 +88,9 @@ class Server(MPServer):
 
     def _init_shared_socket(self) -> None:
         """Listen before the worker starts, as granian does except on Linux, so that we can set options."""
-        spec = SocketSpec(self.bind_addr, self.bind_port, self.backlog)  # type: ignore[no-untyped-call]
-        self._shd = spec.build()
-        self._sso = listener = socket.socket(fileno=self._shd.get_fd())
+        holder: Any = SocketSpec(self.bind_addr, self.bind_port, self.backlog).build()
+        listener = socket.socket(fileno=holder.get_fd())
+        self._shd, self._sso = holder, listener
         listener.set_inheritable(True)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         for name, value in _VANISHED.items():

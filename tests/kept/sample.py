@@ -55,13 +55,14 @@ def describe():
     results = Seat.objects.filter(counted=True).order_by("pk")
     pages = [game.get_absolute_url() for game in Game.objects.exclude(club=None).order_by("pk")]
     pages += [f"/games/{link.token}/" for link in Link.objects.filter(scope="game").order_by("pk")]
+    assert {Client().get(page).status_code for page in pages} == {200}
     signed_in = authenticate(RequestFactory().post("/"), username="organiser1", password=PASSWORD)
     found = {
         "scores": [str(game.scores) for game in Game.objects.order_by("pk")],
         "results": [
             f"{seat.player} {seat.outcome} {seat.points_for}-{seat.points_against}" for seat in results
         ],
-        "pages that open": [page for page in pages if Client().get(page).status_code == 200],
+        "pages that open": pages,
         "signs in": str(signed_in),
     }
     print(json.dumps(found))
