@@ -17,3 +17,4 @@ from games.models.links import Link as Link
 from games.models.log import Change as Change
 from games.models.rulings import Ruling as Ruling
 from games.models.seasons import Season as Season
+from games.models.uploads import Upload as Upload

@@ -4,13 +4,7 @@ import unicodedata
 from collections import defaultdict
 
 from games.models import Club, Player
-
-
-def name_key(name: str) -> str:
-    """What two spellings of one name share, whatever their letter case, Unicode form and spacing."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
-    # Phones type a curled apostrophe where keyboards type a straight one.
-    return " ".join(folded.replace("’", "'").split())
+from games.sheets.names import name_key as name_key
 
 
 class Roster:

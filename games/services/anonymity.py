@@ -65,6 +65,7 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
         game_ids = set(theirs.values_list("pk", flat=True))
         _scrub_games(club, lambda game: nearby if game in game_ids else anywhere)
         _scrub_teams(ids, nearby)
+        club.uploads.all().delete()
         for ruling in Ruling.objects.filter(event__club=club).exclude(reason=""):
             reason = (nearby if ruling.player_id in ids else anywhere)(ruling.reason)
             if reason != ruling.reason:

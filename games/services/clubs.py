@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 
 from games.models import Actor, Club
 from games.rules import Rules, limits, preset
@@ -35,6 +35,13 @@ def changing_club(club: Club, actor: Actor) -> Iterator[Club]:
         locked = Club.objects.select_for_update(no_key=True).get(pk=club.pk)
         recheck_link(actor)
         yield locked
+
+
+def lock_clubs() -> None:
+    """Until this transaction ends, keep out others that look for a club and then make it."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('making a club'))")
 
 
 @transaction.atomic

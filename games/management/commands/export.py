@@ -1,0 +1,69 @@
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from games.management.base import SiteCommand
+from games.management.naming import all_named, one_named
+from games.models import Club, Event
+from games.queries.exports import EXPORTS, export_table
+from games.queries.records import Scope
+from games.queries.roster import name_key
+from games.sheets.writing import WRITERS, Cell
+
+_ROWS_PER_REPORT = 50_000
+
+
+class Command(SiteCommand):
+    help = "Export standings, players' statistics, games or hands."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("what", choices=list(EXPORTS))
+        parser.add_argument("--club", metavar="NAME", required=True)
+        parser.add_argument("--season", metavar="NAME", help="only this season")
+        parser.add_argument("--event", metavar="NAME", help="only this event: its name, or its date as 2026-12-31")
+        parser.add_argument("--format", choices=list(WRITERS), required=True)
+        parser.add_argument("--output", metavar="FILE", type=Path, help="default: standard output")
+
+    def handle(self, *, what: str, format: str, output: Path | None, **given: Any) -> None:
+        club = one_named(Club.objects.all(), given["club"], "club")
+        scope: Scope = club
+        events = club.events.all()
+        if given["season"]:
+            scope = one_named(club.seasons.all(), given["season"], "season")
+            events = events.filter(season=scope)
+        if given["event"]:
+            scope = _event(list(events.order_by("-date")), given["event"])
+        table = export_table(what, scope)
+        pieces = WRITERS[format](replace(table, rows=self._counting(table.rows)))
+        if output:
+            with Path(output).open("wb") as file:
+                file.writelines(pieces)
+        elif format == "xlsx" and self.stdout.isatty():
+            raise CommandError("A workbook can't be shown in a terminal; add --output FILE.")
+        elif binary := getattr(given.get("stdout") or sys.stdout, "buffer", None):
+            binary.writelines(pieces)
+        else:
+            for piece in pieces:
+                self.stdout.write(piece.decode(), ending="")
+
+    def _counting(self, rows: Iterable[Sequence[Cell]]) -> Iterator[Sequence[Cell]]:
+        for number, row in enumerate(rows, 1):
+            if number % _ROWS_PER_REPORT == 0:
+                self.stderr.write(f"{number:,} rows…", style_func=str)
+            yield row
+
+
+def _event(events: list[Event], given: str) -> Event:
+    """A weekly night keeps its name, so its date, alone or after the name, picks one out."""
+    found = all_named(events, given) or [
+        event for event in events if name_key(given) in (str(event.date), name_key(f"{event.name} {event.date}"))
+    ]
+    if len(found) > 1 and len({event.date for event in found}) > 1:
+        example = f"{found[0].name} {found[0].date}"
+        raise CommandError(f'{len(found)} events are called “{given}”; add its date, as in --event "{example}".')
+    return found[0] if len(found) == 1 else one_named(found or events, found[0].name if found else given, "event")

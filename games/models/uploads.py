@@ -1,0 +1,26 @@
+"""Files of scores that are waiting, in a preview, for an organiser to import them."""
+
+from django.db import models
+from django.utils import timezone
+
+from games.models.clubs import Club, HasRules
+from games.models.events import Event
+from games.rules import limits
+
+
+class Upload(HasRules):
+    """Its rules, season, event and date stand in wherever the file says nothing."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="uploads")
+    filename = models.CharField(max_length=100)
+    content = models.BinaryField()
+    #: The night whose own page it was sent from.
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")
+    season_name = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    event_name = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    date = models.DateField(null=True)
+    day_first = models.BooleanField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def get_absolute_url(self) -> str:
+        return f"/clubs/{self.club_id}/imports/{self.pk}/"

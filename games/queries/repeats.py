@@ -1,0 +1,52 @@
+"""A club's stored games, in the little detail that it takes to know one again in a file."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db.models.functions import Coalesce
+
+from games.models import Club, Seat
+
+#: A side's players, by their ids in exports.
+Side = frozenset[UUID]
+
+
+@dataclass(eq=False)
+class Stored:
+    pk: int
+    uid: UUID
+    event_id: int
+    date: datetime.date
+    round: int | None
+    #: In the order of the game's sides.
+    scores: dict[Side, int] = field(default_factory=dict)
+
+    @property
+    def was_imported(self) -> bool:
+        """An import works a game's id out from its rows. Every other game has a random one."""
+        return self.uid.version == 5
+
+
+def stored_games(club: Club, event_ids: Iterable[int], uids: dict[int, UUID]) -> list[Stored]:
+    """The games of these events, oldest first. `uids` has each player's id in exports."""
+    events = list(event_ids)
+    sides: defaultdict[int, defaultdict[int, set[UUID]]] = defaultdict(lambda: defaultdict(set))
+    seats = Seat.objects.filter(game__event__in=events, from_position=0)
+    for game, side, player in seats.values_list("game", "side", Coalesce("player__merged_into", "player")):
+        sides[game][side].add(uids[player])
+    rows = club.games.filter(event__in=events).order_by("pk")
+    found = []
+    for *facts, scores in rows.values_list("pk", "uid", "event", "date", "round__number", "scores"):
+        game = Stored(*facts)
+        game.scores = {frozenset(sides[game.pk][side]): score for side, score in enumerate(scores)}
+        found.append(game)
+    return found
+
+
+def events_of(club: Club, uids: list[UUID]) -> set[int]:
+    """The events that hold any of these games."""
+    batches = (uids[start : start + 900] for start in range(0, len(uids), 900))
+    return {pk for some in batches for pk in club.games.filter(uid__in=some).values_list("event", flat=True)}

@@ -1,0 +1,144 @@
+"""Which of a round's cards were at one table. The cards vote, so a slip on one of them does no harm."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any
+
+from games.sheets.cells import Row
+from games.sheets.names import name_key
+from games.sheets.records import Problem, listed
+
+#: Players by `name_key`, a tuple for each side.
+Sides = tuple[tuple[str, ...], ...]
+
+
+@dataclass
+class Card:
+    """One player's row for one round."""
+
+    row: Row
+    name: str
+    partner: str
+    opponents: list[str]
+    table: int | None
+    whereabouts: dict[str, Any]
+    total: int | None
+    against: int | None
+    #: By the hand's number. A cell left empty is absent.
+    points: dict[int, int]
+    #: The hands that this player called, and whether they went alone.
+    calls: dict[int, bool]
+
+    @property
+    def key(self) -> str:
+        return name_key(self.name)
+
+    def mentions(self) -> Iterator[tuple[object, str]]:
+        """Each other player on this card, with the column's role."""
+        if self.partner:
+            yield "partner", self.partner
+        for number, name in enumerate(self.opponents):
+            yield ("opponent", number), name
+
+
+def _proposals(card: Card, cards: dict[str, Card]) -> Iterator[Sides]:
+    others = [name_key(name) for name in card.opponents]
+    if not card.partner:
+        yield ((card.key,), *((other,) for other in others))
+        return
+    own = (card.key, name_key(card.partner))
+    if len(others) % 2 == 0:
+        yield (own, *zip(others[::2], others[1::2], strict=True))
+    if len(others) <= 2:
+        # With a slip on every card, one opponent's own word on their partner still completes the table.
+        for other in others:
+            if other in cards and cards[other].partner:
+                yield (own, (other, name_key(cards[other].partner)))
+
+
+def _expected(sides: Sides, key: str, role: object) -> list[str]:
+    """Who can rightly be in this column of this player's card."""
+    wanted = [side for side in sides if (key in side) == (role == "partner")]
+    return [other for side in wanted for other in side if other != key]
+
+
+def _agreement(sides: Sides, card: Card) -> int:
+    return len({name_key(n) for role, n in card.mentions() if name_key(n) in _expected(sides, card.key, role)})
+
+
+def _support(sides: Sides, cards: dict[str, Card]) -> tuple[int, int]:
+    """How many cards bear this table out, and how many of the names on them do."""
+    votes = [_agreement(sides, cards[key]) for side in sides for key in side if key in cards]
+    return (sum(map(bool, votes)), sum(votes)) if all(votes) else (0, 0)
+
+
+def find_tables(cards: dict[str, Card]) -> list[Sides]:
+    """The tables of one round, in the file's order. Cards that fit none are reported."""
+    proposed: dict[frozenset[frozenset[str]], Sides] = {}
+    for card in cards.values():
+        for sides in _proposals(card, cards):
+            everyone = [key for side in sides for key in side]
+            if len(sides) in (2, 3) and len(set(everyone)) == len(everyone):
+                proposed.setdefault(frozenset(map(frozenset, sides)), sides)
+    support = {sides: _support(sides, cards) for sides in proposed.values()}
+    best: dict[str, list[Sides]] = {}
+    for sides in sorted(support, key=support.__getitem__, reverse=True):
+        for key in (key for side in sides for key in side if support[sides][0]):
+            if key not in best or support[best[key][0]] == support[sides]:
+                best.setdefault(key, []).append(sides)
+    # A table stands only if it is the one best reading for everyone at it.
+    tables = [sides for sides in support if all(best.get(key) == [sides] for side in sides for key in side)]
+    placed = {key for sides in tables for side in sides for key in side}
+    for card in cards.values():
+        if card.key not in placed and not card.row.failed:
+            keys = [card.key, *(name_key(name) for _, name in card.mentions())]
+            lines = sorted({cards[key].row.line for key in keys if key in cards})
+            message = f"The cards don't agree on who was at {card.name}'s table, or a name is missing."
+            card.row.source.report(Problem(message, tuple(lines), card.row.source.header.label("partner")))
+            placed.update(keys)
+    return tables
+
+
+def settle_names(sides: Sides, cards: dict[str, Card], regulars: Counter[str]) -> dict[str, str]:
+    """Each player's name, with a warning for every cell that says otherwise.
+
+    `regulars` counts each name's cards in the whole file.
+    """
+    present = [cards[key] for side in sides for key in side if key in cards]
+    names = {name_key(name): name for card in present for _, name in card.mentions()}
+    names |= {card.key: card.name for card in present}
+    slips: list[tuple[Card, object, str, str]] = []
+    for card in present:
+        written = {name_key(name) for _, name in card.mentions()}
+        seen = set()
+        for role, name in card.mentions():
+            expected = _expected(sides, card.key, role)
+            if name_key(name) not in expected or name_key(name) in seen:
+                unnamed = [key for key in expected if key not in written] or expected
+                meant = max(unnamed, key=lambda key: _likeness(key, name), default="")
+                written.add(meant)
+                slips.append((card, role, name, meant))
+            seen.add(name_key(name))
+
+    for card in present:
+        votes = Counter(name for _, _, name, meant in slips if meant == card.key)
+        for name, count in votes.most_common(1):
+            key = name_key(name)
+            outvoted = 2 * count > len(present) and key not in cards and _likeness(card.key, name) > 0.5
+            if outvoted and regulars[key] >= regulars[card.key] - 1 and regulars[card.key] == 1:
+                slips.append((card, "name", card.name, card.key))
+                names[card.key] = name
+    for card, role, name, meant in slips:
+        if meant and name_key(name) != name_key(names[meant]):
+            card.row.warn(role, f"“{name}” was read as {names[meant]}, going by the table's other cards.")
+    if (absent := [names[k] for side in sides for k in side if k not in cards]) and present[0].against is None:
+        lines = tuple(sorted(card.row.line for card in present))
+        note = f"There is no card for {listed(absent)} in this round, so the table's other cards were used."
+        present[0].row.source.reading.warnings.append(Problem(note, lines))
+    return names
+
+
+def _likeness(key: str, name: str) -> float:
+    return SequenceMatcher(None, key, name_key(name)).ratio()

@@ -1,0 +1,91 @@
+"""Dates as people write them. Where day and month could be either way round, nothing is guessed."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from dateutil import parser
+
+from games.sheets.records import BadFile, Problem
+
+_TIME = re.compile(r"(?:T|,? )\d{1,2}:\d\d.*")
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* ", re.IGNORECASE)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\.?")
+_SERIAL = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")
+_EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
+
+
+class AmbiguousDate(BadFile):
+    """No date in the file says which number is the day. `readings` has the day first, then the month."""
+
+    def __init__(self, problem: Problem, readings: tuple[datetime.date, datetime.date]) -> None:
+        super().__init__(problem)
+        self.readings = readings
+
+
+def spelled(date: datetime.date) -> str:
+    return f"{date.day} {date:%B %Y}"
+
+
+def readings(text: str) -> dict[bool, datetime.date]:
+    """The date that the text means if the day comes first (True) and if the month does (False)."""
+    text = _WEEKDAY.sub("", _TIME.sub("", " ".join(text[:60].split())))
+    found = {}
+    for day_first in (True, False):
+        with suppress(ValueError, OverflowError, ArithmeticError):
+            if 1900 <= (date := _read(text, day_first)).year < 2200:
+                found[day_first] = date
+    return found
+
+
+def _read(text: str, day_first: bool) -> datetime.date:
+    if match := _YEAR_FIRST.fullmatch(text):
+        return datetime.date(*map(int, filter(None, match.groups())))
+    if match := _YEAR_LAST.fullmatch(text):
+        first, second, year = map(int, match.groups())
+        year += 0 if year > 99 else 2000 if year < 70 else 1900
+        return datetime.date(year, *((second, first) if day_first else (first, second)))
+    if match := _SERIAL.fullmatch(text):
+        return _EXCEL_DAY_ZERO + datetime.timedelta(int(match[1]))
+    # The parser fills in any part that is missing, so two different fillings must agree.
+    fillings = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)
+    dates = {parser.parse(text, default=filling, dayfirst=True, ignoretz=True).date() for filling in fillings}
+    if len(dates) > 1 or not re.search("[A-Za-z]{3}", text):
+        raise ValueError(text)
+    return dates.pop()
+
+
+def read_dates(
+    cells: Iterable[tuple[str, int, str]], day_first: bool | None, known: datetime.date | None
+) -> dict[str, datetime.date]:
+    """The date for each text that is one, given each cell's text, line and column.
+
+    The order of day and month is settled by a date that only fits one way, else by `day_first`,
+    else by `known`, a date that the file is said to hold.
+    """
+    where: dict[str, tuple[int, str]] = {}
+    for text, line, column in cells:
+        where.setdefault(text, (line, column))
+    options = {text: found for text in where if (found := readings(text))}
+    proofs = {order: text for text, found in reversed(options.items()) if len(found) == 1 for order in found}
+    unclear = [text for text, found in options.items() if len(set(found.values())) > 1]
+    if len(proofs) > 1:
+        lines = tuple(sorted(where[text][0] for text in proofs.values()))
+        message = (
+            f"“{proofs[True]}” has the day first and “{proofs[False]}” has the month first. "
+            "Write every date the same way, such as 2026-12-31."
+        )
+        raise BadFile(Problem(message, lines, where[proofs[True]][1]))
+    if proofs:
+        (day_first,) = proofs
+    elif day_first is None and unclear:
+        fits = {order for text in unclear for order, date in options[text].items() if date == known}
+        if len(fits) != 1:
+            line, column = where[unclear[0]]
+            one, other = options[unclear[0]].values()
+            message = f"Which is the day in “{unclear[0]}”: is it {spelled(one)} or {spelled(other)}?"
+            raise AmbiguousDate(Problem(message, (line,), column), (one, other))
+        (day_first,) = fits
+    return {text: found[day_first is not False] for text, found in options.items()}

@@ -1,0 +1,160 @@
+"""A CSV or xlsx file as numbered rows of text, under the header that was found in it."""
+
+import csv
+import datetime
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from games.rules import limits
+from games.sheets.headers import Header, Layout, recognise
+from games.sheets.records import BadFile, Problem, listed
+from games.sheets.writing import unguard
+
+Line = tuple[int, list[str]]
+
+_MOST_COLUMNS = 250
+_MOST_SHEETS = 60
+_ROWS_ABOVE_HEADER = 30
+_LAST_XLSX_ROW = 1_048_576
+_SAVE_AS = "In your spreadsheet, choose Save As, then “CSV UTF-8” or “Excel Workbook (.xlsx)”."
+
+
+class Grid(NamedTuple):
+    header: Header
+    rows: list[Line]
+    warnings: list[Problem]
+    is_csv: bool = False
+
+
+def check_size(size: int) -> None:
+    if size > limits.UPLOAD_BYTES:
+        raise BadFile(
+            f"The file is too large: the limit is {limits.UPLOAD_BYTES // 10**6} MB. Split it, by season say."
+        )
+
+
+def read_grid(content: bytes) -> Grid:
+    check_size(len(content))
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise BadFile(f"This is an old .xls workbook, or one with a password. {_SAVE_AS}")
+    return _read_xlsx(content) if content.startswith(b"PK\x03\x04") else _read_csv(content)
+
+
+def _too_many_rows() -> BadFile:
+    return BadFile(f"The file has too many rows: the limit is {limits.ROWS_PER_FILE:,}. Split it.")
+
+
+def _find_header(lines: Iterator[Line], seen: list[Line]) -> Header | None:
+    for line in islice(lines, _ROWS_ABOVE_HEADER):
+        seen.append(line)
+        if header := recognise(line[1][:_MOST_COLUMNS]):
+            return header
+    return None
+
+
+def _no_header(seen: list[Line]) -> BadFile:
+    if not seen:
+        return BadFile("The file is empty.")
+    number, cells = max(seen, key=lambda line: sum(any(map(str.isalpha, cell[:20])) for cell in line[1][:12]))
+    found = listed(f"“{' '.join(cell[:30].split())}”" for cell in [cell for cell in cells if cell][:12])
+    message = (
+        f"No header row was recognised: the columns here are {found}. A file with a row per game needs "
+        "“Side 1 player 1”, “Side 1 player 2”, “Side 1 score” and the same for side 2; one with a row per "
+        "player needs “Name”, “Partner”, “Opponent 1”, “Opponent 2”, “Round” and “Total”."
+    )
+    return BadFile(Problem(message, (number,)))
+
+
+def _read_csv(content: bytes) -> Grid:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BadFile(f"The file is not UTF-8 text. {_SAVE_AS}") from None
+    if "\0" in text:
+        raise BadFile(f"The file is not UTF-8 text: it holds NUL bytes. {_SAVE_AS}")
+    if max(text.count("\n"), text.count("\r")) > limits.ROWS_PER_FILE + 1:
+        raise _too_many_rows()
+    seen: list[Line] = []
+    broken = None
+    for separator in ",;\t":
+        lines = _csv_lines(text, separator)
+        try:
+            header = _find_header(lines, seen)
+        except BadFile as error:
+            broken = error
+            continue
+        if header:
+            return Grid(header, list(lines), [], is_csv=True)
+    raise broken if broken and not seen else _no_header(seen)
+
+
+def _csv_lines(text: str, separator: str) -> Iterator[Line]:
+    source = io.StringIO(text, newline="")
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for row in reader:
+            if any(cells := [unguard(cell).strip() if cell else "" for cell in row]):
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        message = 'A quotation mark (") is out of place or never closed, or a cell is far too long.'
+        raise BadFile(Problem(message, (number,))) from None
+
+
+def _read_xlsx(content: bytes) -> Grid:
+    # Loading it takes longer than starting the rest of the site, and few requests need it.
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
+                most = limits.UNPACKED_BYTES // 10**6
+                raise BadFile(f"The workbook is too large: the limit is {most} MB once unpacked. Split it.")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            return _best_sheet(book.worksheets[:_MOST_SHEETS])
+    except BadFile:
+        raise
+    except Exception as error:
+        # Damage comes out of the zip, XML and workbook readers as a dozen unrelated kinds of error.
+        raise BadFile(f"The file is damaged, or is not an xlsx workbook. {_SAVE_AS}") from error
+
+
+def _best_sheet(sheets: list[Any]) -> Grid:
+    seen: list[Line] = []
+    found = []
+    for sheet in sheets:
+        lines = _sheet_lines(sheet)
+        if header := _find_header(lines, seen):
+            found.append((sheet.title, header, lines))
+    if not found:
+        raise _no_header(seen)
+    # A season's workbook has its games twice, and the hands say more.
+    title, header, lines = min(found, key=lambda one: one[1].layout != Layout.HANDS)
+    rows = list(islice(lines, limits.ROWS_PER_FILE + 1))
+    if len(rows) > limits.ROWS_PER_FILE:
+        raise _too_many_rows()
+    others = [f"“{name}”" for name, *_ in found if name != title and header.layout != Layout.HANDS]
+    if not others:
+        return Grid(header, rows, [])
+    note = f"Only the sheet “{title}” was read. To import {listed(others)}, save each as a file of its own."
+    return Grid(header, rows, [Problem(note)])
+
+
+def _sheet_lines(sheet: Any) -> Iterator[Line]:
+    # The size that a sheet states for itself is often wrong.
+    sheet.reset_dimensions()
+    for number, row in enumerate(islice(sheet.iter_rows(values_only=True), _LAST_XLSX_ROW), 1):
+        if any(cells := ["" if cell is None else _text(cell) for cell in row[:_MOST_COLUMNS]]):
+            yield number, cells
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, datetime.datetime):
+        return cell.date().isoformat()
+    return str(cell).strip().removesuffix(".0") if isinstance(cell, float) else str(cell).strip()

@@ -1,0 +1,252 @@
+"""Which layout a row of column titles stands for, and which column holds what."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from games.sheets.columns import ENTRY_COLUMNS
+
+
+class Layout(StrEnum):
+    HANDS = "hands"
+    GAMES = "games"
+    CARDS = "cards"
+
+
+@dataclass
+class Header:
+    layout: Layout
+    titles: Sequence[str]
+    #: Each column's place, by its role: "date", or ("player", side, partner), or ("score", side).
+    at: dict[object, int] = field(default_factory=dict)
+    #: What had to be assumed, for a warning.
+    assumed: str = ""
+
+    def label(self, role: object) -> str:
+        if role not in self.at:
+            return ""
+        return f"“{self.titles[self.at[role]]}”"
+
+
+def _by_title(roles: dict[str, str]) -> dict[str, str]:
+    return {title: role for role, titles in roles.items() for title in titles.split("|")}
+
+
+_GENERAL = _by_title(
+    {
+        "date": "date|game date|date played|played|played on|when|match date|timestamp|date time",
+        "season": "season|season name",
+        "event": "event|event name|night|tournament|week",
+        "round": "round|rd|rnd",
+        "table": "table|tbl",
+        "rules": "rules|house rules|preset",
+        "ending": "ending|ended by",
+        **{name: name.replace("_", " ") for name in ("game_id", "event_id", "event_date")},
+        **{name: name for name in ("reason", "details")},
+    }
+)
+_CARD = _by_title(
+    {
+        "name": "name|player|player name|your name",
+        "partner": "partner|partner name|partner s name|teammate",
+        "total": "total|total score|total points|score|points|pts|points for|our score|final score|us",
+        "against": "against|points against|opponent score|opponents score|opponent s score|opp score"
+        "|opponent points|opponents points|their score|them",
+        "game": "game",
+    }
+)
+_OPPONENT = re.compile(r"(?:opponents?|opp)(?: [1-4a-d])?(?: name)?")
+_CARD_HAND = re.compile(
+    r"(?:(score|points|called|call|caller) )?(?:hand|h) (\d{1,2})(?: (score|points|called|call|caller))?"
+)
+
+_SIDE_WORDS = {"team", "side", "pair", "partnership", "couple", "t"}
+_PLAYER_WORDS = {"player", "players", "p", "name", "names", "member", "partner", "seat"}
+_SCORE_WORDS = {"score", "scores", "points", "pts", "total", "result"}
+_MARKS = {"1": 0, "2": 1, "3": 2, "4": 3, "5": 4, "6": 5, "a": 0, "b": 1, "c": 2, "d": 3}
+_SIDES = {
+    **dict.fromkeys(("home", "us", "we", "our", "for", "ns", "north", "south"), 0),
+    **dict.fromkeys(("away", "visitor", "visitors", "visiting", "them", "they", "their", "against"), 1),
+    **dict.fromkeys(("ew", "east", "west", "opponent", "opponents", "opp"), 1),
+}
+_OUTCOMES = {
+    **dict.fromkeys(("winner", "winners", "winning", "win"), 0),
+    **dict.fromkeys(("loser", "losers", "losing", "lose"), 1),
+}
+_COMPASS = {"north", "south", "east", "west"}
+_EXTRAS = {"id", "loners", "euchres"}
+_KNOWN = {*_SIDE_WORDS, *_PLAYER_WORDS, *_SCORE_WORDS, *_MARKS, *_SIDES, *_OUTCOMES, *_EXTRAS}
+_KNOWN |= {"final", "of", "s", "game"}
+_SPELLED = {"one": "1", "two": "2", "three": "3", "four": "4", "first": "1", "second": "2"}
+_JOINED = {"north south": "ns", "n s": "ns", "east west": "ew", "e w": "ew"}
+
+
+def plain(title: str) -> str:
+    """A title without its letter case and punctuation: "TeamA_Player1" is "team a player 1"."""
+    title = re.sub(r"\([^)]{4,}\)", "", title[:80])
+    for word in ("team", "player", "score", "points", "side", "partner"):
+        title = re.sub(f"(?i)({word}s?(?!hip))", r" \1 ", title)
+    words = re.findall(r"[^\W\d_]+|\d+", title.casefold())
+    text = " ".join(_SPELLED.get(word, word) for word in words if word not in ("no", "number", "num"))
+    return re.sub(r"\b(north south|east west|n s|e w)\b", lambda found: _JOINED[found[0]], text)
+
+
+def recognise(titles: Sequence[str]) -> Header | None:
+    names = [plain(title) for title in titles]
+    at: dict[object, int] = {}
+    for place, name in enumerate(names):
+        if name in _GENERAL:
+            at.setdefault(_GENERAL[name], place)
+    if "game_id" in at and {"entry", "kind"} <= set(names):
+        own = {plain(column): column for column in ENTRY_COLUMNS}
+        at |= {own[name]: place for place, name in enumerate(names) if name in own}
+        return _games(Header(Layout.HANDS, titles, at), names)
+    return _cards(Header(Layout.CARDS, titles, dict(at)), names) or _games(
+        Header(Layout.GAMES, titles, at), names
+    )
+
+
+def _cards(header: Header, names: list[str]) -> Header | None:
+    at, opponents = header.at, 0
+    for place, name in enumerate(names):
+        if name in _CARD:
+            role = _CARD[name]
+            if role in ("name", "partner") and role in at:
+                return None
+            if name == "total" or role not in at:
+                at[role] = place
+        elif _OPPONENT.fullmatch(name):
+            at["opponent", opponents] = place
+            opponents += 1
+        elif found := _CARD_HAND.fullmatch(name):
+            is_call = (found[1] or found[3] or "").startswith("call")
+            at.setdefault(("called" if is_call else "hand", int(found[2])), place)
+    if "game" in at:
+        at.setdefault("round", at.pop("game"))
+    has_table = opponents or {"table", "round", "partner"} <= at.keys()
+    return header if "name" in at and has_table and ("total" in at or ("hand", 1) in at) else None
+
+
+class _Column(NamedTuple):
+    place: int
+    #: "player", "team" or "score".
+    role: str
+    side: int | None
+    #: A number that is not the side's: the 2 of "Player 2".
+    mark: int | None
+    extra: str
+    words: list[str]
+
+    @property
+    def by_outcome(self) -> bool:
+        return any(word in _OUTCOMES for word in self.words)
+
+
+def _classify(place: int, name: str) -> _Column | None:
+    words = name.split()
+    if not words or not _KNOWN.issuperset(words):
+        return None
+    side = next(((_SIDES | _OUTCOMES)[word] for word in words if word in _SIDES or word in _OUTCOMES), None)
+    marks = []
+    for before, word in zip(["", *words], words, strict=False):
+        if word in _MARKS and before in _SIDE_WORDS and side is None:
+            side = _MARKS[word]
+        elif word in _MARKS:
+            marks.append(_MARKS[word])
+    extra = next((word for word in words if word in _EXTRAS), "")
+    is_score = bool(_SCORE_WORDS.intersection(words))
+    if side is None and marks and (is_score or len(marks) > 1 or _SIDE_WORDS.intersection(words)):
+        side = marks.pop(0)
+    mark = marks[0] if marks else None
+    if is_score:
+        return _Column(place, "score", side, None, extra, words)
+    one_player = {"player", "p", "partner", "seat", "member", *_COMPASS}.intersection(words)
+    if one_player or (mark is not None and (side is not None or "name" in words)):
+        return _Column(place, "player", side, mark, extra, words)
+    if side is not None or _SIDE_WORDS.intersection(words) or "players" in words:
+        return _Column(place, "team", side, None, extra, words)
+    return None
+
+
+def _games(header: Header, names: list[str]) -> Header | None:
+    taken = set(header.at.values())
+    found = [_classify(place, name) for place, name in enumerate(names) if place not in taken]
+    columns = [column for column in found if column]
+    players, teams, scores = (
+        [column for column in columns if column.role == role and not column.extra]
+        for role in ("player", "team", "score")
+    )
+    # Beside columns that say who played, a "Winner" only repeats the result.
+    if sum(not column.by_outcome for column in players + teams) > 1:
+        players, teams, scores = ([c for c in some if not c.by_outcome] for some in (players, teams, scores))
+    if sum(column.side is not None for column in scores) > 1:
+        scores = [column for column in scores if column.side is not None]
+    elif len(scores) > 2:
+        scores = [column for column in scores if column.words == scores[0].words]
+    if not scores and players and len(teams) > 1 and header.layout == Layout.GAMES:
+        # Beside the players' own columns, "Us" and "Them" hold the scores.
+        scores, teams = teams, []
+    sides = max(len(scores), 2) if scores else len(teams)
+    if sides not in (2, 3) or not (scores or header.layout == Layout.HANDS):
+        return None
+
+    at = header.at
+    if len(scores) == 1:
+        at["scores"] = scores[0].place
+    else:
+        at |= {("score", side): column.place for side, column in _in_order(scores)}
+    if len(teams) > sides:
+        # "Team 1" beside "Team 1 players".
+        at |= {("players", c.side): c.place for c in teams if "players" in c.words}
+        teams = [column for column in teams if "players" not in column.words]
+    if len(teams) == sides:
+        at |= {("team", side): column.place for side, column in _in_order(teams)}
+    if players and not _seat_players(header, players, sides, scores):
+        return None
+    for column in columns:
+        if column.extra:
+            about = ("player", column.side, column.mark) if column.role == "player" else ("team", column.side)
+            at.setdefault((*about, column.extra), column.place)
+    has_everyone = all(("player", side, 0) in at or ("team", side) in at for side in range(sides))
+    return header if has_everyone else None
+
+
+def _in_order(columns: list[_Column]) -> list[tuple[int, _Column]]:
+    """A column for each side: by the sides that they name, or else from left to right."""
+    if {column.side for column in columns} == set(range(len(columns))):
+        columns = sorted(columns, key=lambda column: column.side or 0)
+    return list(enumerate(columns))
+
+
+def _seat_players(header: Header, players: list[_Column], sides: int, scores: list[_Column]) -> bool:
+    if len(players) not in (sides, 2 * sides):
+        return False
+    each = len(players) // sides
+    if any(column.side is not None for column in players):
+        of_side = [column.side or 0 for column in players]
+    elif all(column.mark is not None for column in players):
+        marks = [column.mark or 0 for column in players]
+        ranks = [sorted(set(marks)).index(mark) for mark in marks]
+        if len(set(marks)) == sides or "seat" in players[0].words:
+            of_side = [rank % sides for rank in ranks]
+        else:
+            of_side = [rank // each for rank in ranks]
+            if not players[0].place < scores[0].place < players[-1].place:
+                first, second = (
+                    header.titles[c.place] for c in sorted(players, key=lambda c: c.mark or 0)[:2]
+                )
+                header.assumed = (
+                    f"“{first}” and “{second}” were read as partners. If they are not, title the "
+                    "columns “Side 1 player 1”, “Side 1 player 2” and so on."
+                )
+    else:
+        of_side = [number // each for number in range(len(players))]
+    for side in range(sides):
+        own = [column for column, its in zip(players, of_side, strict=True) if its == side]
+        if len(own) != each:
+            return False
+        own.sort(key=lambda column: ("partner" in column.words, column.mark or 0))
+        header.at |= {("player", side, partner): column.place for partner, column in enumerate(own)}
+    return True

@@ -1,0 +1,19 @@
+"""Names as people type them."""
+
+import unicodedata
+from functools import lru_cache
+
+
+@lru_cache(maxsize=8192)
+def name_key(name: str) -> str:
+    """What two spellings of one name share, whatever their letter case, Unicode form and spacing."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    # Phones type a curled apostrophe where keyboards type a straight one.
+    return " ".join(folded.replace("’", "'").split())
+
+
+@lru_cache(maxsize=8192)
+def tidy(text: str) -> str:
+    """Text on one line, with single spaces and no control characters."""
+    shown = (c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
+    return " ".join("".join(c for c in shown if c not in "\u200b\ufeff").split())

@@ -1,0 +1,144 @@
+"""What a file of scores says, as plain values, and what can be wrong with one."""
+
+import datetime
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from uuid import UUID
+
+from games.rules import Hand, Rules
+
+
+def listed(things: Iterable[object], last: str = "and") -> str:
+    *most, final = map(str, things)
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+class Problem(NamedTuple):
+    """Something wrong, or worth a look, and where in the file it is."""
+
+    message: str
+    lines: tuple[int, ...] = ()
+    column: str = ""
+
+    @property
+    def where(self) -> str:
+        lines = f"Line{'s' * (len(self.lines) > 1)} {listed(self.lines)}" if self.lines else ""
+        return f"{lines}, column {self.column}" if self.column else lines
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}" if self.lines else self.message
+
+
+class BadFile(Exception):
+    """A file that can't be imported as it is. `suggestion` names rules that its games would fit."""
+
+    def __init__(self, *problems: Problem | str, suggestion: str = "") -> None:
+        self.problems = [Problem(one) if isinstance(one, str) else one for one in problems]
+        self.suggestion = suggestion
+        super().__init__(str(self.problems[0]))
+
+
+class Named(NamedTuple):
+    """A player or a team. Only an export knows the id."""
+
+    name: str
+    id: UUID | None = None
+    note: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.note})" if self.note else self.name
+
+
+class Place(NamedTuple):
+    """The event that a game belongs to, as far as anyone has said."""
+
+    season: str = ""
+    name: str = ""
+    date: datetime.date | None = None
+    id: UUID | None = None
+
+
+@dataclass(frozen=True)
+class SeatRecord:
+    number: int
+    player: Named
+    team: Named | None = None
+    stands_in_for: Named | None = None
+    fill_in: bool = False
+    #: For someone who took over mid-game: their first entry, counted from 1.
+    from_entry: int = 0
+
+
+class MatchRecord(NamedTuple):
+    #: Tells apart the matches of one event.
+    number: int
+    home_side: int
+    length: int
+    best_of: bool
+
+
+@dataclass(kw_only=True)
+class Record:
+    lines: tuple[int, ...] = ()
+    place: Place
+    date: datetime.date | None = None
+    round: int | None = None
+
+
+@dataclass(kw_only=True)
+class GameRecord(Record):
+    seats: Sequence[SeatRecord]
+    id: UUID | None = None
+    table: int | None = None
+    match: MatchRecord | None = None
+    review: str = ""
+    rules: Rules = field(default_factory=Rules)
+    hands: Sequence[Hand] = ()
+    scores: tuple[int, ...] = ()
+
+    @property
+    def sides(self) -> list[list[Named]]:
+        """Who began the game on each side."""
+        starters = [seat.player for seat in self.seats if not seat.from_entry]
+        return [starters[side :: self.rules.sides] for side in range(self.rules.sides)]
+
+
+@dataclass(kw_only=True)
+class ByeRecord(Record):
+    player: Named | None = None
+    team: Named | None = None
+    award: int | None = None
+
+
+class Claim(NamedTuple):
+    """A game that the engine has yet to see, so that it can be tried under more than one set of rules."""
+
+    game: GameRecord
+    sides: int
+    #: Gives the entries under some rules and adds to a list of warnings, or raises `BadFile`.
+    entries: Callable[[Rules, list[Problem]], Sequence[Hand]]
+    #: The file's own word on the rules.
+    rules: Rules | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """What stands in wherever the file says nothing."""
+
+    rules: Rules = field(default_factory=Rules)
+    place: Place = field(default_factory=Place)
+    day_first: bool | None = None
+    #: Each team's two players, by `name_key`, for a file that names only teams.
+    teams: dict[str, list[Named]] = field(default_factory=dict)
+
+
+@dataclass
+class Reading:
+    games: list[GameRecord] = field(default_factory=list)
+    byes: list[ByeRecord] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)

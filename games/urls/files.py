@@ -1,0 +1,14 @@
+from django.urls import path
+
+from games.views import files, imports
+
+urlpatterns = [
+    path("clubs/<int:pk>/imports/<int:upload>/", imports.preview, name="club-import"),
+    path("templates/<slug:layout>.<slug:format>", files.template, name="import-template"),
+]
+for scope in ("club", "season", "event"):
+    start, given = f"{scope}s/<int:pk>/files/", {"scope": scope}
+    urlpatterns += [
+        path(start, files.files, given, name=f"{scope}-files"),
+        path(start + "<slug:what>.<slug:format>", files.export, given, name=f"{scope}-export"),
+    ]
