@@ -21,7 +21,9 @@ def one_named(things: Iterable[Thing], name: str, what: str) -> Thing:
     found = all_named(things, name)
     if not found:
         names = [f"“{known}”" for known in dict.fromkeys(thing.name for thing in things)][:12]
-        raise CommandError(f"There is no {what} called “{name}”" + (f"; try {listed(names, 'or')}." if names else "."))
+        raise CommandError(
+            f"There is no {what} called “{name}”" + (f"; try {listed(names, 'or')}." if names else ".")
+        )
     if len(found) > 1:
         raise CommandError(f"{len(found)} {what}s are called “{name}”; rename one on the site.")
     return found[0]

@@ -638,6 +638,43 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("house_rules", models.JSONField(default=dict)),
+                ("filename", models.CharField(max_length=100)),
+                ("content", models.BinaryField()),
+                ("season_name", models.CharField(blank=True, max_length=60)),
+                ("event_name", models.CharField(blank=True, max_length=60)),
+                ("date", models.DateField(null=True)),
+                ("day_first", models.BooleanField(null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="uploads", to="games.club"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="games.event",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Hand",
             fields=[
                 (

@@ -51,9 +51,9 @@ class Records:
         roster = Roster(club)
         resolved = {pk: roster.resolve(player) for pk, player in roster.by_id.items()}
         self.players = {pk: Named(player.name, player.uid, player.note) for pk, player in resolved.items()}
-        self.teams = {pk: Named(*rest) for pk, *rest in club.teams.values_list("pk", "name", "uid")}
+        self.teams = {pk: Named(name, uid) for pk, name, uid in club.teams.values_list("pk", "name", "uid")}
         events = events_in(self.scope).values_list("pk", "season__name", "name", "date", "uid")
-        self.places = {pk: Place(season or "", *rest) for pk, season, *rest in events}
+        self.places = {pk: Place(season or "", name, date, uid) for pk, season, name, date, uid in events}
 
     def __iter__(self) -> Iterator[GameRecord | ByeRecord]:
         """Event by event, oldest first: its games in the order they were played, then its byes."""
@@ -69,7 +69,10 @@ class Records:
     def _byes(self, events: Sequence[int]) -> list[ByeRecord]:
         byes = Bye.objects.filter(event__in=events).exclude(player=None, team=None).order_by("pk")
         rows = list(byes.values_list("event", "round__number", "player", "team", "award"))
-        if any((player and player not in self.players) or (team and team not in self.teams) for _, _, player, team, _ in rows):
+        if any(
+            (player and player not in self.players) or (team and team not in self.teams)
+            for _, _, player, team, _ in rows
+        ):
             self._read_names()
         return [
             ByeRecord(
@@ -99,7 +102,17 @@ class Records:
                 )
             )
             games = Game.objects.filter(pk__in=ids).annotate(stored_rules=Cast("house_rules", TextField()))
-            columns = ("pk", "uid", "event", "date", "round__number", "table", "match", "review", "stored_rules")
+            columns = (
+                "pk",
+                "uid",
+                "event",
+                "date",
+                "round__number",
+                "table",
+                "match",
+                "review",
+                "stored_rules",
+            )
             rows = {row[0]: row for row in games.values_list(*columns)}
             matches = {match.pk: match for match in Match.objects.filter(games__in=ids)}
             named = {pk for row in sat for pk in (row[2], row[4]) if pk}, {row[3] for row in sat if row[3]}
@@ -107,7 +120,7 @@ class Records:
                 # Someone joined the club after the export began.
                 self._read_names()
 
-        first_teams = {}
+        first_teams: dict[int, int | None] = {}
         for game, number, player, team, regular, fill_in, position in sat:
             entry = position and 1 + bisect_left(positions[game], position)
             who = self.players[player], self.teams.get(team), self.players.get(regular)

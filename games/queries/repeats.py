@@ -3,7 +3,7 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models.functions import Coalesce
@@ -22,7 +22,7 @@ class Stored:
     date: datetime.date
     round: int | None
     #: In the order of the game's sides.
-    scores: dict[Side, int] = field(default_factory=dict)
+    scores: dict[Side, int]
 
     @property
     def was_imported(self) -> bool:
@@ -38,12 +38,11 @@ def stored_games(club: Club, event_ids: Iterable[int], uids: dict[int, UUID]) ->
     for game, side, player in seats.values_list("game", "side", Coalesce("player__merged_into", "player")):
         sides[game][side].add(uids[player])
     rows = club.games.filter(event__in=events).order_by("pk")
-    found = []
-    for *facts, scores in rows.values_list("pk", "uid", "event", "date", "round__number", "scores"):
-        game = Stored(*facts)
-        game.scores = {frozenset(sides[game.pk][side]): score for side, score in enumerate(scores)}
-        found.append(game)
-    return found
+    columns = ("pk", "uid", "event", "date", "round__number", "scores")
+    return [
+        Stored(pk, uid, event, date, round, {frozenset(sides[pk][side]): n for side, n in enumerate(scores)})
+        for pk, uid, event, date, round, scores in rows.values_list(*columns)
+    ]
 
 
 def events_of(club: Club, uids: list[UUID]) -> set[int]:

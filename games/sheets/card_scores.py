@@ -55,7 +55,9 @@ class TableCards:
             whose = "score" if self.by_side[side] else "card, and so no score,"
             raise BadFile(self._problem("total", f"There is no {whose} for one side at this table."))
         if len(totals := sorted(set(said.values()))) > 1:
-            message = f"These cards give one side different totals: {listed(totals)}. Put the wrong one right."
+            message = (
+                f"These cards give one side different totals: {listed(totals)}. Put the wrong one right."
+            )
             raise BadFile(Problem(message, tuple(said), self.header.label("total")))
         return totals[0]
 
@@ -95,7 +97,9 @@ class TableCards:
 
     def _hand(self, rules: Rules, number: int, points: tuple[int, ...], warnings: list[Problem]) -> Hand:
         calls = tuple(
-            (seat, card.calls[number]) for seat, card in enumerate(self.seats) if card and number in card.calls
+            (seat, card.calls[number])
+            for seat, card in enumerate(self.seats)
+            if card and number in card.calls
         )
         if hand := _played(rules, calls, points):
             return hand
@@ -105,7 +109,9 @@ class TableCards:
             callers = listed(card.name for card in self.cards if number in card.calls) if calls else ""
             cause = f"points that don't fit a call by {callers}" if calls else "points and no caller"
             kept = "a points-only hand" if hand.points else "thrown in"
-            warnings.append(self._problem(("called", number), f"Hand {number} has {cause}. It is kept as {kept}."))
+            warnings.append(
+                self._problem(("called", number), f"Hand {number} has {cause}. It is kept as {kept}.")
+            )
         return hand
 
 

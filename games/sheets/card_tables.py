@@ -65,7 +65,9 @@ def _expected(sides: Sides, key: str, role: object) -> list[str]:
 
 
 def _agreement(sides: Sides, card: Card) -> int:
-    return len({name_key(n) for role, n in card.mentions() if name_key(n) in _expected(sides, card.key, role)})
+    return len(
+        {name_key(n) for role, n in card.mentions() if name_key(n) in _expected(sides, card.key, role)}
+    )
 
 
 def _support(sides: Sides, cards: dict[str, Card]) -> tuple[int, int]:
@@ -133,7 +135,9 @@ def settle_names(sides: Sides, cards: dict[str, Card], regulars: Counter[str]) -
     for card, role, name, meant in slips:
         if meant and name_key(name) != name_key(names[meant]):
             card.row.warn(role, f"“{name}” was read as {names[meant]}, going by the table's other cards.")
-    if (absent := [names[k] for side in sides for k in side if k not in cards]) and present[0].against is None:
+    if (absent := [names[k] for side in sides for k in side if k not in cards]) and present[
+        0
+    ].against is None:
         lines = tuple(sorted(card.row.line for card in present))
         note = f"There is no card for {listed(absent)} in this round, so the table's other cards were used."
         present[0].row.source.reading.warnings.append(Problem(note, lines))

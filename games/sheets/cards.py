@@ -52,11 +52,12 @@ def read_cards(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
                 source.report(*error.problems)
                 continue
             game = GameRecord(
-                **table.cards[0].whereabouts | {"lines": table.lines},
+                **table.cards[0].whereabouts,
                 seats=seated([[Named(names[key]) for key in side] for side in sides]),
                 table=table.cards[0].table,
                 review=table.review,
             )
+            game.lines = table.lines
             yield Claim(game, len(sides), table.entries, table.cards[0].row.rules())
 
 

@@ -2,9 +2,7 @@
 
 import datetime
 import re
-import unicodedata
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -105,7 +103,9 @@ class Row:
         try:
             return UUID(text) if (text := self.text(role)) else None
         except ValueError:
-            self.fail(role, f"{quoted(text)} is not an id from an export. Empty the cell, or put the id back.")
+            self.fail(
+                role, f"{quoted(text)} is not an id from an export. Empty the cell, or put the id back."
+            )
             return None
 
     def date(self, role: str) -> datetime.date | None:

@@ -35,8 +35,8 @@ class SeatDetails(BaseModel):
     fill_in: bool = False
     #: Someone who took the seat over, their first entry, and the scores before it.
     substitute: Person | None = None
-    from_entry: int = Field(0, ge=0, le=limits.ENTRIES_PER_GAME + 1)
-    scores: list[_Score] = Field([], max_length=3)
+    from_entry: int = Field(default=0, ge=0, le=limits.ENTRIES_PER_GAME + 1)
+    scores: list[_Score] = Field(default=[], max_length=3)
 
 
 class MatchDetails(BaseModel):
@@ -47,7 +47,7 @@ class MatchDetails(BaseModel):
 
 
 class Details(BaseModel):
-    seats: list[SeatDetails] = Field([], max_length=50)
+    seats: list[SeatDetails] = Field(default=[], max_length=50)
     match: MatchDetails | None = None
-    forfeited_side: int | None = Field(None, ge=1, le=3)
+    forfeited_side: int | None = Field(default=None, ge=1, le=3)
     review: Annotated[str, Field(max_length=2000), AfterValidator(tidy)] = ""

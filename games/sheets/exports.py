@@ -123,7 +123,9 @@ def _game(record: GameRecord, game: Replay) -> Values:
     if seats or record.match or record.review or game.forfeiter is not None:
         details = Details.model_construct(seats=seats, review=record.review[:2000])
         if match := record.match:
-            details.match = MatchDetails.model_construct(**match._replace(home_side=match.home_side + 1)._asdict())
+            details.match = MatchDetails.model_construct(
+                **match._replace(home_side=match.home_side + 1)._asdict()
+            )
         details.forfeited_side = None if game.forfeiter is None else game.forfeiter + 1
         values["details"] = _json(details)
     return values
@@ -161,7 +163,9 @@ def _ending(record: GameRecord, game: Replay) -> Values:
         values[f"side_{seat % rules.sides + 1}_player_{seat // rules.sides + 1}_loners"] = count
     values |= {f"side_{side}_euchres": count for side, count in enumerate(euchres, 1)}
 
-    final = Hand(kind=Kind.FINAL, points=game.scores, bell=ending == Ending.BELL, loners=loners, euchres=euchres)
+    final = Hand(
+        kind=Kind.FINAL, points=game.scores, bell=ending == Ending.BELL, loners=loners, euchres=euchres
+    )
     try:
         check_final_score(rules, replace(final, reason=last.reason if last.kind == Kind.FINAL else ""))
     except IllegalHand:

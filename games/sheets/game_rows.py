@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limits, replay
 from games.sheets.cells import Row, Source, clockwise, is_bye, quoted, seated
-from games.sheets.names import name_key
 from games.sheets.details import Details
+from games.sheets.names import name_key
 from games.sheets.records import (
     BadFile,
     ByeRecord,
@@ -36,7 +36,9 @@ def read_games(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
     for row in rows:
         ending = row.text("ending").lower()
         if ending not in _ENDINGS:
-            row.fail("ending", f"{quoted(ending)} is not an ending. Write bell or forfeit, or leave it empty.")
+            row.fail(
+                "ending", f"{quoted(ending)} is not an ending. Write bell or forfeit, or leave it empty."
+            )
         details = read_details(row)
         names = [_names(row, side) for side in range(3)]
         if ending == "bye" or (not row.text("game_id") and any(n and all(map(is_bye, n)) for n in names)):
@@ -46,8 +48,10 @@ def read_games(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
             scores, rules = _scores(row, sides), row.rules()
             final = _final(row, game, scores, bell=ending in _BELL)
             if not row.failed:
-                takeovers = sorted({one.from_entry: one.scores for one in details.seats if one.substitute}.items())
-                # With no hands, each change of player is marked by one entry for the points scored until then.
+                takeovers = sorted(
+                    {one.from_entry: one.scores for one in details.seats if one.substitute}.items()
+                )
+                # With no hands, one entry for the points scored so far marks each change of player.
                 entry = {number: place for place, (number, _) in enumerate(takeovers, 2)}
                 game.seats = [replace(s, from_entry=entry.get(s.from_entry, 0)) for s in game.seats]
                 steps = [tuple(scores) for _, scores in takeovers]
@@ -100,12 +104,14 @@ def _side(row: Row, side: int, notes: dict[int, str]) -> tuple[list[Named], Name
 def read_byes(row: Row, details: Details) -> None:
     whereabouts = row.whereabouts()
     for side in range(3):
-        players, team = _side(row, side, {0: one.note for one in details.seats})
+        players, team = _side(row, side, {one.seat: one.note for one in details.seats})
         award = row.whole(("score", side))
         byes = row.source.reading.byes
         if team and not players:
             byes.append(ByeRecord(**whereabouts, team=team, award=award))
-        byes += [ByeRecord(**whereabouts, player=p, award=award) for p in players if p.id or not is_bye(p.name)]
+        byes += [
+            ByeRecord(**whereabouts, player=p, award=award) for p in players if p.id or not is_bye(p.name)
+        ]
 
 
 def read_game(row: Row, details: Details) -> tuple[GameRecord, int] | None:
@@ -164,7 +170,9 @@ def _scores(row: Row, sides: int) -> tuple[int, ...]:
         scores = tuple(int(score) for score in found.groups() if score) if found else ()
         if len(scores) != sides:
             text = quoted(row.text("scores"))
-            row.fail("scores", f"{text} is not a score such as 10-7. Give each side a score column of its own.")
+            row.fail(
+                "scores", f"{text} is not a score such as 10-7. Give each side a score column of its own."
+            )
         return scores
     for side in range(sides):
         if not row.text(("score", side)):
@@ -210,7 +218,9 @@ def _entries(
 
 def _forfeit(rules: Rules, final: Hand, before: tuple[int, ...], side: int) -> list[Hand]:
     gained = tuple(now - then for now, then in zip(final.points or (), before, strict=False))
-    scored = [Hand(kind=Kind.ADJUSTMENT, points=gained, reason="Scored before the forfeit")] if any(gained) else []
+    scored = (
+        [Hand(kind=Kind.ADJUSTMENT, points=gained, reason="Scored before the forfeit")] if any(gained) else []
+    )
     # A forfeit written as 10-0 holds what it was worth, which is the event's to say, not points played for.
     if replay(rules, scored).finished:
         scored = []

@@ -6,12 +6,12 @@ from games.rules import PRESETS, Hand, Rules, replay
 from games.rules.words import TABLE_NAMES
 from games.sheets.cards import read_cards
 from games.sheets.cells import MOST_PROBLEMS, Row, Source, quoted
-from games.sheets.names import name_key
 from games.sheets.dates import read_dates
 from games.sheets.game_rows import read_games
 from games.sheets.grid import Grid, read_grid
 from games.sheets.hand_rows import read_hands
 from games.sheets.headers import Layout
+from games.sheets.names import name_key
 from games.sheets.records import BadFile, Claim, Options, Problem, Reading
 from games.sheets.rules_text import read_rules
 

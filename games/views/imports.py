@@ -98,13 +98,17 @@ def _afterwards(club: Club, plan: Plan) -> str:
 
 def _with_progress(request: HttpRequest, club: Club, file: Upload, steps: Iterator[Plan]) -> HttpResponseBase:
     """A page sent a piece at a time as the games are stored. Closing it early saves nothing."""
-    top, _, bottom = render_to_string("files/progress.html", {"club": club}, request).partition(_STEPS_GO_HERE)
+    top, _, bottom = render_to_string("files/progress.html", {"club": club}, request).partition(
+        _STEPS_GO_HERE
+    )
 
     def pieces() -> Iterator[str]:
         yield top
         try:
             for plan in steps:
-                yield render_to_string("files/progress.html#step", {"done": plan.saved, "of": len(plan.games)})
+                yield render_to_string(
+                    "files/progress.html#step", {"done": plan.saved, "of": len(plan.games)}
+                )
             discard_upload(upload=file)
             end = {"outcome": outcome(plan), "next": _afterwards(club, plan)}
         except (BadFile, Refused) as error:
@@ -114,4 +118,6 @@ def _with_progress(request: HttpRequest, club: Club, file: Upload, steps: Iterat
         yield render_to_string("files/progress.html#end", end) + bottom
 
     # Compression, here or in a proxy, would hold the pieces back until there were enough of them.
-    return StreamingHttpResponse(pieces(), headers={"Content-Encoding": "identity", "X-Accel-Buffering": "no"})
+    return StreamingHttpResponse(
+        pieces(), headers={"Content-Encoding": "identity", "X-Accel-Buffering": "no"}
+    )

@@ -25,7 +25,9 @@ class Command(SiteCommand):
         parser.add_argument("what", choices=list(EXPORTS))
         parser.add_argument("--club", metavar="NAME", required=True)
         parser.add_argument("--season", metavar="NAME", help="only this season")
-        parser.add_argument("--event", metavar="NAME", help="only this event: its name, or its date as 2026-12-31")
+        parser.add_argument(
+            "--event", metavar="NAME", help="only this event: its name, or its date as 2026-12-31"
+        )
         parser.add_argument("--format", choices=list(WRITERS), required=True)
         parser.add_argument("--output", metavar="FILE", type=Path, help="default: standard output")
 
@@ -61,9 +63,17 @@ class Command(SiteCommand):
 def _event(events: list[Event], given: str) -> Event:
     """A weekly night keeps its name, so its date, alone or after the name, picks one out."""
     found = all_named(events, given) or [
-        event for event in events if name_key(given) in (str(event.date), name_key(f"{event.name} {event.date}"))
+        event
+        for event in events
+        if name_key(given) in (str(event.date), name_key(f"{event.name} {event.date}"))
     ]
     if len(found) > 1 and len({event.date for event in found}) > 1:
         example = f"{found[0].name} {found[0].date}"
-        raise CommandError(f'{len(found)} events are called “{given}”; add its date, as in --event "{example}".')
-    return found[0] if len(found) == 1 else one_named(found or events, found[0].name if found else given, "event")
+        raise CommandError(
+            f'{len(found)} events are called “{given}”; add its date, as in --event "{example}".'
+        )
+    return (
+        found[0]
+        if len(found) == 1
+        else one_named(found or events, found[0].name if found else given, "event")
+    )

@@ -29,7 +29,9 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", type=Path)
-        parser.add_argument("--club", metavar="NAME", required=True, help="made if there is none of this name")
+        parser.add_argument(
+            "--club", metavar="NAME", required=True, help="made if there is none of this name"
+        )
         parser.add_argument("--season", metavar="NAME", default="", help="for rows that name no season")
         parser.add_argument("--event", metavar="NAME", default="", help="for rows that name no event")
         parser.add_argument("--date", help="for rows that have no date, as 2026-12-31 (default: today)")

@@ -109,7 +109,8 @@ def _nights(reading: Reading) -> list[Night]:
     nights: dict[object, Night] = {}
     seen: Counter[str] = Counter()
     lines: dict[UUID, tuple[int, ...]] = {}
-    for record in (*reading.games, *reading.byes):
+    records: list[GameRecord | ByeRecord] = [*reading.games, *reading.byes]
+    for record in records:
         place = record.place
         key = place.id or (name_key(place.season), name_key(place.name), place.date)
         night = nights.setdefault(key, Night(place))
@@ -133,7 +134,9 @@ class _Known:
 
     def __init__(self, club: Club, plan: Plan, nights: list[Night]) -> None:
         self.plan, self.people = plan, plan.people
-        self.events = {event.pk: event for event in club.events.select_related("season").order_by("date", "pk")}
+        self.events = {
+            event.pk: event for event in club.events.select_related("season").order_by("date", "pk")
+        }
         self.by_uid = {event.uid: event for event in self.events.values()}
         self.named = defaultdict(list)
         for event in self.events.values():
@@ -243,7 +246,10 @@ class _Known:
         for record in records:
             now = _by_player(self._scores(record))
             for game in rounds.get(record.round or 0, ()):
-                if record.date in (None, game.date) and len(now - _by_player(game.scores)) == 1 < len(now) - 1:
+                if (
+                    record.date in (None, game.date)
+                    and len(now - _by_player(game.scores)) == 1 < len(now) - 1
+                ):
                     self._repeat(record, game)
                     break
             else:
