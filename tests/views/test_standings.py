@@ -3,10 +3,11 @@ import io
 import re
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.models import Bye, Entrant
+from games.models import Bye, Entrant, Event
 from games.services.standings import make_ruling
 from games.standings import CRITERIA
 from tests.factories import ORGANISER, make_club, make_game, make_night, make_players, organiser_client
@@ -54,6 +55,23 @@ def test_a_visitor_switches_between_points_and_wins(stage, organiser, address):
     by_wins = [("1=", "Ann", "2"), ("1=", "Cy", "2"), ("3=", "Bob", "1"), ("3=", "Di", "1")]
     assert shown(organiser.get(address, {"by": "wins"})) == by_wins
     assert downloaded(organiser.get(f"{address[:-1]}.csv?by=wins"))[0]["player"] == "Ann"
+
+
+def test_a_real_night_shows_its_own_table(shared_data, stage, organiser):
+    club, cards = stage.event.club, shared_data / "card-night.csv"
+    call_command(
+        "import_scores", cards, "--club", club.name, "--rules", "progressive-12", stdout=io.StringIO()
+    )
+    right = list(csv.DictReader((shared_data / "card-night-standings.csv").read_text().splitlines()))
+    points = {row["player"]: int(row["points_for"]) for row in right}
+    ranks = {name: 1 + sum(other > own for other in points.values()) for name, own in points.items()}
+    for owner in (Event.objects.exclude(games=None).get(), club):
+        page = shown(organiser.get(f"{owner.get_absolute_url()}standings/"))
+        assert {name: int(figure) for _, name, figure in page} == points
+        assert {name: int(place.rstrip("=")) for place, name, _ in page} == ranks
+        rows = downloaded(organiser.get(f"{owner.get_absolute_url()}standings.csv"))
+        ours = [{column: row[column] for column in right[0]} for row in rows]
+        assert sorted(ours, key=str) == sorted(right, key=str)
 
 
 def test_a_poll_is_empty_until_a_result_changes(stage, organiser, address):
