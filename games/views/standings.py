@@ -20,10 +20,10 @@ _SWITCHES = ("points", "wins")
 @require_safe
 @never_cache
 def event_standings(request: HttpRequest, pk: int) -> HttpResponse:
-    if "seen" in request.GET and request.GET["seen"] == _stamp(pk, event_version(pk)):
+    if "seen" in request.GET and request.GET["seen"] == stamp_of(pk, event_version(pk)):
         return HttpResponse(status=204)
     event = access.event(request, pk)
-    stamp = _stamp(pk, event.version)
+    stamp = stamp_of(pk, event.version)
     table = final_table(event, by=_by(request))
     return _page(request, "standings/event.html", event, table, {"event": event, "stamp": stamp})
 
@@ -32,7 +32,7 @@ def event_standings(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def club_standings(request: HttpRequest, pk: int) -> HttpResponse:
     club = access.club(request, pk)
-    stamp = _stamp(pk, club_version(club))
+    stamp = stamp_of(pk, club_version(club))
     if request.GET.get("seen") == stamp:
         return HttpResponse(status=204)
     table = club_table(club, by=_by(request))
@@ -52,7 +52,7 @@ def club_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     return download(f"{club.name} all-time standings", standings_sheet(club_table(club, by=_by(request))))
 
 
-def _stamp(pk: int, version: object) -> str:
+def stamp_of(pk: int, version: object) -> str:
     """Only someone who was shown this version can hold its stamp, so a match needs no other check."""
     return salted_hmac("standings", f"{pk} {version}").hexdigest()[:16]
 
