@@ -1,0 +1,51 @@
+"""Who plays whom, and where. Pure functions of plain ids: the same arguments give the same answer.
+
+Individuals, as `Round`s of `Table`s:
+    `plan_rotation` plans or re-plans rotating partners, and `move_up_round` seats winners move up.
+    `measure` scores a chart, `moves` compares two, and `fill_ins_needed` says how many fill-ins will play.
+Fixed teams, as `TeamRound`s of `Pairing`s:
+    `round_robin` (a league's fixtures too), `split_pools` with `pool_round_robin`, and `swiss_round`.
+Knockouts:
+    `cut` finds who goes through, `pair_off` makes teams of individuals, and `knockout` gives the `Bracket`.
+
+Whatever cannot be done raises `SeatingError`, whose text can be shown to the organiser.
+"""
+
+from games.seating.all_play_all import pool_round_robin, round_robin, split_pools
+from games.seating.brackets import Bracket, BracketMatch, Source, knockout
+from games.seating.move_up import move_up_round
+from games.seating.qualifying import Cut, cut, pair_off
+from games.seating.quality import Move, Quality, fewest_repeat_meetings, measure, moves
+from games.seating.room import fill_ins_needed
+from games.seating.rotation import plan_rotation
+from games.seating.swiss import swiss_round
+from games.seating.values import MAX_PLAYERS, MAX_ROUNDS, Pairing, Round, SeatingError, Table, TeamRound
+
+__all__ = [
+    "MAX_PLAYERS",
+    "MAX_ROUNDS",
+    "Bracket",
+    "BracketMatch",
+    "Cut",
+    "Move",
+    "Pairing",
+    "Quality",
+    "Round",
+    "SeatingError",
+    "Source",
+    "Table",
+    "TeamRound",
+    "cut",
+    "fewest_repeat_meetings",
+    "fill_ins_needed",
+    "knockout",
+    "measure",
+    "move_up_round",
+    "moves",
+    "pair_off",
+    "plan_rotation",
+    "pool_round_robin",
+    "round_robin",
+    "split_pools",
+    "swiss_round",
+]

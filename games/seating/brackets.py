@@ -1,0 +1,200 @@
+"""Knockout brackets, as a function of the seeds and the winners so far."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from games.seating.values import SeatingError, check_teams
+
+Section = Literal["winners", "losers", "final"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where an entrant comes from: a `seed` (from 1), or the winner or loser of the `match` with that code."""
+
+    kind: Literal["seed", "winner", "loser"]
+    seed: int = 0
+    match: str = ""
+
+
+@dataclass(frozen=True)
+class BracketMatch:
+    """`code` is the same for the same number of teams, whatever the results: W2-1, L1-2, F1, F2.
+
+    `column` and `row` count from 0 within the `section`. `rows` is how many a full column has, so the match
+    is centred at `(row + 0.5) / rows` of the height; byes leave gaps. `round` is the earliest, from 1, in which
+    it can be played. `teams` has None for an entrant not yet known.
+    """
+
+    code: str
+    section: Section
+    column: int
+    row: int
+    rows: int
+    round: int
+    label: str
+    sources: tuple[Source, Source]
+    teams: tuple[int | None, int | None]
+    winner: int | None
+    if_needed: bool = False
+
+    @property
+    def ready(self) -> bool:
+        return None not in self.teams and self.winner is None
+
+    @property
+    def loser(self) -> int | None:
+        return None if self.winner is None else self.teams[self.teams[0] == self.winner]
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """Every match comes after those that feed it.
+
+    `placings` are (place, team) for the teams that are out, and the champion; those out at the same point
+    share a place.
+    """
+
+    matches: tuple[BracketMatch, ...]
+    champion: int | None
+    placings: tuple[tuple[int, int], ...]
+
+    @property
+    def ready(self) -> tuple[BracketMatch, ...]:
+        return tuple(match for match in self.matches if match.ready)
+
+    def match(self, code: str) -> BracketMatch:
+        for match in self.matches:
+            if match.code == code:
+                return match
+        raise SeatingError(f"This bracket has no match {code}.")
+
+    def dependants(self, code: str) -> tuple[BracketMatch, ...]:
+        """The later matches whose entrants could change with this one's result."""
+        affected = {self.match(code).code}
+        for match in self.matches:
+            if any(source.match in affected for source in match.sources):
+                affected.add(match.code)
+        return tuple(match for match in self.matches if match.code in affected - {code})
+
+
+def knockout(
+    seeds: Sequence[int], winners: Mapping[str, int] | None = None, *, double: bool = False
+) -> Bracket:
+    """The bracket for these teams, best first. Top seeds get the byes, which are not listed as matches.
+
+    `winners` maps a match's code to the team that won it. An entry is ignored unless both entrants are known
+    and it names one of them. In a `double` elimination the second final, F2, is listed `if_needed` until the
+    first is decided, and dropped if the unbeaten team wins that.
+    """
+    check_teams(seeds)
+    depth = (len(seeds) - 1).bit_length()
+    draw = _Draw(seeds, winners or {})
+    line = [1]
+    for _ in range(depth):
+        line = [seed for top in line for seed in (top, 2 * len(line) + 1 - top)]
+    alive = [Source("seed", seed=seed) if seed <= len(seeds) else None for seed in line]
+    dropped = []
+    for column in range(depth):
+        alive, losers = draw.column("winners", alive, _label(column, depth, double), eliminates=not double)
+        dropped.append(losers)
+    if not double:
+        return draw.finish(draw.team(alive[0]))
+
+    survivors = dropped[0]
+    for column, losers in enumerate(dropped[1:], 1):
+        survivors, _ = draw.column("losers", survivors, draw.losers_label(), eliminates=True)
+        # Crossing the newly beaten to the far side puts off rematches.
+        half = len(losers) // 2
+        crossed = losers[::-1] if column % 2 else losers[half:] + losers[:half]
+        mixed = [source for pair in zip(crossed, survivors, strict=True) for source in pair]
+        label = "Losers' final" if len(losers) == 1 else draw.losers_label()
+        survivors, _ = draw.column("losers", mixed, label, eliminates=True)
+
+    draw.column("final", alive + survivors, "Final", eliminates=False)
+    final = draw.matches["F1"]
+    if final.winner is not None and final.winner == final.teams[0]:
+        draw.exits.append([final])
+        return draw.finish(final.winner)
+    again: list[Source | None] = [Source("loser", match="F1"), Source("winner", match="F1")]
+    draw.column("final", again, "Deciding final", eliminates=True, if_needed=final.winner is None)
+    return draw.finish(draw.matches["F2"].winner)
+
+
+def _label(column: int, depth: int, double: bool) -> str:
+    name = {1: "final", 2: "semi-final", 3: "quarter-final"}.get(depth - column, f"round {column + 1}")
+    return f"Winners' {name}" if double else name.capitalize()
+
+
+class _Draw:
+    """Builds a bracket a column at a time. A source of None is a bye."""
+
+    def __init__(self, seeds: Sequence[int], winners: Mapping[str, int]) -> None:
+        self.seeds, self.winners = seeds, winners
+        self.matches: dict[str, BracketMatch] = {}
+        self.columns: dict[Section, int] = {"winners": 0, "losers": 0, "final": 0}
+        self.exits: list[list[BracketMatch]] = []
+
+    def losers_label(self) -> str:
+        return f"Losers' round {self.columns['losers'] + 1}"
+
+    def team(self, source: Source | None) -> int | None:
+        if source is None:
+            return None
+        if source.kind == "seed":
+            return self.seeds[source.seed - 1]
+        match = self.matches[source.match]
+        return match.winner if source.kind == "winner" else match.loser
+
+    def column(
+        self,
+        section: Section,
+        entrants: Sequence[Source | None],
+        label: str,
+        *,
+        eliminates: bool,
+        if_needed: bool = False,
+    ) -> tuple[list[Source | None], list[Source | None]]:
+        """Pair off neighbours, and return where each pair's winner and loser will come from."""
+        column = self.columns[section]
+        through: list[Source | None] = []
+        beaten: list[Source | None] = []
+        made = []
+        for row, (a, b) in enumerate(zip(entrants[::2], entrants[1::2], strict=True)):
+            if a is None or b is None:
+                through.append(a or b)
+                beaten.append(None)
+                continue
+            code = f"{section[0].upper()}{column + 1}" + ("" if section == "final" else f"-{row + 1}")
+            teams = self.team(a), self.team(b)
+            winner = self.winners.get(code)
+            self.matches[code] = BracketMatch(
+                code=code,
+                section=section,
+                column=column,
+                row=row,
+                rows=len(entrants) // 2,
+                round=1 + max(self.matches[s.match].round if s.match else column for s in (a, b)),
+                label=label,
+                sources=(a, b),
+                teams=teams,
+                winner=winner if None not in teams and winner in teams else None,
+                if_needed=if_needed,
+            )
+            made.append(self.matches[code])
+            through.append(Source("winner", match=code))
+            beaten.append(Source("loser", match=code))
+        self.columns[section] += bool(made)
+        if eliminates:
+            self.exits.append(made)
+        return through, beaten
+
+    def finish(self, champion: int | None) -> Bracket:
+        placings = [] if champion is None else [(1, champion)]
+        place = 2
+        for matches in reversed(self.exits):
+            placings += [(place, match.loser) for match in matches if match.loser is not None]
+            place += len(matches)
+        in_order = sorted(self.matches.values(), key=lambda match: match.round)
+        return Bracket(tuple(in_order), champion, tuple(placings))

@@ -1,0 +1,48 @@
+"""Whose turn it is to sit out, for every format."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from games.seating.values import Round, TeamRound
+
+
+class ByeQueue:
+    """Counts byes through the rounds so far.
+
+    Someone who arrives late, or comes back, is counted level with whoever has had fewest, so that they
+    neither owe a run of byes nor escape their turn. They are never first to sit out.
+    """
+
+    def __init__(self, present: Sequence[int], played: Iterable[Round | TeamRound] = ()) -> None:
+        self.counts: dict[int, int] = {}
+        self.present: list[int] = []
+        self.late: set[int] = set()
+        self.rested: set[int] = set()
+        for round_ in played:
+            self._admit([*round_.seated, *round_.byes], regulars=present)
+            self.record(round_.byes)
+        self._admit(present, regulars=present)
+
+    def _admit(self, present: Sequence[int], regulars: Sequence[int]) -> None:
+        stayed = set(self.present) & set(present)
+        # Fill-ins never sit out, so one who has gone again must not hold the level down.
+        level = min((self.counts[one] for one in stayed & set(regulars)), default=0)
+        self.late = set(present) - stayed if stayed else set()
+        for one in set(present) - stayed:
+            self.counts[one] = max(self.counts.get(one, 0), level)
+        self.present = list(present)
+
+    def record(self, byes: Collection[int]) -> None:
+        for one in byes:
+            self.counts[one] += 1
+        self.rested = set(byes)
+        self.late = set()
+
+    def turn(self, one: int) -> tuple[bool, int]:
+        """Lower sits out sooner; it is fair to choose freely among equals."""
+        return one in self.late, self.counts[one]
+
+    def take(self, count: int, prefer: Callable[[int], tuple[float, ...]]) -> list[int]:
+        """Choose and record the next round's byes; `prefer` orders those whose turn it equally is."""
+        byes = sorted(self.present, key=lambda one: (self.turn(one), prefer(one)))[:count] if count else []
+        self.record(byes)
+        return byes

@@ -1,0 +1,131 @@
+"""Winners move up: each round follows from the one before. The lowest-numbered table is the head table."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+
+from games.seating.byes import ByeQueue
+from games.seating.room import CANNOT_KEEP_APART, Room, make_room
+from games.seating.values import Round, SeatingError
+
+# Partners kept apart, partners again straight away, opponents kept apart.
+Faults = tuple[int, int, int]
+
+
+def move_up_round(
+    players: Sequence[int],
+    *,
+    played: Sequence[Round] = (),
+    winners: Mapping[int, int | None] | None = None,
+    losers_move_down: bool = False,
+    winners_leave_head: bool = False,
+    seed: int = 0,
+    fill_ins: Sequence[int] = (),
+    pins: Mapping[int, int] | None = None,
+    apart: Iterable[tuple[int, int]] = (),
+) -> Round:
+    """The next round; with nothing `played`, a random first one.
+
+    `winners` maps each table number of the last round to its winning side, 0 or 1, or to None for a tie,
+    which is settled by lot. Winners go up a table. Losers stay, or go down one. One pair leaves the head
+    table, for the last table if losers stay and for the second if they move down. Those who sat out, and
+    arrivals, come in at the last table. The other arguments are those of `plan_rotation`.
+    """
+    room = make_room(players, fill_ins, pins, apart)
+    rng = Random(f"{seed}/{len(played)}")
+    ladder = _ladder(played[-1], winners or {}, losers_move_down, winners_leave_head, rng) if played else []
+    here, placed = set(room.players), set(ladder)
+    incoming = [player for player in room.players if player not in placed]
+    rng.shuffle(incoming)
+    ladder = [player for player in ladder if player in here] + incoming
+
+    rung = {player: i for i, player in enumerate(ladder)}
+    byes = ByeQueue(room.players, played).take(room.byes, lambda one: (one not in placed, -rung[one]))
+    seated = [player for player in ladder if player not in byes]
+    free = (player for player in seated if player not in room.pins)
+    tables = [[player for player in seated if room.pins.get(player) == number] for number in room.numbers]
+    for table in tables:
+        table.extend(next(free) for _ in range(4 - len(table)))
+
+    partners = _Partners(room, played)
+    _separate(tables, room, partners)
+    if any(partners.faults(table)[0] for table in tables):
+        raise SeatingError(CANNOT_KEEP_APART)
+    return room.round([player for table in tables for player in partners.seat(table, rng)] + byes)
+
+
+def _ladder(
+    last: Round, winners: Mapping[int, int | None], move_down: bool, winners_leave_head: bool, rng: Random
+) -> list[int]:
+    """Last round's players in their new order, from the head table down."""
+    up, down = [], []
+    for table in sorted(last.tables, key=lambda table: table.number):
+        if winners.get(table.number, -1) not in (0, 1, None):
+            raise SeatingError(f"Table {table.number} needs a result before the next round can be seated.")
+        lot = rng.randrange(2)
+        side = lot if (winner := winners[table.number]) is None else winner
+        up.append(table.side(side))
+        down.append(table.side(1 - side))
+    if not up:
+        return []
+    stays, leaves = (down[0], up[0]) if winners_leave_head else (up[0], down[0])
+    if move_down:
+        from_above, from_below = [stays, leaves, *down[1:-1]], [*up[1:], down[-1] if down[1:] else leaves]
+    else:
+        from_above, from_below = [stays, *down[1:]], [*up[1:], leaves]
+    # Winners come first at each table, so that a gap above is filled by them and byes fall on losers.
+    won = set(up)
+    tables = (
+        sorted(pairs, key=lambda pair: pair not in won) for pairs in zip(from_above, from_below, strict=False)
+    )
+    return [player for pairs in tables for pair in pairs for player in pair]
+
+
+class _Partners:
+    """Chooses the sides at a table."""
+
+    def __init__(self, room: Room, played: Sequence[Round]) -> None:
+        sides = [[frozenset(t.side(side)) for t in round_.tables for side in (0, 1)] for round_ in played]
+        self.apart = room.apart
+        self.last = set(sides[-1]) if sides else set()
+        self.times = Counter(side for round_ in sides for side in round_)
+
+    def _ways(self, table: Sequence[int]) -> list[tuple[Faults, int, tuple[int, ...]]]:
+        a, b, c, d = table
+        ways = []
+        for seats in ((a, c, b, d), (a, b, c, d), (a, b, d, c)):
+            sides = {frozenset(seats[::2]), frozenset(seats[1::2])}
+            across = {frozenset((seats[i - 1], seats[i])) for i in range(4)}
+            faults = len(sides & self.apart), len(sides & self.last), len(across & self.apart)
+            ways.append((faults, sum(self.times[side] for side in sides), tuple(seats)))
+        return ways
+
+    def faults(self, table: Sequence[int]) -> Faults:
+        return min(self._ways(table))[0]
+
+    def seat(self, table: Sequence[int], rng: Random) -> tuple[int, ...]:
+        return min(self._ways(table), key=lambda way: (way[:2], rng.random()))[2]
+
+
+def _separate(tables: list[list[int]], room: Room, partners: _Partners) -> None:
+    """Part those kept apart by the nearest exchange that helps, until none does."""
+
+    def faults(*at: int) -> tuple[int, ...]:
+        return tuple(map(sum, zip(*(partners.faults(tables[i]) for i in at), strict=True)))
+
+    def mend(here: int) -> bool:
+        for there in sorted(range(len(tables)), key=lambda other: (abs(other - here), -other))[1:]:
+            before = faults(here, there)
+            upper, lower = tables[min(here, there)], tables[max(here, there)]
+            for i, j in ((i, j) for i in (3, 2, 1, 0) for j in range(4)):
+                if upper[i] in room.pins or lower[j] in room.pins:
+                    continue
+                upper[i], lower[j] = lower[j], upper[i]
+                if faults(here, there) < before:
+                    return True
+                upper[i], lower[j] = lower[j], upper[i]
+        return False
+
+    mended = True
+    while mended:
+        mended = sum(mend(here) for here in range(len(tables)) if any(faults(here))) > 0
