@@ -11,7 +11,7 @@ Section = Literal["winners", "losers", "final"]
 
 @dataclass(frozen=True)
 class Source:
-    """Where an entrant comes from: a `seed` (from 1), or the winner or loser of the `match` with that code."""
+    """Where an entrant comes from: a `seed` (from 1), or the winner or loser of a `match` (its code)."""
 
     kind: Literal["seed", "winner", "loser"]
     seed: int = 0
@@ -23,8 +23,8 @@ class BracketMatch:
     """`code` is the same for the same number of teams, whatever the results: W2-1, L1-2, F1, F2.
 
     `column` and `row` count from 0 within the `section`. `rows` is how many a full column has, so the match
-    is centred at `(row + 0.5) / rows` of the height; byes leave gaps. `round` is the earliest, from 1, in which
-    it can be played. `teams` has None for an entrant not yet known.
+    is centred at `(row + 0.5) / rows` of the height; byes leave gaps. `round` is the earliest, from 1,
+    in which it can be played. `teams` has None for an entrant not yet known.
     """
 
     code: str

@@ -50,7 +50,7 @@ def _least_cost(counts: Iterable[int], extra: int, cost: Callable[[int], int]) -
 
 
 class Chart:
-    """`met[a][b]` packs a pair's history into one index: kept apart, times as partners, times as opponents."""
+    """`met[a][b]` packs a pair's history into one index: kept apart, times partnered, times opposed."""
 
     def __init__(self, room: Room, played: Sequence[Round], rounds: int) -> None:
         self.size, self.seats, self.rounds = len(room.players), room.seats, rounds

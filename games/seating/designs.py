@@ -43,7 +43,7 @@ def starts(players: int, rounds: int, rng: Random) -> list[Design]:
         perfect += [
             [_without(order, players) for order in design] for design in _find("perfect", players + 1)
         ]
-    if seats >= 28 and not any(len(design) >= rounds for design in perfect):
+    if seats >= 20 and not any(len(design) >= rounds for design in perfect):
         perfect.append(_shifted_columns(seats // 4, rounds, rng))
     return found + [design[:rounds] for design in perfect if 3 * len(design) >= 2 * rounds]
 
