@@ -110,6 +110,9 @@ def _remaining(
         if packed := pack(matches, count, rng, start=rounds):
             rounds = packed
             break
+    if cycles == 1:
+        # Catching up leaves some rounds nearly empty; last, they keep the fewest teams waiting.
+        rounds.sort(key=len, reverse=True)
     # A team that has just arrived should not begin by sitting out.
     seen = {team for round_ in played for team in (*round_.seated, *round_.byes)}
     if seen and (new := set(teams) - seen):

@@ -5,6 +5,25 @@ from random import Random
 
 from games.seating.chart import RANKED, Chart, Orders, Weights
 
+# Temperatures, first and last: for a random chart, and for one whose pattern is worth keeping.
+WARM = (0.3, 0.1)
+COOL = (0.16, 0.08)
+
+
+def improve(chart: Chart, rng: Random, steps: int, heats: tuple[float, float]) -> None:
+    """Leave the chart as the best found in about this many steps."""
+    mend_partners(chart, rng, steps // 2)
+    partnered = sum(code % chart.apart // chart.partner * pairs for code, pairs in chart.before.items())
+    share_used = (partnered + chart.seats * chart.rounds / 2) / chart.before.total()
+    # With few partnerships to spare, a search that lets one repeat seldom finds its way back, and
+    # moving partners together is nearly the only move left.
+    partners = 1.2 if share_used < 0.65 and not chart.apart_pairs else 6
+    couples = 0.75 if 0.85 < share_used <= 1 else 0.2
+    weights = Weights(60, partners, 3, 0.8, 1, 0.1)
+    anneal(chart, rng, steps * 9 // 10, weights, heats, couples=couples, enough=RANKED.meetings)
+    # Changing partners within a table alters no meeting, so it can spread opponents at no cost.
+    anneal(chart, rng, steps // 10, Weights(60, 4, 0, 3, 0, 1), WARM, within_tables=True)
+
 
 class _Best:
     """The best chart seen. It is copied only when the search is about to leave it."""
@@ -107,12 +126,14 @@ def anneal(
     weights: Weights,
     heats: tuple[float, float],
     *,
+    couples: float = 0,
     within_tables: bool = False,
     enough: float = RANKED.opponents,
 ) -> None:
     """Improve the chart by swaps within a round, each moving a player who has a fault.
 
     `weights` steer the search, and let it pass through worse charts; the one kept is the best by `RANKED`.
+    `couples` is the share of swaps that take both partners along.
     It stops early when no fault of rank `enough` or worse could be mended.
     """
     met, unit, seats, pins = chart.met, chart.partner, chart.seats, chart.pins
@@ -152,14 +173,14 @@ def anneal(
             j = i ^ (1 if random() < 0.5 else 3) if within_tables or kind < 0.1 else int(random() * seats)
             b, mate_b, left_b, right_b = order[j], order[j ^ 2], order[j ^ 1], order[j ^ 3]
             row_b = met[b]
-            couples = False
+            together = False
             if i >> 2 == j >> 2:
                 if not (i ^ j) & 1:
                     continue
                 rise = to_o[row_a[mate_a]] + to_o[row_b[mate_b]] + to_p[row_a[mate_b]] + to_p[row_b[mate_a]]
             elif pins and (a in pins or b in pins):
                 continue
-            elif kind < 0.8:
+            elif kind < 1 - couples:
                 rise += (
                     drop_p[row_b[mate_b]] + drop_o[row_b[left_b]] + drop_o[row_b[right_b]]
                     + add_p[row_a[mate_b]] + add_o[row_a[left_b]] + add_o[row_a[right_b]]
@@ -168,7 +189,7 @@ def anneal(
             elif pins and (mate_a in pins or mate_b in pins):
                 continue
             else:
-                couples = True
+                together = True
                 row_c, row_d = met[mate_a], met[mate_b]
                 rise = (
                     drop_o[row_a[left_a]] + drop_o[row_a[right_a]]
@@ -185,7 +206,7 @@ def anneal(
             if rise > 0 or seats < 64:
                 best.note()
             swap(order, i, j)
-            if couples:
+            if together:
                 swap(order, i ^ 2, j ^ 2)
             if chart.cost <= chart.floor:
                 return

@@ -95,7 +95,7 @@ class Chart:
         return ordinary + [weights.apart_partners * p + weights.apart_opponents * o for p, o in counts]
 
     def _too_often(self, opponents: int) -> int:
-        return comb(max(0, opponents - self.usual_opponents + 1), 2)
+        return max(0, opponents - self.usual_opponents) ** 3
 
     def _floor(self) -> int:
         """A cost that no chart can beat, by counting. A search that reaches it can stop."""

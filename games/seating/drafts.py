@@ -106,3 +106,30 @@ def follow(chart: Chart, orders: Orders, old: Draft) -> Orders:
         tables = [source[target] if target in source else spare.pop() for target in range(chart.seats // 4)]
         order[: chart.seats] = [one for table in tables for one in order[4 * table : 4 * table + 4]]
     return result
+
+
+def settle(chart: Chart, orders: Orders, old: Draft) -> Orders:
+    """Put players back in the seats they were given before, wherever the chart is no worse for it."""
+    chart.load(orders)
+    for _ in range(3):
+        for order, wish in zip(chart.orders, old, strict=False):
+            for seat, player in enumerate(wish):
+                if player in (EMPTY, order[seat]) or (now := order.index(player)) >= chart.seats:
+                    continue
+                alone, with_partner = [(seat, now)], [(seat, now), (seat ^ 2, now ^ 2)]
+                for swaps in (alone, with_partner):
+                    if all(chart.may_swap(order, *swap) for swap in swaps) and _free(chart, order, swaps):
+                        break
+    return chart.orders
+
+
+def _free(chart: Chart, order: list[int], swaps: list[tuple[int, int]]) -> bool:
+    """Make the swaps if they cost nothing."""
+    cost = chart.cost
+    for swap in swaps:
+        chart.swap(order, *swap)
+    if chart.cost <= cost:
+        return True
+    for swap in reversed(swaps):
+        chart.swap(order, *swap)
+    return False

@@ -6,16 +6,14 @@ from itertools import combinations
 from random import Random
 
 from games.seating import designs
-from games.seating.anneal import anneal, mend_partners
-from games.seating.chart import RANKED, Chart, Orders, Weights
-from games.seating.drafts import Draft, complete, follow, from_design, from_plan
+from games.seating.anneal import COOL, WARM, improve
+from games.seating.chart import RANKED, Chart, Orders
+from games.seating.drafts import Draft, complete, follow, from_design, from_plan, settle
 from games.seating.room import CANNOT_KEEP_APART, Room, make_room
 from games.seating.values import MAX_ROUNDS, Round, SeatingError
 
 STEPS_PER_SEAT = 1500
 MAX_STEPS = 360_000
-WARM = (0.3, 0.1)
-COOL = (0.16, 0.08)
 
 
 def plan_rotation(
@@ -74,15 +72,16 @@ def _plan(
 
     def improved(orders: Orders, budget: int, heats: tuple[float, float]) -> tuple[int, Orders]:
         chart.load(orders)
-        _improve(chart, rng, budget, heats)
+        improve(chart, rng, budget, heats)
         return chart.cost, chart.orders
 
     def unbeatable(found: tuple[int, Orders] | None) -> bool:
         return found is not None and chart.excess(RANKED.meetings, found[0]) <= 0
 
+    old = from_plan(chart, room, keep)
     kept = best = None
     if keep:
-        kept = best = improved(costed(from_plan(chart, room, keep))[1], steps // 4, COOL)
+        kept = best = improved(costed(old)[1], steps // 4, COOL)
         steps -= steps // 4
     if not unbeatable(best):
         starts = [
@@ -99,21 +98,10 @@ def _plan(
         if kept and kept[0] // int(RANKED.meetings) <= best[0] // int(RANKED.meetings):
             best = kept
         elif keep:
-            best = best[0], follow(chart, best[1], from_plan(chart, room, keep))
+            best = best[0], follow(chart, best[1], old)
     assert best is not None
-    plan = [room.round([room.players[i] for i in order]) for order in best[1]]
+    orders = settle(chart, best[1], old) if keep else best[1]
+    plan = [room.round([room.players[i] for i in order]) for order in orders]
     if any(frozenset(t.side(side)) in room.apart for r in plan for t in r.tables for side in (0, 1)):
         raise SeatingError(CANNOT_KEEP_APART)
     return plan
-
-
-def _improve(chart: Chart, rng: Random, steps: int, heats: tuple[float, float]) -> None:
-    mend_partners(chart, rng, steps // 2)
-    partnered = sum(code % chart.apart // chart.partner * pairs for code, pairs in chart.before.items())
-    share_used = (partnered + chart.seats * chart.rounds / 2) / chart.before.total()
-    # With few partnerships to spare, a search that lets one repeat seldom finds its way back.
-    partners = 1.2 if share_used < 0.65 and not chart.apart_pairs else 6
-    weights = Weights(60, partners, 3, 0.8, 1, 0.1)
-    anneal(chart, rng, steps * 9 // 10, weights, heats, enough=RANKED.meetings)
-    # Changing partners within a table alters no meeting, so it can spread opponents at no cost.
-    anneal(chart, rng, steps // 10, Weights(60, 4, 0, 3, 0, 1), (0.3, 0.1), within_tables=True)

@@ -1,25 +1,21 @@
-"""The search that writes designs.json: `python -m games.seating.design_search`. The site never runs it.
+"""Whist designs, and charts in which nobody meets twice.
 
 Most designs are one round, repeated under a group's shifts. A pair of players then stands for its whole class
 of shifted pairs, so it is enough to find one round that uses each class as often as is allowed.
 """
 
-import json
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
-from games.seating import designs
-from games.seating.chart import Chart, pairs_at
+from games.seating.chart import pairs_at
 from games.seating.designs import Design
-from games.seating.room import make_room
-from games.seating.rotation import plan_rotation
 
 Permutation = Sequence[int]
 
-WHIST_SIZES = [players for players in range(4, 34) if players % 4 < 2]
+WHIST_SIZES = [players for players in range(4, 37) if players % 4 < 2]
 # Players: the group (as its cyclic factors), and the symmetry asked of the first round to shrink the search
 # (a multiplier, and whether it also turns the three copies of the group).
 PERFECT: dict[int, tuple[tuple[int, ...], int, bool]] = {
@@ -27,8 +23,10 @@ PERFECT: dict[int, tuple[tuple[int, ...], int, bool]] = {
     28: ((3, 3), 1, True),
     36: ((11,), 1, True),
     40: ((13,), 3, True),
+    44: ((13,), 3, True),
+    48: ((15,), 1, True),
+    52: ((17,), 1, True),
 }
-BEST_SIZES = [(10, 10), (13, 8), (16, 8), (20, 8), (24, 8)]
 
 
 class Option(NamedTuple):
@@ -75,7 +73,9 @@ def shifts(group: tuple[int, ...], copies: int, players: int) -> list[Permutatio
     elements = list(product(*map(range, group)))
     permutations: list[Permutation] = []
     for by in elements:
-        moved = [elements.index(tuple((x + y) % m for x, y, m in zip(g, by, group, strict=True))) for g in elements]
+        moved = [
+            elements.index(tuple((x + y) % m for x, y, m in zip(g, by, group, strict=True))) for g in elements
+        ]
         moving = [copy * len(elements) + g for copy in range(copies) for g in moved]
         permutations.append([*moving, *range(len(moving), players)])
     return permutations
@@ -83,7 +83,9 @@ def shifts(group: tuple[int, ...], copies: int, players: int) -> list[Permutatio
 
 def pair_classes(moves: Sequence[Permutation]) -> dict[tuple[int, int], Hashable]:
     everyone = range(len(moves[0]))
-    return {(a, b): min((min(m[a], m[b]), max(m[a], m[b])) for m in moves) for a in everyone for b in everyone}
+    return {
+        (a, b): min((min(m[a], m[b]), max(m[a], m[b])) for m in moves) for a in everyone for b in everyone
+    }
 
 
 def whist(players: int, rng: Random) -> Design:
@@ -117,7 +119,9 @@ def perfect(players: int, rng: Random) -> Design:
             orbit.append(following)
         seats = tuple(player for one in orbit for player in one)
         if table == min(orbit) and len(set(seats)) == len(seats) and table[2] < 3 * size:
-            options.append(Option(seats, Counter(kind[pair] for one in orbit for pair in combinations(one, 2))))
+            options.append(
+                Option(seats, Counter(kind[pair] for one in orbit for pair in combinations(one, 2)))
+            )
     while not (first := cover(options, 1, rng, 300_000)):
         pass
     return [[move[player] for player in first] for move in moves]
@@ -168,45 +172,7 @@ def _solve(equations: list[int]) -> int | None:
 def affine_plane() -> Design:
     """The lines of the plane over GF(4), a round for each slope. Point (x, y) is player 4x + y."""
     times = ((0, 0, 0, 0), (0, 1, 2, 3), (0, 2, 3, 1), (0, 3, 1, 2))
-    return [list(range(16)), *([4 * x + (slope[x] ^ c) for c in range(4) for x in range(4)] for slope in times)]
-
-
-def best(players: int, rounds: int, rng: Random) -> Design:
-    """The best of several long runs of the ordinary planner."""
-    chart = Chart(make_room(range(players), (), None, ()), (), rounds)
-    found = []
-    for _ in range(6):
-        plan = plan_rotation(range(players), rounds, seed=rng.randrange(10**6), effort=3)
-        chart.load([[*round_.seated, *round_.byes] for round_ in plan])
-        found.append((chart.cost, [list(round_.seated) for round_ in plan]))
-        if chart.cost == chart.floor:
-            break
-    return min(found)[1]
-
-
-def searches() -> Iterator[tuple[str, int, Callable[..., Design], tuple[object, ...]]]:
-    for players in WHIST_SIZES:
-        yield "whist", players, whist, (players, Random(players))
-    yield "perfect", 16, affine_plane, ()
-    yield "perfect", 32, doubled, (affine_plane(), Random(32))
-    for players in PERFECT:
-        yield "perfect", players, perfect, (players, Random(players))
-    for players, rounds in BEST_SIZES:
-        yield "best", players, best, (players, rounds, Random(players))
-
-
-def main() -> None:
-    # The planner's own store is refilled, so that the long runs start from the designs found before them.
-    store = designs.stored()
-    for found in store.values():
-        found.clear()
-    for kind, players, search, arguments in searches():
-        design = search(*arguments)
-        store[kind][f"{players}x{len(design)}"] = design
-        print(kind, f"{players}x{len(design)}", flush=True)
-    text = json.dumps(store, separators=(",", ":")).replace("]],", "]],\n").replace(":{", ":{\n")
-    designs.STORE.write_text(text.replace("},", "\n},\n") + "\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()
+    return [
+        list(range(16)),
+        *([4 * x + (slope[x] ^ c) for c in range(4) for x in range(4)] for slope in times),
+    ]

@@ -1,0 +1,1 @@
+"""The search that writes designs.json: `python -m games.seating.design_search`. The site never runs it."""
