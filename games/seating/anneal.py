@@ -17,12 +17,15 @@ def improve(chart: Chart, rng: Random, steps: int, heats: tuple[float, float]) -
     share_used = (partnered + chart.seats * chart.rounds / 2) / chart.before.total()
     # With few partnerships to spare, a search that lets one repeat seldom finds its way back, and
     # moving partners together is nearly the only move left.
-    partners = 1.2 if share_used < 0.65 and not chart.apart_pairs else 6
+    if share_used < 0.65 or chart.size < 12:
+        partners = 1.2 if share_used < 0.65 and not chart.apart_pairs else 6
+    else:
+        partners = 500
     couples = 0.75 if 0.85 < share_used <= 1 else 0.2
-    weights = Weights(60, partners, 3, 0.8, 1, 0.1)
+    weights = Weights(50 * partners, partners, 3, 0.8, 1, 0.1)
     anneal(chart, rng, steps * 9 // 10, weights, heats, couples=couples, enough=RANKED.meetings)
     # Changing partners within a table alters no meeting, so it can spread opponents at no cost.
-    anneal(chart, rng, steps // 10, Weights(60, 4, 0, 3, 0, 1), WARM, within_tables=True)
+    anneal(chart, rng, steps // 10, Weights(200 * partners, 4 * partners, 0, 3, 0, 1), WARM, within_tables=True)
 
 
 class _Best:
