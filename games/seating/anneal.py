@@ -25,7 +25,9 @@ def improve(chart: Chart, rng: Random, steps: int, heats: tuple[float, float]) -
     weights = Weights(50 * partners, partners, 3, 0.8, 1, 0.1)
     anneal(chart, rng, steps * 9 // 10, weights, heats, couples=couples, enough=RANKED.meetings)
     # Changing partners within a table alters no meeting, so it can spread opponents at no cost.
-    anneal(chart, rng, steps // 10, Weights(200 * partners, 4 * partners, 0, 3, 0, 1), WARM, within_tables=True)
+    anneal(
+        chart, rng, steps // 10, Weights(200 * partners, 4 * partners, 0, 3, 0, 1), WARM, within_tables=True
+    )
 
 
 class _Best:

@@ -85,7 +85,7 @@ def _match(costs: Mapping[Pair, int]) -> list[Pair]:
 
 
 def _rounds_from(pairs: Sequence[Pair], nodes: int, count: int) -> list[list[Pair]]:
-    """`count` full rounds that use no pair twice, trying earlier pairs first; none if a short search fails."""
+    """`count` full rounds that use no pair twice, earlier pairs first; none if a short search fails."""
     everyone = frozenset(range(nodes))
     unused: list[set[int]] = [set() for _ in range(nodes)]
     for a, b in pairs:

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-MAX_PLAYERS = 400
-MAX_ROUNDS = 50
+from games.rules import limits
+
+MAX_PLAYERS = limits.PLAYERS_PER_EVENT
+MAX_ROUNDS = limits.ROUNDS
 
 
 class SeatingError(ValueError):
