@@ -16,11 +16,14 @@ def improve(chart: Chart, rng: Random, steps: int, heats: tuple[float, float]) -
     partnered = sum(code % chart.apart // chart.partner * pairs for code, pairs in chart.before.items())
     share_used = (partnered + chart.seats * chart.rounds / 2) / chart.before.total()
     # With few partnerships to spare, a search that lets one repeat seldom finds its way back, and
-    # moving partners together is nearly the only move left.
-    if share_used < 0.65 or chart.size < 12:
-        partners = 1.2 if share_used < 0.65 and not chart.apart_pairs else 6
-    else:
-        partners = 500
+    # moving partners together is nearly the only move left. Two players pinned to one table would be
+    # made partners again and again, to spare them being opponents, unless that is priced out too.
+    partners = 500.0
+    if len(set(chart.pins.values())) == len(chart.pins):
+        if share_used < 0.65 and not chart.apart_pairs:
+            partners = 1.2
+        elif share_used < 0.65 or chart.size < 12:
+            partners = 6
     couples = 0.75 if 0.85 < share_used <= 1 else 0.2
     weights = Weights(50 * partners, partners, 3, 0.8, 1, 0.1)
     anneal(chart, rng, steps * 9 // 10, weights, heats, couples=couples, enough=RANKED.meetings)

@@ -95,7 +95,9 @@ class Chart:
         return ordinary + [weights.apart_partners * p + weights.apart_opponents * o for p, o in counts]
 
     def _too_often(self, opponents: int) -> int:
-        return max(0, opponents - self.usual_opponents) ** 3
+        """Rises steeply, then steadily: two players pinned to one table must not swamp every other fault."""
+        excess = max(0, opponents - self.usual_opponents)
+        return excess**3 if excess < 3 else 19 * excess - 30
 
     def _floor(self) -> int:
         """A cost that no chart can beat, by counting. A search that reaches it can stop."""

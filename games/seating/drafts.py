@@ -40,7 +40,7 @@ def from_design(chart: Chart, design: Draft, rng: Random) -> Draft:
             return sum(at.get(place[a], -1) == at.get(place[b], -2) for a, b in avoid for at in where)
 
         fewest = clashes()
-        for _ in range(20_000 // (len(avoid) * len(design))):
+        for _ in range(min(5 * chart.size, 20_000 // (len(avoid) * len(design)))):
             if not fewest:
                 break
             a, b = rng.choice(rng.choice(avoid)), rng.randrange(chart.size)

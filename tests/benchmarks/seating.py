@@ -30,7 +30,7 @@ def main():
         )
 
     print("\n| work | seconds |\n|---|---|")
-    for players, rounds in [(24, 8), (400, 10), (400, 50)]:
+    for players, rounds in [(24, 8), (399, 10), (399, 50)]:
         plan = plan_rotation(range(players), rounds)
         _, seconds = timed(plan_rotation, range(1, players + 2), rounds - 3, played=plan[:3], keep=plan[3:])
         print(f"| Re-plan {players}x{rounds} after round 3, as one leaves and two join | {seconds:.2f} |")

@@ -64,6 +64,12 @@ def test_a_pinned_player_stays_all_night_and_the_chart_is_as_good():
     assert repeats(meetings(plan)) <= 18
 
 
+def test_two_players_pinned_to_one_table_are_the_only_ones_to_meet_again():
+    plan = plan_rotation(range(48), 8, pins={0: 1, 1: 1}, effort=0.3)
+    assert repeats(partners(plan)) == 0
+    assert {pair for pair, times in meetings(plan).items() if times > 1} == {frozenset((0, 1))}
+
+
 def test_a_pinned_table_stays_open_when_the_room_shrinks():
     for round_ in plan_rotation(range(8), 4, pins={5: 4, 99: 2}):
         assert [table.number for table in round_.tables] == [1, 4]

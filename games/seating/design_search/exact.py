@@ -114,7 +114,7 @@ def perfect(players: int, rng: Random) -> Design:
     image += [*still[1:3], still[0], *still[3:]] if turns else still
     options = []
     for table in combinations(range(players), 4):
-        orbit = [table]
+        orbit: list[tuple[int, ...]] = [table]
         while (following := tuple(sorted(image[player] for player in orbit[-1]))) != table:
             orbit.append(following)
         seats = tuple(player for one in orbit for player in one)
