@@ -46,12 +46,12 @@ def test_a_bad_size_is_refused_with_its_cause(players, rounds, words):
         seat(f"--players={players}", f"--rounds={rounds}")
 
 
-def test_another_process_prints_the_same_chart_and_makes_no_database(tmp_path):
+def test_another_process_prints_the_same_chart_and_makes_no_data_folder(tmp_path):
     arguments = ["--players", "14", "--rounds", "6", "--seed", "5"]
-    environment = {**os.environ, "EUCHRE_DATA_DIR": str(tmp_path), "PYTHONHASHSEED": "1"}
+    environment = {**os.environ, "EUCHRE_DATA_DIR": str(tmp_path / "data"), "PYTHONHASHSEED": "1"}
     for name in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL"):
         environment.pop(name, None)
     command = [sys.executable, settings.BASE_DIR / "manage.py", "seat", *arguments]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == (seat(*arguments), "")
-    assert not list(tmp_path.rglob("*.sqlite3"))
+    assert not list(tmp_path.iterdir())

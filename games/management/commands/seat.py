@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
+from games.management.base import SiteCommand
 from games.seating import MAX_PLAYERS, MAX_ROUNDS, Round, SeatingError, measure, plan_rotation
 
 
@@ -45,11 +46,11 @@ def as_json(rounds: Sequence[Round]) -> str:
 FORMATS = {"text": as_text, "csv": as_csv, "json": as_json}
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = (
         "Print a seating chart for rotating partners. Seats go clockwise: the first and third are partners."
     )
-    requires_system_checks = []
+    uses_data = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--players", type=int, required=True, metavar="N", help=f"4 to {MAX_PLAYERS}")
