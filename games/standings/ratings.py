@@ -1,0 +1,126 @@
+"""Each player's worth in points of margin per game, by ridge regression. See `docs/statistics.md`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from statistics import NormalDist
+from typing import NamedTuple
+
+PENALTY = 80
+PROVISIONAL_BELOW = 50
+#: The fit inverts a matrix with a row per player, so past this many the least active count as average.
+MOST_RATED = 1_200
+
+#: What a game to 10 comes to on average, for scaling games of other lengths.
+HANDS_IN_A_GAME = 10.5
+POINTS_IN_A_GAME = 16
+#: The variance of a margin that is all luck, and how many games' worth of trust it starts with.
+_LUCK, _LUCK_GAMES = 36, 10
+_Z = NormalDist().inv_cdf(0.9)
+
+
+class RatedGame(NamedTuple):
+    #: The players of each side, and each side's score.
+    sides: Sequence[tuple[int, ...]]
+    scores: Sequence[int]
+    #: 1 for a game to 10.
+    length: float = 1
+
+
+class Rating(NamedTuple):
+    #: One player, or partners who never played apart, whose worth is then the two together.
+    players: tuple[int, ...]
+    games: int
+    worth: float
+    #: The 80% interval.
+    low: float
+    high: float
+
+    @property
+    def provisional(self) -> bool:
+        return self.games < PROVISIONAL_BELOW
+
+
+def game_length(target: int | None, hand_limit: int | None, scores: Sequence[int], *, bell: bool) -> float:
+    """How many games to 10 this one amounts to."""
+    if target and max(scores) >= target:
+        return target / 10
+    if hand_limit and not bell:
+        return hand_limit / HANDS_IN_A_GAME
+    return max(sum(map(abs, scores)) / POINTS_IN_A_GAME, 1 / HANDS_IN_A_GAME)
+
+
+def rate(games: Iterable[RatedGame]) -> list[Rating]:
+    """Everyone's rating against the average of those rated, best first. The games' order doesn't matter."""
+    games = list(games)
+    line_ups = Counter(tuple(sorted(side)) for game in games for side in game.sides)
+    played: Counter[int] = Counter()
+    for side, count in line_ups.items():
+        played.update(dict.fromkeys(side, count))
+    counts = sorted(played.values(), reverse=True)
+    too_few = counts[MOST_RATED] if len(counts) > MOST_RATED else 0
+    column = {player: at for at, player in enumerate(sorted(p for p in played if played[p] > too_few))}
+    if not column:
+        return []
+
+    units = _units(line_ups, column)
+    estimates = _fit(games, column, [[column[player] for player in unit] for unit in units])
+    ratings = [
+        Rating(unit, played[unit[0]], worth, worth - _Z * error, worth + _Z * error)
+        for unit, (worth, error) in zip(units, estimates, strict=True)
+    ]
+    return sorted(ratings, key=lambda rating: (-round(rating.worth, 9), rating.players))
+
+
+def _units(line_ups: Iterable[tuple[int, ...]], players: Iterable[int]) -> list[tuple[int, ...]]:
+    """The players, with those whom no game tells apart put together."""
+    seen: dict[int, set[tuple[int, ...]]] = defaultdict(set)
+    for side in line_ups:
+        for player in side:
+            seen[player].add(side)
+    units: dict[frozenset[tuple[int, ...]], list[int]] = defaultdict(list)
+    for player in players:
+        units[frozenset(seen[player])].append(player)
+    return [tuple(unit) for unit in units.values()]
+
+
+def _fit(games: list[RatedGame], column: dict[int, int], units: list[list[int]]) -> list[tuple[float, float]]:
+    """Each unit's worth and its standard error."""
+    # Imported here, so that a server that is only keeping score never pays numpy's memory.
+    import numpy as np
+
+    size = len(column)
+    seats: list[int] = []
+    margins, lengths, shares = [], [], []
+    for game in games:
+        # An absent partner and an unrated player both go in a spare last column, which is then dropped.
+        sides = [[*(column.get(player, size) for player in side), size][:2] for side in game.sides]
+        for one, other in combinations(range(len(sides)), 2):
+            seats += sides[one] + sides[other]
+            margins.append(game.scores[one] - game.scores[other])
+            lengths.append(game.length)
+            # Three sides give three margins, but only two margins' worth of evidence.
+            shares.append(2 / len(sides))
+    at, signs = np.array(seats).reshape(-1, 4), (1, 1, -1, -1)
+    margin, length, share = np.array(margins), np.array(lengths), np.array(shares)
+
+    # A margin's mean and its variance both grow with the game's length: fit margin / length, weighted by length.
+    normal, evidence = np.zeros((size + 1, size + 1)), np.zeros(size + 1)
+    for seat, sign in enumerate(signs):
+        np.add.at(evidence, at[:, seat], sign * share * margin)
+        for other, other_sign in enumerate(signs):
+            np.add.at(normal, (at[:, seat], at[:, other]), sign * other_sign * share * length)
+    inverse = np.linalg.inv(normal[:size, :size] + PENALTY * np.eye(size))
+    worth = inverse @ evidence[:size]
+    unexplained = (share * margin**2 / length).sum() - worth @ evidence[:size]
+    luck = (unexplained + _LUCK * _LUCK_GAMES) / (share.sum() + _LUCK_GAMES)
+
+    # Margins say nothing of how good the whole field is, so each unit is measured from the field's mean.
+    with_mean, of_mean = inverse.mean(axis=1), inverse.mean()
+    estimates = []
+    for unit in units:
+        count = len(unit)
+        variance = inverse[np.ix_(unit, unit)].sum() - 2 * count * with_mean[unit].sum() + count**2 * of_mean
+        error = np.sqrt(luck * max(variance, 0))
+        estimates.append((float(worth[unit].sum() - count * worth.mean()), float(error)))
+    return estimates
