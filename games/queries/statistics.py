@@ -13,6 +13,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast, Coalesce
 
 from games.models import Club, Event, Player, Season, Seat, Team
+from games.sheets.writing import Cell, Table
 from games.standings.measures import export_row
 from games.standings.statistics import Figures, Result, as_team, summarise
 
@@ -123,16 +124,16 @@ def recorded(period: Period) -> Recorded:
     return kept(period, "recorded", count)
 
 
-def players_table(period: Period) -> tuple[list[str], list[list[Any]]]:
-    """The players' statistics for export: column names, and a row per player by name. `None` is unknown."""
+def players_table(period: Period) -> Table:
+    """The players' statistics for export, a row per player by name."""
     figures = all_figures(period)
     players = Player.objects.filter(club=club_id_of(period)).only("uid", "name", "note")
-    rows = [
+    rows: list[list[Cell]] = [
         [str(player), str(player.uid), *export_row(figures[player.pk]).values()]
         for player in sorted(players, key=lambda player: (str(player).casefold(), player.pk))
         if player.pk in figures
     ]
-    return ["player", "player_id", *export_row(Figures())], rows
+    return Table(["player", "player_id", *export_row(Figures())], rows, "Players")
 
 
 def kept(period: Period, name: str, work: Callable[[], T]) -> T:
