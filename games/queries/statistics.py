@@ -87,6 +87,10 @@ def played_seats(period: Period, kind: Kind = "player", ids: list[int] | None = 
     return seats.filter(game__club=period.pk) if ids is None and kind == "player" else seats
 
 
+def has_teams(period: Period) -> bool:
+    return played_seats(period, "team").exists()
+
+
 def results_of(period: Period, names: Names, pk: int) -> list[Result]:
     """One player's or team's results, in the order played."""
     seats = played_seats(period, names.kind, names.with_aliases(pk)).annotate(owner=F(names.kind))
