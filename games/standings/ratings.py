@@ -15,7 +15,9 @@ MOST_RATED = 1_200
 HANDS_IN_A_GAME = 10.5
 POINTS_IN_A_GAME = 16
 #: The variance of a margin that is all luck, and how many games' worth of trust it starts with.
-_LUCK, _LUCK_GAMES = 36, 10
+_LUCK, _LUCK_GAMES = 30, 10
+#: How far a club's spread of skill may be from the one that the penalty implies: the deviation of its log.
+_SPREAD_DOUBT = 0.5
 _Z = NormalDist().inv_cdf(0.9)
 
 
@@ -104,23 +106,29 @@ def _fit(games: list[RatedGame], column: dict[int, int], units: list[list[int]])
     at, signs = np.array(seats).reshape(-1, 4), (1, 1, -1, -1)
     margin, length, share = np.array(margins), np.array(lengths), np.array(shares)
 
-    # A margin's mean and its variance both grow with the game's length: fit margin / length, weighted by length.
+    # A margin's mean and variance both grow with the game's length: fit margin / length, weighted by length.
     normal, evidence = np.zeros((size + 1, size + 1)), np.zeros(size + 1)
     for seat, sign in enumerate(signs):
         np.add.at(evidence, at[:, seat], sign * share * margin)
         for other, other_sign in enumerate(signs):
             np.add.at(normal, (at[:, seat], at[:, other]), sign * other_sign * share * length)
-    inverse = np.linalg.inv(normal[:size, :size] + PENALTY * np.eye(size))
-    worth = inverse @ evidence[:size]
-    unexplained = (share * margin**2 / length).sum() - worth @ evidence[:size]
+    # Along the eigenvectors the fit falls apart into one independent sum each.
+    known, axes = np.linalg.eigh(normal[:size, :size])
+    pull = axes.T @ evidence[:size]
+    worth = pull / (known + PENALTY)
+    unexplained = (share * margin**2 / length).sum() - worth @ pull
     luck = (unexplained + _LUCK * _LUCK_GAMES) / (share.sum() + _LUCK_GAMES)
 
+    # The penalty implies a spread of skill. Where this club's is wider or narrower, so are its errors:
+    # weigh other spreads, as logs of their ratio to that one, by how well each explains the games.
+    ratios = np.linspace(-1.5, 1.5, 31)
+    penalties = PENALTY * np.exp(-2 * ratios)[:, None]
+    fit = (pull**2 / (luck * (known + penalties)) - np.log1p(known / penalties)).sum(axis=1)
+    fit -= (ratios / _SPREAD_DOUBT) ** 2
+    spread = np.average(np.exp(2 * ratios), weights=np.exp((fit - fit.max()) / 2))
+    variance = luck * (known + PENALTY * spread) / (known + PENALTY) ** 2
+
     # Margins say nothing of how good the whole field is, so each unit is measured from the field's mean.
-    with_mean, of_mean = inverse.mean(axis=1), inverse.mean()
-    estimates = []
-    for unit in units:
-        count = len(unit)
-        variance = inverse[np.ix_(unit, unit)].sum() - 2 * count * with_mean[unit].sum() + count**2 * of_mean
-        error = np.sqrt(luck * max(variance, 0))
-        estimates.append((float(worth[unit].sum() - count * worth.mean()), float(error)))
-    return estimates
+    axes -= axes.mean(axis=0)
+    places = (axes[unit].sum(axis=0) for unit in units)
+    return [(float(place @ worth), float(np.sqrt(place**2 @ variance))) for place in places]

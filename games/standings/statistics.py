@@ -71,7 +71,7 @@ class Record(NamedTuple):
 
     @property
     def strength(self) -> float:
-        """The win rate with two wins and two losses added, so that 7–1 comes before 1–0."""
+        """The win rate with two wins and two losses added, so that 7 of 8 comes before 1 of 1."""
         return (self.wins + self.ties / 2 + 2) / (self.games + 4)
 
     def plus(self, other: "Record") -> "Record":
