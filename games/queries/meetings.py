@@ -3,15 +3,13 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from games.models import Seat
 from games.queries.statistics import Names, Period, played_seats
-from games.standings.statistics import Record, Result
-
-_OTHER = "game__seats"
+from games.standings.statistics import Pairs, Record, Result, pair_records
 
 
 class GameLine(NamedTuple):
@@ -28,53 +26,39 @@ class GameLine(NamedTuple):
     joined_late: bool
 
 
-def _meeting(period: Period, names: Names, pks: Sequence[int], others: Sequence[int] | None) -> QuerySet[Any]:
-    """A row for each seat of `pks` with each seat of `others` (or of anyone) that finished the same game."""
-    seats = played_seats(period, names.kind, names.with_aliases(*pks)).filter(last_occupant=True)
-    theirs: dict[str, object] = {f"{_OTHER}__last_occupant": True}
-    if others is not None:
-        theirs[f"{_OTHER}__{names.kind}__in"] = names.with_aliases(*others)
-    if names.kind == "team":
-        # Seats 0 to 2 start the sides, so this takes each team once rather than once for each member.
-        seats = seats.filter(number=F("side"))
-        theirs[f"{_OTHER}__number"] = F(f"{_OTHER}__side")
-    return seats.filter(**theirs).annotate(
-        other=F(f"{_OTHER}__{names.kind}"), other_side=F(f"{_OTHER}__side")
-    )
-
-
 def records_between(
-    period: Period, names: Names, pks: Sequence[int], others: Sequence[int] | None = None
-) -> tuple[dict[tuple[int, int], Record], dict[tuple[int, int], Record]]:
-    """The records of `pks` with each partner, and against each opponent, by (own id, other's id)."""
-    rows = (
-        _meeting(period, names, pks, others)
-        .annotate(together=Q(side=F("other_side")))
-        .values_list(names.kind, "other", "together")
-        .annotate(**{outcome: Count("pk", filter=Q(outcome=outcome)) for outcome in "WLT"})
-    )
-    partners: dict[tuple[int, int], Record] = {}
-    opponents: dict[tuple[int, int], Record] = {}
-    for own, other, together, wins, losses, ties in rows:
-        if other is not None and other != own:
-            records, pair = partners if together else opponents, (names.resolve(own), names.resolve(other))
-            record = Record(wins, losses, ties)
-            records[pair] = records[pair].plus(record) if pair in records else record
-    return partners, opponents
+    period: Period, names: Names, pks: Sequence[int], others: Sequence[int]
+) -> tuple[Pairs, Pairs]:
+    """The records of each of `pks` as partner of, and against, each of `others`."""
+    seats = played_seats(period, names.kind, names.with_aliases(*pks, *others))
+    return pair_records(_finishers(seats, names), set(pks))
 
 
-def shared_games(period: Period, names: Names, pk: int, other: int) -> set[int]:
-    return set(_meeting(period, names, [pk], [other]).values_list("game_id", flat=True))
+def company_of(results: Sequence[Result], names: Names, pk: int) -> tuple[Pairs, Pairs]:
+    """One player's or team's records with every partner, and against every opponent, of these results."""
+    # By id, since joining seat to seat would read each game's own row, which is large.
+    seats = Seat.objects.filter(game__in=[result.game_id for result in results])
+    return pair_records(_finishers(seats, names), {pk})
+
+
+def _finishers(seats: QuerySet[Seat], names: Names) -> list[tuple[int, int, int, str]]:
+    seats = seats.filter(last_occupant=True)
+    if names.kind == "team":
+        # The first seats start the sides, so this takes each team once rather than once for each member.
+        seats = seats.filter(number=F("side"), team__isnull=False)
+    rows = list(seats.values_list("game_id", names.kind, "side", "outcome"))
+    if names.merged:
+        return [(game, names.resolve(pk), side, outcome) for game, pk, side, outcome in rows]
+    return rows
 
 
 def line_ups(period: Period, players: Names, team: int) -> dict[int, Record]:
     """The record of each player who has sat for a team, in its games."""
-    rows = played_seats(period, "team", [team]).filter(last_occupant=True).values_list("player")
-    records: dict[int, Record] = defaultdict(Record)
-    for player, *counts in rows.annotate(**{key: Count("pk", filter=Q(outcome=key)) for key in "WLT"}):
-        pk = players.resolve(player)
-        records[pk] = records[pk].plus(Record(*counts))
-    return dict(records)
+    seats = played_seats(period, "team", [team]).filter(last_occupant=True)
+    outcomes = defaultdict(list)
+    for player, outcome in seats.values_list("player", "outcome"):
+        outcomes[players.resolve(player)].append(outcome)
+    return {player: Record.of(own) for player, own in outcomes.items()}
 
 
 def game_lines(results: Sequence[Result], players: Names, teams: Names | None = None) -> list[GameLine]:

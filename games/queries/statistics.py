@@ -12,7 +12,7 @@ from django.core.cache import cache
 from django.db.models import Count, F, Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast, Coalesce
 
-from games.models import Club, Event, Player, Season, Seat, Team
+from games.models import Club, Event, Game, Player, Season, Seat, Team
 from games.sheets.writing import Cell, Table
 from games.standings.measures import export_row
 from games.standings.statistics import Figures, Result, as_team, summarise
@@ -79,10 +79,10 @@ def played_seats(period: Period, kind: Kind = "player", ids: list[int] | None = 
         seats = seats.filter(**{f"{kind}__in": ids})
     elif kind == "team":
         seats = seats.filter(team__club=club_id_of(period))
-    if isinstance(period, Event):
-        return seats.filter(game__event=period.pk)
-    if isinstance(period, Season):
-        return seats.filter(game__event__season=period.pk)
+    if not isinstance(period, Club):
+        # As a subquery, so that a long history's games aren't each read to learn their season.
+        games = Game.objects.filter(**{"event" if isinstance(period, Event) else "event__season": period.pk})
+        return seats.filter(game__in=games.values("pk"))
     # Players and teams belong to one club, and naming it too would lead SQLite away from their index.
     return seats.filter(game__club=period.pk) if ids is None and kind == "player" else seats
 

@@ -1,7 +1,8 @@
 """A player's or a team's figures, added up from their results. `docs/statistics.md` defines each."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
@@ -58,6 +59,10 @@ class Record(NamedTuple):
     losses: int = 0
     ties: int = 0
 
+    @classmethod
+    def of(cls, outcomes: Sequence[str]) -> "Record":
+        return cls(outcomes.count("W"), outcomes.count("L"), outcomes.count("T"))
+
     def __str__(self) -> str:
         return f"{self.wins}–{self.losses}" + (f"–{self.ties}" if self.ties else "")
 
@@ -74,8 +79,9 @@ class Record(NamedTuple):
         """The win rate with two wins and two losses added, so that 7 of 8 comes before 1 of 1."""
         return (self.wins + self.ties / 2 + 2) / (self.games + 4)
 
-    def plus(self, other: "Record") -> "Record":
-        return Record(self.wins + other.wins, self.losses + other.losses, self.ties + other.ties)
+
+#: Records by (own id, the other's id).
+Pairs = dict[tuple[int, int], Record]
 
 
 class Best(NamedTuple):
@@ -145,7 +151,7 @@ def summarise(results: Sequence[Result]) -> Figures:
     scored = sum(result.points_for for result in whole)
     runs = [(outcome, list(run)) for outcome, run in groupby(finished, attrgetter("outcome"))]
     return Figures(
-        record=Record(*map(outcomes.count, "WLT")),
+        record=Record.of(outcomes),
         events=len(set(columns["event_id"])),
         points_per_game=Rate(scored, len(whole)),
         margin_per_game=Rate(scored - sum(result.points_against for result in whole), len(whole)),
@@ -179,6 +185,21 @@ def as_team(results: Iterable[Result]) -> Iterator[Result]:
             **{name: sum(getattr(seat, name) for seat in side) for name in _SIDE_TOTALS},
             **{name: sum(getattr(seat, name) for seat in seats) for name in _OWN_TOTALS},
         )
+
+
+def pair_records(seats: Sequence[tuple[int, int, int, str]], owners: Container[int]) -> tuple[Pairs, Pairs]:
+    """The owners' records with each partner and against each opponent, from (game, id, side, outcome)."""
+    tables = defaultdict(list)
+    for seat in seats:
+        if seat[1] in owners:
+            tables[seat[0]].append(seat)
+    counts: list[dict[tuple[int, int], list[str]]] = [defaultdict(list), defaultdict(list)]
+    for game, other, other_side, _ in seats:
+        for _, own, side, outcome in tables.get(game, ()):
+            if own != other:
+                counts[side != other_side][own, other].append(outcome)
+    partners, opponents = ({pair: Record.of(outcomes) for pair, outcomes in met.items()} for met in counts)
+    return partners, opponents
 
 
 def record_holders(figures: Mapping[int, Figures]) -> dict[str, list[tuple[int, Best]]]:

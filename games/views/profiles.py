@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from games import access
 from games.models import Club, Event, Player, Team
-from games.queries.meetings import GameLine, game_lines, line_ups, records_between, shared_games
+from games.queries.meetings import GameLine, company_of, game_lines, line_ups, records_between
 from games.queries.ratings import ratings
 from games.queries.statistics import Kind, Names, Period, results_of
 from games.standings.charts import bar_chart
@@ -62,7 +62,7 @@ class Profile:
         """The partners, then the opponents, each with their name, their id and this one's record."""
         return [
             sorted((self.names[other], other, record) for (_, other), record in records.items())
-            for records in records_between(self.period, self.names, [self.pk])
+            for records in company_of(self.results, self.names, self.pk)
         ]
 
 
@@ -195,8 +195,9 @@ def _versus(profile: Profile) -> Context:
     if other not in names.shown:
         raise Http404
     together, against = records_between(period, names, [profile.pk], [other])
-    shared = shared_games(period, names, profile.pk, other)
-    both = [summarise(profile.results), summarise(results_of(period, names, other))]
+    theirs = results_of(period, names, other)
+    shared = {result.game_id for result in theirs if result.last_occupant}
+    both = [summarise(profile.results), summarise(theirs)]
     return {
         "others": others,
         "other": {"pk": other, "name": names[other], "url": names.url(other) + profile.query[:-1]},

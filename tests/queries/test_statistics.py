@@ -7,7 +7,7 @@ from django.test import override_settings
 
 from games.models import Event, Player, Season, Seat, Team
 from games.queries import statistics
-from games.queries.meetings import game_lines, records_between
+from games.queries.meetings import company_of, game_lines, records_between
 from games.queries.ratings import ratings
 from games.queries.statistics import Names, all_figures, players_table, recorded, results_of
 from games.rules import Hand, preset, replay
@@ -51,6 +51,10 @@ def stage(club):
 def exported(period):
     table = players_table(period)
     return {row[0]: dict(zip(table.columns, row, strict=True)) for row in table.rows}
+
+
+def company(club, names, pk):
+    return company_of(results_of(club, names, pk), names, pk)
 
 
 def has(row, **expected):
@@ -142,7 +146,7 @@ def test_a_seat_that_changes_hands_mid_game_is_split(club, stage, players):
     has(rows["Ed"], games=1, wins=1, points_for=6, loners_made=0, marches=1, points_per_game=None)
     has(rows["Cy"], games=1, points_for=10, points_per_game=10)
     names = Names(club.pk, "player")
-    assert (bob.pk, ann.pk) not in records_between(club, names, [bob.pk])[1]
+    assert (bob.pk, ann.pk) not in company(club, names, bob.pk)[1]
     [line] = game_lines(results_of(club, names, ann.pk), names)
     assert line[2:6] == ("Left early", "10–1", "Cy", "Bob & Di")
     assert (recorded(club), ratings(club)) == ((1, 0, 4, 4), [])
@@ -168,7 +172,7 @@ def test_a_tie_is_half_a_win(club, players):
 def test_partners_and_opponents_at_a_table_of_three_pairs(club, players):
     make_game(make_night(club, rules=preset("six-handed")), players, score=(4, 10, 7))
     names, ids = Names(club.pk, "player"), [player.pk for player in players]
-    partners, opponents = records_between(club, names, [ids[1]])
+    partners, opponents = company(club, names, ids[1])
     assert partners == {(ids[1], ids[4]): Record(1)}
     assert opponents == {(ids[1], ids[other]): Record(1) for other in (0, 2, 3, 5)}
     assert game_lines(results_of(club, names, ids[1]), names)[0].score == "10–4–7"
@@ -185,7 +189,7 @@ def test_a_team_counts_each_game_once_whoever_sat_for_it(club, stage, players):
     assert own == summarise(results_of(club, names, us.pk))
     assert (own.record, own.points_for, own.points_against, own.hands) == (Record(1), 10, 1, 4)
     assert (own.calls, own.loners, own.euchres, own.points_per_game.value) == (2, 2, 1, 10)
-    assert records_between(club, names, [us.pk]) == ({}, {(us.pk, them.pk): Record(1)})
+    assert company(club, names, us.pk) == ({}, {(us.pk, them.pk): Record(1)})
 
 
 def test_a_merge_and_its_undoing_show_at_once(club, stage, players):
