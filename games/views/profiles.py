@@ -25,6 +25,8 @@ Context = dict[str, Any]
 
 FORM_GAMES = 20
 GAMES_A_PAGE = 50
+#: Past this many games, reading everyone else's seats would hold up the summary, so that part follows it.
+LONG_HISTORY = 400
 _COMPANY_SHOWN = 3
 _EVENTS_OFFERED = 8
 _SEAT_NAMES = {"1": "First seat", "2": "Second", "3": "Third", "4": "Fourth", "5": "Fifth", "0": "Dealer"}
@@ -91,12 +93,11 @@ def _show(request: HttpRequest, subject: Player | Team, kind: Kind) -> HttpRespo
         "show": show,
         "period": None if profile.period is club else profile.period,
         "query": profile.query,
+        "seasons": club.seasons.order_by("-pk").values_list("pk", "name"),
         **_SECTIONS[show](profile),
     }
-    if show == "rating" and request.headers.get("HX-Request"):
-        return render(request, "statistics/profile_rating.html#rating", context)
-    context["seasons"] = club.seasons.order_by("-pk").values_list("pk", "name")
-    return render(request, f"statistics/profile_{show}.html", context)
+    part = "#part" if show in ("rating", "best") and request.headers.get("HX-Request") else ""
+    return render(request, f"statistics/profile_{show}.html{part}", context)
 
 
 def _period(request: HttpRequest, club: Club) -> Period:
@@ -121,7 +122,6 @@ def _summary(profile: Profile) -> Context:
     events = list(
         Event.objects.filter(pk__in=event_ids).order_by("-date", "-pk").values("pk", "name", "date")
     )
-    partners, opponents = profile.company()
     context = {
         "own": own,
         "readings": {key: measure.read(own) for key, measure in MEASURES.items()},
@@ -150,14 +150,23 @@ def _summary(profile: Profile) -> Context:
         "by_trump": _calls(
             own, {key: _SUIT_SIGNS.get(key, "") + name.capitalize() for key, name in TRUMPS.items()}, "CDHS"
         ),
-        "partners": nlargest(_COMPANY_SHOWN, partners, key=lambda row: row[2].strength),
-        "opponents": nsmallest(_COMPANY_SHOWN, opponents, key=lambda row: row[2].strength),
+        "long_history": len(results) > LONG_HISTORY,
     }
+    if not context["long_history"]:
+        context |= _best_company(profile)
     if profile.names.kind == "team":
         sat = line_ups(profile.period, profile.players, profile.pk)
         rows = [(profile.players[pk], profile.player_link(pk), record) for pk, record in sat.items()]
         context["line_up"] = sorted(rows, key=lambda row: (-row[2].games, row[0]))
     return context
+
+
+def _best_company(profile: Profile) -> Context:
+    partners, opponents = profile.company()
+    return {
+        "partners": nlargest(_COMPANY_SHOWN, partners, key=lambda row: row[2].strength),
+        "opponents": nsmallest(_COMPANY_SHOWN, opponents, key=lambda row: row[2].strength),
+    }
 
 
 def _calls(own: Figures, labels: dict[str, str], always: str) -> Context:
@@ -229,6 +238,7 @@ _SECTIONS: dict[str, Callable[[Profile], Context]] = {
     "summary": _summary,
     "games": lambda profile: _paged(profile, profile.results),
     "company": _company,
+    "best": _best_company,
     "versus": _versus,
     "rating": _rating,
 }

@@ -13,6 +13,7 @@ from games import access
 from games.models import Link, Player, Season, Seat, Team
 from games.rules import Hand
 from games.services.links import link_for
+from games.views import profiles
 from games.views.statistics import GRID_SIDE
 from tests.factories import (
     euchred,
@@ -29,7 +30,7 @@ from tests.factories import (
 pytestmark = pytest.mark.django_db
 
 SECTIONS = ("results", "calling", "partners", "opponents", "records")
-PROFILE = ("summary", "games", "company", "versus", "rating")
+PROFILE = ("summary", "games", "company", "versus", "rating", "best")
 
 
 @pytest.fixture
@@ -61,7 +62,6 @@ def every_page(world):
         yield from (f"{address}?show={show}" for show in SECTIONS)
         yield from (f"{address}?show={show}&of=teams" for show in SECTIONS if show != "partners")
     yield from (f"{period.get_absolute_url()}stats/?show=ratings" for period in (world.club, world.season))
-    yield f"/seasons/{world.season.pk}/stats/?show=race"
     for subject, other in ((ann, bob), world.teams):
         for period in ("", f"&season={world.season.pk}", f"&event={world.event.pk}"):
             yield from (
@@ -158,6 +158,14 @@ def test_the_rating_comes_as_a_fragment(world):
     assert "from 1 game in all" in text(response)
 
 
+def test_a_long_historys_best_partners_follow_the_summary(world, monkeypatch):
+    address, best = world.players[0].get_absolute_url(), "Best partners Cy won 1, lost 0"
+    assert best in text(world.client.get(address))
+    monkeypatch.setattr(profiles, "LONG_HISTORY", 0)
+    assert f'hx-get="{address}?show=best"' in world.client.get(address).text
+    assert text(world.client.get(address, {"show": "best"}, headers={"HX-Request": "true"})).startswith(best)
+
+
 def test_a_merged_players_address_leads_to_the_other(world):
     ann, *_, flo = world.players
     Player.objects.filter(pk=flo.pk).update(merged_into=ann)
@@ -228,7 +236,7 @@ def test_another_clubs_ids_are_not_found(world):
 def test_an_empty_club_says_what_to_do(client):
     club = make_club(is_public=True)
     season = Season.objects.create(club=club, name="Spring")
-    for show in (*SECTIONS, "ratings", "race"):
+    for show in (*SECTIONS, "ratings"):
         assert "No finished games yet" in text(client.get(f"/seasons/{season.pk}/stats/", {"show": show}))
     player = make_players(club)[0]
     assert all(client.get(player.get_absolute_url(), {"show": show}).status_code == 200 for show in PROFILE)
