@@ -223,7 +223,7 @@ def test_bad_input_is_never_a_server_error(world, value):
         (player, {"show": "versus", "with": value}),
         (player, {"show": "games", "page": value}),
     ]
-    assert {world.client.get(*request).status_code for request in asked} <= {200, 404}
+    assert {world.client.get(*request).status_code for request in asked} <= {200, 400, 404}
 
 
 def test_another_clubs_ids_are_not_found(world):
