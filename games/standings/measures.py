@@ -63,7 +63,7 @@ def _partly_counted(own: Figures, count: int | None, games: int) -> Reading:
     """A total that is only a floor when some games weren't counted in full."""
     if count is None or games == own.record.games:
         return _count(count, f"in {counted(games, 'game')}")
-    return Reading(count, f"{count:,} or more", f"{games:,} of {counted(own.record.games, 'game')} counted")
+    return Reading(count, f"{count:,}+", f"{games:,} of {counted(own.record.games, 'game')} counted")
 
 
 def _streak(own: Figures) -> Reading:

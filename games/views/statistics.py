@@ -1,6 +1,6 @@
 """The statistics pages of a club, a season and an event. `?show=` picks the section."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,7 +40,7 @@ class Page:
     def number(self, name: str) -> int:
         return whole_number(self.request.GET.get(name, "")) or 0
 
-    def by_name(self, pks: Any) -> list[int]:
+    def by_name(self, pks: Iterable[int]) -> list[int]:
         return sorted(pks, key=lambda pk: (self.names[pk].casefold(), pk))
 
 
@@ -63,19 +63,18 @@ def event_stats(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _show(request: HttpRequest, club: Club, period: Period, layout: str) -> HttpResponse:
-    kind: Kind = "team" if request.GET.get("of") == "teams" else "player"
+    show = request.GET.get("show", "results")
+    suits_teams = show not in ("race", "ratings", "partners")
+    kind: Kind = "team" if suits_teams and request.GET.get("of") == "teams" else "player"
     absent = {
         "race": not isinstance(period, Season),
         "ratings": isinstance(period, Event),
         "partners": kind == "team",
     }
     sections = {key: section for key, section in _SECTIONS.items() if not absent.get(key)}
-    show = request.GET.get("show", "results")
     if show not in sections:
         raise Http404
     title, template, build = sections[show]
-    if show == "ratings":
-        kind = "player"
     context = {
         layout: period,
         "layout": f"layout/{layout}.html",
@@ -84,7 +83,7 @@ def _show(request: HttpRequest, club: Club, period: Period, layout: str) -> Http
         "show": show,
         "title": title,
         "kind": kind,
-        "has_teams": show not in ("race", "ratings", "partners") and has_teams(period),
+        "has_teams": suits_teams and has_teams(period),
         "recorded": recorded(period),
         **build(Page(request, club, period, Names(club.pk, kind))),
     }

@@ -89,7 +89,7 @@ def test_every_figure_of_a_game_worked_out_by_hand(club, stage, players):
     )
     has(rows["Bob"], losses=1, streak=-1, calls=1, make_rate=0, net_points_per_call=-2, calls_hearts=None)
     has(rows["Di"], calls=0, call_rate=0, make_rate=None, euchres_dealt=1, loners_made=0)
-    assert MEASURES["loners_made"].read(all_figures(club)[players[0].pk]).text == "1 or more"
+    assert MEASURES["loners_made"].read(all_figures(club)[players[0].pk]).text == "1+"
     assert "Ed" not in rows
 
 

@@ -147,7 +147,7 @@ def test_a_teams_page(world):
 def test_head_to_head(world):
     _, _, cy, li, *_ = world.players
     page = text(world.client.get(cy.get_absolute_url(), {"show": "versus", "with": li.pk}))
-    assert "Against 李明 1–1 won 1 of 2 As partners Never" in page
+    assert "As opponents 1–1 won 1 of 2 As partners Never" in page
 
 
 def test_the_rating_comes_as_a_fragment(world):
@@ -208,7 +208,7 @@ def test_an_events_guest_is_shown_only_links_that_open(world, client):
     page = f"/events/{world.event.pk}/stats/"
     found = set().union(*(links(client.get(page, {"show": show})) for show in SECTIONS))
     assert f"/games/{world.game.pk}/" in found
-    for address in found:
+    for address in (address.partition("#")[0] for address in found):
         assert client.get(page + address if address[0] == "?" else address, follow=True).status_code == 200
 
 
