@@ -68,12 +68,11 @@ def bar_chart(labels: Sequence[str], values: Sequence[int]) -> Chart:
     reach = max([1, *map(abs, values)])
     up, height = _scale(-reach, reach)
     step = (RIGHT - LEFT) / max(len(values), 8)
-    above, below, level = [], [], []
+    bars = ["", "", ""]
     for index, value in enumerate(values):
         start, end = (height(0), height(value)) if value else (height(0) - 2, height(0) + 2)
         bar = f"M{LEFT + step * (index + 0.15):.1f} {start:.1f}V{end:.1f}h{step * 0.7:.1f}V{start:.1f}z"
-        (above if value > 0 else below if value < 0 else level).append(bar)
-    bars = ["".join(group) for group in (above, below, level)]
+        bars[0 if value > 0 else 1 if value < 0 else 2] += bar
     return Chart(_labels(labels, LEFT + step / 2, step), up, f"{height(0):.1f}", bars=bars)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Result(NamedTuple):
@@ -182,8 +182,8 @@ def as_team(results: Iterable[Result]) -> Iterator[Result]:
             euchres=_known_total(seat.euchres for seat in side),
             euchres_complete=all(seat.euchres_complete for seat in side),
             calls_by=_add_calls(seat.calls_by for seat in seats),
-            **{name: sum(getattr(seat, name) for seat in side) for name in _SIDE_TOTALS},
-            **{name: sum(getattr(seat, name) for seat in seats) for name in _OWN_TOTALS},
+            **_totals(side, _SIDE_TOTALS),
+            **_totals(seats, _OWN_TOTALS),
         )
 
 
@@ -212,6 +212,10 @@ def record_holders(figures: Mapping[int, Figures]) -> dict[str, list[tuple[int, 
             level = [(owner, best) for owner, best in bests if best.value == highest]
             holders[kind] = sorted(level, key=lambda holder: (holder[1].date, holder[1].game_id))
     return holders
+
+
+def _totals(results: Sequence[Result], names: Iterable[str]) -> dict[str, Any]:
+    return {name: sum(map(attrgetter(name), results)) for name in names}
 
 
 def _known_total(counts: Iterable[int | None]) -> int | None:

@@ -1,6 +1,8 @@
 import datetime
 import random
+import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from django.test import override_settings
@@ -120,6 +122,12 @@ def test_random_games_agree_with_a_count_of_their_hands(club, stage, players):
             expected[one.name, "points_for"] += game.scores[seat % 2]
     rows = exported(club)
     assert {(name, column): rows[name][column] for name, column in expected} == expected
+
+
+def test_every_export_column_is_documented(club):
+    manual = (Path(__file__).parents[2] / "docs" / "statistics.md").read_text(encoding="utf-8")
+    columns = [name for name in players_table(club).columns if not re.match(r"made_|calls_seat_[234]", name)]
+    assert [name for name in columns if f"`{name}`" not in manual] == []
 
 
 def test_forfeits_and_unfinished_games_are_not_games(club, stage, players):
