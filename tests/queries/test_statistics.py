@@ -1,3 +1,4 @@
+import csv
 import datetime
 import random
 import re
@@ -5,9 +6,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 from django.test import override_settings
 
-from games.models import Event, Player, Season, Seat, Team
+from games.models import Club, Event, Player, Season, Seat, Team
 from games.queries import statistics
 from games.queries.meetings import company_of, game_lines, records_between
 from games.queries.ratings import ratings
@@ -122,6 +124,20 @@ def test_random_games_agree_with_a_count_of_their_hands(club, stage, players):
             expected[one.name, "points_for"] += game.scores[seat % 2]
     rows = exported(club)
     assert {(name, column): rows[name][column] for name, column in expected} == expected
+
+
+def test_a_real_night_agrees_with_its_standings(shared_data):
+    options = ["--club", "East Van", "--rules", "progressive-12", "--date", "2017-12-03"]
+    call_command("import_scores", str(shared_data / "card-night.csv"), *options)
+    club = Club.objects.get()
+    rows = exported(club)
+    with (shared_data / "card-night-standings.csv").open(encoding="utf-8") as file:
+        for line in csv.DictReader(file):
+            has(rows.pop(line.pop("player")), **{column: int(figure) for column, figure in line.items()})
+    assert rows == {}
+    # One game is kept as totals only, and one hand has no caller.
+    assert recorded(club) == (36, 1, 420, 419)
+    assert sum(row["calls"] for row in exported(club).values()) == 419
 
 
 def test_every_export_column_is_documented(club):
