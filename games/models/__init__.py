@@ -5,8 +5,10 @@ from games.models.clubs import Player as Player
 from games.models.clubs import Team as Team
 from games.models.entrants import Bye as Bye
 from games.models.entrants import Entrant as Entrant
+from games.models.entrants import KeptApart as KeptApart
 from games.models.events import Event as Event
 from games.models.events import Match as Match
+from games.models.events import Options as Options
 from games.models.events import Round as Round
 from games.models.events import Stage as Stage
 from games.models.games import Game as Game

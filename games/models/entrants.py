@@ -7,9 +7,10 @@ from games.models.events import Event, Round
 
 
 class Entrant(models.Model):
-    """A player or a team checked in to an event. With neither, a numbered place that is still vacant."""
+    """A player or a team checked in to an event. A number that nobody present has is vacant."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="entrants")
+    #: The seating is planned by number. Someone who takes over from a leaver gets the leaver's.
     number = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
     team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
@@ -17,9 +18,31 @@ class Entrant(models.Model):
     paid = models.BooleanField(default=False)
     #: Seated only to complete a table, and never ranked.
     fill_in = models.BooleanField(default=False)
+    #: The table that they stay at all night.
+    pinned_to = models.PositiveSmallIntegerField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["event", "player"], name="entrant_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["event", "player"], name="entrant_once"),
+            models.UniqueConstraint(fields=["event", "team"], name="team_entrant_once"),
+            models.UniqueConstraint(
+                fields=["event", "number"], condition=models.Q(present=True), name="number_held_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str((self.player.merged_into or self.player) if self.player else self.team)
+
+
+class KeptApart(models.Model):
+    """Two players who are never to be partners. `one` has the lower id."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="kept_apart")
+    one = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    other = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["one", "other"], name="kept_apart_once")]
 
 
 class Bye(models.Model):

@@ -1,9 +1,12 @@
 """Events, and the stages, rounds and matches that their games are played in."""
 
+import secrets
 import uuid
+from dataclasses import dataclass, fields
 
 from django.db import models
 
+from games import seating
 from games.models.clubs import Club, HasRules, Team
 from games.models.seasons import Season
 from games.rules import limits
@@ -29,6 +32,14 @@ class Event(models.Model):
     closed_at = models.DateTimeField(null=True)
     #: Rises when a result, the seating or a setting changes, but not with each hand. Boards poll on it.
     version = models.PositiveIntegerField(default=1)
+    #: Once set, the seating changes only when an organiser agrees to it.
+    cards_printed_at = models.DateTimeField(null=True)
+    #: The numbers whose printed cards no longer match the seating.
+    cards_to_reprint = models.JSONField(default=list)
+    #: The site's address as the printed QR codes carry it.
+    codes_address = models.CharField(max_length=300, blank=True)
+    #: When a phone first opened one of its links.
+    phone_seen_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "uid"], name="event_uid_once_per_club")]
@@ -38,6 +49,31 @@ class Event(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/events/{self.pk}/"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """A tournament stage's settings. Each format reads the ones that concern it."""
+
+    #: How many players or teams are expected, for the summary and for numbered cards.
+    expected: int | None = None
+    #: A round robin with none plays until every team has met every other.
+    rounds: int | None = None
+    #: The round clock.
+    minutes: int | None = None
+    losers_move_down: bool = False
+    winners_leave_head: bool = False
+    pools: int = 1
+    #: How many teams go on to a knockout afterwards.
+    playoff: int = 0
+    double: bool = False
+    best_of: int = 1
+    #: Whether a knockout on its own is seeded by number, rather than by lot.
+    seeded: bool = False
+
+
+def new_lot() -> int:
+    return secrets.randbelow(2**31)
 
 
 class Stage(HasRules):
@@ -56,13 +92,50 @@ class Stage(HasRules):
     #: The format's own settings.
     options = models.JSONField(default=dict)
 
+    #: Seeds every draw, so that a preview and the plan that follows it agree.
+    lot = models.PositiveIntegerField(default=new_lot)
+    #: A digest of whom the seating was planned for. The plan is out of date when it differs.
+    planned_for = models.CharField(max_length=32, blank=True)
+    #: The plan seats every number up to this one, whether or not anybody has it yet.
+    places = models.PositiveSmallIntegerField(default=0)
+    #: A round robin's pools, as lists of entrants' numbers.
+    pools = models.JSONField(default=list)
+    #: A knockout's team ids, best first, once it is drawn.
+    seeds = models.JSONField(default=list)
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "number"], name="stage_number_once")]
 
+    @property
+    def settings(self) -> Options:
+        known = {field.name for field in fields(Options)}
+        return Options(**{name: value for name, value in self.options.items() if name in known})
+
+    @property
+    def has_teams(self) -> bool:
+        return self.format not in (self.Format.CASUAL, self.Format.ROTATING, self.Format.MOVE_UP)
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format == self.Format.KNOCKOUT
+
+    @property
+    def follows_results(self) -> bool:
+        """Whether a round is seated from the results of the one before."""
+        return self.format in (self.Format.MOVE_UP, self.Format.SWISS)
+
 
 class Round(models.Model):
+    #: The number of a closed round that is never played, and keeps the games that were set aside.
+    ASIDE = 0
+
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="rounds")
+    #: Runs on through the event's stages.
     number = models.PositiveSmallIntegerField()
+    #: The seating by entrants' numbers; see `chart`. Once the round begins, its games say who sat where.
+    plan = models.JSONField(null=True)
+    #: The plan that players last knew, while it differs.
+    old_plan = models.JSONField(null=True)
     started_at = models.DateTimeField(null=True)
     #: When the clock runs out, if there is one.
     ends_at = models.DateTimeField(null=True)
@@ -73,6 +146,26 @@ class Round(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["stage", "number"], name="round_number_once")]
+
+    @property
+    def begun(self) -> bool:
+        """An imported round has neither a start time nor a plan."""
+        return self.started_at is not None or self.plan is None
+
+    @property
+    def chart(self) -> seating.Round:
+        """The plan. A table lists four players' numbers clockwise, or two teams'."""
+        return self.decode(self.plan)
+
+    @staticmethod
+    def decode(plan: dict[str, list] | None) -> seating.Round:
+        plan = plan or {"tables": [], "byes": []}
+        tables = tuple(seating.Table(number, tuple(seats)) for number, seats in plan["tables"])
+        return seating.Round(tables, tuple(plan["byes"]))
+
+    @staticmethod
+    def encode(chart: seating.Round) -> dict[str, list]:
+        return {"tables": [[t.number, list(t.seats)] for t in chart.tables], "byes": list(chart.byes)}
 
 
 class Match(models.Model):
@@ -86,6 +179,8 @@ class Match(models.Model):
     length = models.PositiveSmallIntegerField(default=1)
     #: Whether it stops once a team has won most of `length`.
     best_of = models.BooleanField(default=True)
+    #: What it takes to bring back a match that a correction took out of its bracket.
+    set_aside = models.JSONField(null=True)
 
     class Meta:
         constraints = [

@@ -6,19 +6,18 @@ from collections.abc import Collection, Iterable, Mapping
 from django.db.models import Count, Max, Sum
 
 from games.models import Club, Event, Stage
+from games.queries import knockout
 from games.queries.standings_results import Results
 from games.queries.standings_sql import Scope
 from games.sheets import writing
 from games.standings import EXPORT_COLUMNS, Options, Table
-
-_TEAM_FORMATS = (Stage.Format.ROUND_ROBIN, Stage.Format.SWISS, Stage.Format.KNOCKOUT, Stage.Format.FIXTURES)
 
 
 def ranks_teams(event: Event) -> bool:
     """Whether the event is entered by fixed teams. Individuals who pair off for a knockout are not."""
     if event.kind != Event.Kind.TOURNAMENT:
         return event.kind == Event.Kind.FIXTURES
-    return event.stages.order_by("number").values_list("format", flat=True).first() in _TEAM_FORMATS
+    return event.stages.earliest("number").has_teams
 
 
 def event_table(
@@ -44,7 +43,11 @@ def event_table(
 
 def final_table(event: Event, *, by: str = "") -> Table:
     """The event's table as its pages, boards and exports show it."""
-    return event_table(event, by=by)
+    stages = list(event.stages.order_by("number")) if event.kind == Event.Kind.TOURNAMENT else []
+    if not stages:
+        return event_table(event, by=by)
+    places = knockout.placings(stages[-1]) if stages[-1].is_knockout else None
+    return event_table(event, by=by, teams=stages[0].has_teams, placings=places)
 
 
 def club_table(club: Club, *, by: str = "") -> Table:

@@ -12,6 +12,7 @@ from games import rules
 from games.models import Actor, Event, Game, Hand, Player, Seat, Stage
 from games.queries.games import RESULT_FIELDS, Sheet, load_sheet
 from games.services.base import Refused, bump_event, log, recheck_link
+from games.services.dependants import follow_correction
 
 
 def draft_game(
@@ -122,6 +123,7 @@ def settle(sheet: Sheet, actor: Actor, *, also: Sequence[str] = ()) -> None:
     """
     game = sheet.game
     result, flags = (game.scores, game.ending), (game.ending, game.held, bool(game.entries))
+    was_finished, winner = game.finished, game.winner
     seats = _derive(sheet)
     derived = [*sheet.summary(), "finished_at", "version"]
     if result != (game.scores, game.ending) and (game.finished or game.finished_by or game.confirmed_at):
@@ -136,3 +138,9 @@ def settle(sheet: Sheet, actor: Actor, *, also: Sequence[str] = ()) -> None:
         )
     if game.event_id and (seats or also or flags != (game.ending, game.held, bool(game.entries))):
         bump_event(game.event_id)
+    if was_finished and game.round_id:
+        # Reseating can hand the win to the other team while the winning side's number stays.
+        new_winner = winner != game.winner or not game.finished or ("seating" in also and bool(game.match_id))
+        if new_winner or result != (game.scores, game.ending):
+            for later, fields in follow_correction(game, actor, new_winner=new_winner):
+                settle(later, actor, also=fields)

@@ -1,0 +1,146 @@
+"""Setting a tournament up, and what is noted about its paper and its phones."""
+
+import datetime
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+
+from django.utils import timezone
+
+from games import seating
+from games.models import Actor, Club, Event, Options, Round, Season, Stage
+from games.queries.tournament import Tournament, load_tournament
+from games.rules import Rules, limits
+from games.services.base import Refused, changing_event, log
+from games.services.events import create_event
+
+SENTENCES = {
+    "tournament.changed": "Changed the set-up",
+    "cards.printed": "Printed the players' cards, so the seating holds",
+    "cards.released": "Put the printed cards aside, so the seating follows check-in",
+}
+Format = Stage.Format
+FORMATS = (Format.ROTATING, Format.MOVE_UP, Format.ROUND_ROBIN, Format.SWISS, Format.KNOCKOUT)
+
+
+@contextmanager
+def running(event: Event, actor: Actor) -> Iterator[Tournament]:
+    """`changing_event` for a tournament that is still open. Seating that can't be done is refused."""
+    with changing_event(event, actor) as locked, seating_refusals():
+        if locked.closed_at:
+            raise Refused("This event is closed. Reopen it first.")
+        yield load_tournament(locked)
+
+
+@contextmanager
+def seating_refusals() -> Iterator[None]:
+    try:
+        yield
+    except seating.SeatingError as error:
+        raise Refused(str(error)) from error
+
+
+def checked_rules(format: str, rules: Rules) -> Rules:
+    if rules.table != "partners":
+        raise Refused("A tournament seats four to a table, so choose rules for four players.")
+    # Somebody has to go through.
+    return replace(rules, play_off_ties=True) if format == Format.KNOCKOUT else rules
+
+
+def _check_options(format: str, options: Options) -> None:
+    if format not in FORMATS:
+        raise Refused("Choose one of the tournament formats.")
+    may_omit = format in (Format.ROUND_ROBIN, Format.KNOCKOUT) and options.rounds is None
+    if not may_omit and not 1 <= (options.rounds or 0) <= limits.ROUNDS:
+        raise Refused(f"A tournament has from 1 to {limits.ROUNDS} rounds.")
+
+
+def create_tournament(
+    *,
+    club: Club,
+    actor: Actor,
+    name: str,
+    date: datetime.date,
+    format: str,
+    options: Options,
+    rules: Rules | None = None,
+    season: Season | None = None,
+    confirm_results: bool = False,
+) -> Event:
+    _check_options(format, options)
+    return create_event(
+        club=club,
+        actor=actor,
+        name=name,
+        date=date,
+        season=season,
+        kind=Event.Kind.TOURNAMENT,
+        format=format,
+        options=asdict(options),
+        rules=checked_rules(format, rules or club.rules),
+        confirm_results=confirm_results,
+    )
+
+
+def set_options(stage: Stage, **changes: object) -> None:
+    """The caller holds the event's lock, and logs."""
+    stage.options = {**stage.options, **changes}
+    stage.save(update_fields=["options"])
+
+
+def change_set_up(*, event: Event, actor: Actor, format: str, options: Options, rules: Rules) -> None:
+    """Before the first round. A plan that no longer fits is dropped."""
+    _check_options(format, options)
+    with running(event, actor) as tournament:
+        stage, old = tournament.first, tournament.first.settings
+        if tournament.begun:
+            raise Refused("Play has begun, so the set-up stays. Rounds can be added or dropped at the desk.")
+        if tournament.entrants and Stage(format=format).has_teams != stage.has_teams:
+            raise Refused(
+                f"That format is not for the {tournament.noun}s who are checked in. Untick them first."
+            )
+        if (format, options.rounds, options.pools) != (stage.format, old.rounds, old.pools):
+            if tournament.holds:
+                raise Refused("That would change the printed cards. Put them aside at the desk first.")
+            Round.objects.filter(pk__in=[round_.pk for round_ in tournament.upcoming]).delete()
+            stage.planned_for = ""
+        before = {"format": stage.format, **stage.options}
+        stage.format, stage.options = format, asdict(options)
+        stage.set_rules(checked_rules(format, rules))
+        stage.save()
+        log(actor, "tournament.changed", event, before=before, after={"format": format, **stage.options})
+
+
+def mark_cards_printed(*, event: Event, actor: Actor, numbers: Iterable[int] | None = None) -> None:
+    """From now on the seating holds. `numbers` are the cards printed, if not all of them."""
+    with changing_event(event, actor) as locked:
+        left = [] if numbers is None else sorted(set(locked.cards_to_reprint) - set(numbers))
+        planned = Round.objects.filter(stage__event=event, started_at=None, plan__isnull=False)
+        if not locked.cards_printed_at and planned.exists():
+            locked.cards_printed_at = timezone.now()
+            log(actor, "cards.printed", locked)
+        locked.cards_to_reprint = left
+        locked.save(update_fields=["cards_printed_at", "cards_to_reprint"])
+        event.cards_printed_at, event.cards_to_reprint = locked.cards_printed_at, left
+
+
+def release_cards(*, event: Event, actor: Actor) -> None:
+    """For cards that were never handed out, or are no longer used."""
+    with running(event, actor) as tournament:
+        if tournament.holds:
+            Event.objects.filter(pk=event.pk).update(cards_printed_at=None, cards_to_reprint=[])
+            log(actor, "cards.released", event)
+
+
+def mark_codes_printed(*, event: Event, actor: Actor, address: str) -> None:
+    """Record the `queries.addresses.site_address` in the codes, so that the desk can warn if it changes."""
+    with changing_event(event, actor):
+        event.codes_address = address[:300]
+        event.save(update_fields=["codes_address"])
+
+
+def note_phone(event: Event) -> None:
+    """Call when another device opens one of the event's links. Only the first costs a query."""
+    if event.phone_seen_at is None:
+        event.phone_seen_at = timezone.now()
+        Event.objects.filter(pk=event.pk, phone_seen_at=None).update(phone_seen_at=event.phone_seen_at)
