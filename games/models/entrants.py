@@ -31,7 +31,13 @@ class Entrant(models.Model):
         ]
 
     def __str__(self) -> str:
-        return str((self.player.merged_into or self.player) if self.player else self.team)
+        return str(self.who)
+
+    @property
+    def who(self) -> Player | Team:
+        who = (self.player.merged_into or self.player) if self.player else self.team
+        assert who is not None
+        return who
 
 
 class KeptApart(models.Model):

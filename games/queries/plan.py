@@ -35,6 +35,8 @@ class TablePlan:
     seats: list[Place]
     #: None until the round begins. Each game of a best of three has a `TablePlan` of its own.
     game: Game | None = None
+    #: Set where tables of several rounds are listed together.
+    round: Round | None = None
 
     @property
     def sides(self) -> list[str]:

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from typing import Any
 
 from django.utils import timezone
 
@@ -12,6 +13,7 @@ from games.models import Actor, Club, Event, Options, Round, Season, Stage
 from games.queries.tournament import Tournament, load_tournament
 from games.rules import Rules, limits
 from games.services.base import Refused, changing_event, log
+from games.services.clubs import changing_club
 from games.services.events import create_event
 
 SENTENCES = {
@@ -65,21 +67,25 @@ def create_tournament(
     options: Options,
     rules: Rules | None = None,
     season: Season | None = None,
-    confirm_results: bool = False,
+    **fields: Any,
 ) -> Event:
+    """`fields` are the event's own, such as confirm_results. A `uid` sent twice makes one event."""
     _check_options(format, options)
-    return create_event(
-        club=club,
-        actor=actor,
-        name=name,
-        date=date,
-        season=season,
-        kind=Event.Kind.TOURNAMENT,
-        format=format,
-        options=asdict(options),
-        rules=checked_rules(format, rules or club.rules),
-        confirm_results=confirm_results,
-    )
+    with changing_club(club, actor):
+        if "uid" in fields and (repeat := club.events.filter(uid=fields["uid"]).first()):
+            return repeat
+        return create_event(
+            club=club,
+            actor=actor,
+            name=name,
+            date=date,
+            season=season,
+            kind=Event.Kind.TOURNAMENT,
+            format=format,
+            options=asdict(options),
+            rules=checked_rules(format, rules or club.rules),
+            **fields,
+        )
 
 
 def set_options(stage: Stage, **changes: object) -> None:

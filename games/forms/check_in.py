@@ -1,0 +1,124 @@
+"""Walk-ins, what an entrant has asked for, leaving, and swapping seats."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django import forms
+
+from games.models import Entrant, Player, Team
+from games.rules import limits
+from games.services.check_in import MOST_TABLES
+from games.services.roster import TEAM_NAME_LENGTH
+
+
+def _name(label: str, **attrs: str) -> forms.CharField:
+    widget = forms.TextInput({"autocomplete": "off", "autocapitalize": "words", **attrs})
+    return forms.CharField(label=label, max_length=limits.NAME_LENGTH, widget=widget)
+
+
+def _one_of(label: str, rows: Iterable[Player | Team], nobody: str) -> forms.TypedChoiceField:
+    by_id = {str(row.pk): row for row in rows}
+    choices = [("", nobody), *((pk, str(row)) for pk, row in by_id.items())]
+    return forms.TypedChoiceField(
+        label=label, choices=choices, coerce=by_id.get, empty_value=None, required=False
+    )
+
+
+class WalkInForm(forms.Form):
+    name = _name("Find a name, or type a new one")
+    fill_in = forms.BooleanField(required=False)
+
+
+class WalkInTeamForm(forms.Form):
+    first = _name("One player", list="roster")
+    second = _name("Their partner", list="roster")
+    team = forms.CharField(label="Team name, if any", max_length=TEAM_NAME_LENGTH, required=False)
+
+
+class WishesForm(forms.Form):
+    pinned_to = forms.IntegerField(
+        label="Stays at table",
+        help_text="For someone who can't move between tables. The others come to them.",
+        min_value=1,
+        max_value=MOST_TABLES,
+        required=False,
+    )
+    fill_in = forms.BooleanField(
+        label="Fill-in", help_text="Seated only to complete a table, and never ranked.", required=False
+    )
+
+    def __init__(self, *args: Any, others: Sequence[Entrant] | None, **kwargs: Any) -> None:
+        """`others` are the other players. A team has none to be kept from."""
+        super().__init__(*args, **kwargs)
+        if others is None:
+            del self.fields["fill_in"]
+            return
+        by_id = {str(entrant.pk): entrant for entrant in sorted(others, key=lambda e: str(e).casefold())}
+        self.fields["apart_from"] = forms.TypedMultipleChoiceField(
+            label="Never the partner of",
+            choices=[(pk, str(entrant)) for pk, entrant in by_id.items()],
+            coerce=by_id.get,
+            widget=forms.CheckboxSelectMultiple({"class": "chips"}),
+            required=False,
+        )
+
+
+class LeaveForm(forms.Form):
+    """Asks only what applies: about a game if they are in one, and about a successor if one is possible."""
+
+    def __init__(
+        self,
+        *args: Any,
+        absent: Sequence[Player | Team],
+        free: Sequence[Player],
+        in_game: bool,
+        is_team: bool,
+        **kwargs: Any,
+    ) -> None:
+        """`absent` are not checked in, and `free` are here but not at a table."""
+        super().__init__(*args, **kwargs)
+        self.fields["successor"] = _one_of(
+            "Who takes their place for the rest of the night", absent, "Nobody"
+        )
+        if not is_team:
+            self.fields["newcomer"] = _name("Or someone new")
+            self.fields["newcomer"].required = False
+        if in_game:
+            ways = [("finish", "They finish it first"), ("forfeit", "Their side forfeits it")]
+            if not is_team:
+                ways.insert(1, ("substitute", "A substitute plays the rest of it"))
+                self.fields["substitute"] = _one_of(
+                    "The substitute", [*free, *absent], "Whoever takes their place"
+                )
+            self.fields["game"] = forms.ChoiceField(
+                label="The game they are in", choices=ways, widget=forms.RadioSelect, initial="finish"
+            )
+            self.order_fields(["successor", "newcomer", "game"])
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.get("successor") and data.get("newcomer"):
+            raise forms.ValidationError("Choose someone from the list or type a new name, but not both.")
+        anyone = data.get("substitute") or data.get("successor") or data.get("newcomer")
+        if data.get("game") == "substitute" and not anyone:
+            self.add_error("substitute", "Say who plays the rest of the game.")
+        return data
+
+
+class SwapForm(forms.Form):
+    version = forms.CharField(widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, names: dict[int, str], **kwargs: Any) -> None:
+        """`names` are by entrants' numbers."""
+        super().__init__(*args, **kwargs)
+        choices = [("", "Choose…"), *sorted(names.items(), key=lambda item: item[1].casefold())]
+        self.fields["one"] = forms.TypedChoiceField(label="Swap", choices=choices, coerce=int)
+        self.fields["other"] = forms.TypedChoiceField(label="With", choices=choices, coerce=int)
+
+
+class DeskForm(forms.Form):
+    """What any of the desk's buttons sends."""
+
+    number = forms.IntegerField(label="Round", min_value=0, max_value=10_000, required=False)
+    minutes = forms.IntegerField(min_value=0, required=False)
+    every_round = forms.BooleanField(required=False)

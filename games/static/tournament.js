@@ -1,0 +1,55 @@
+// Finding a name at check-in, and the round clock. The pages work without either.
+
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+function matching(box) {
+  const words = plain(box.querySelector("input:not([type=hidden])").value).split(/\s+/);
+  const rows = [...document.getElementById(box.dataset.filters)?.children ?? []];
+  for (const row of rows) {
+    const name = plain(row.querySelector("[data-name]").textContent);
+    row.hidden = !words.every((word) => name.includes(word));
+  }
+  return rows.filter((row) => !row.hidden);
+}
+
+document.addEventListener("input", ({ target }) => {
+  const box = target.closest("[data-filters]");
+  if (box) matching(box);
+});
+
+// Enter after part of a name means the one name left, not a new player called "mar".
+document.addEventListener("keydown", (event) => {
+  const box = event.key === "Enter" && event.target.matches("input") && event.target.closest("[data-filters]");
+  const found = box && event.target.value.trim() ? matching(box) : [];
+  if (!found.length) return;
+  event.preventDefault();
+  if (found.length === 1) found[0].querySelector("[name=arrive]")?.click();
+});
+
+// A tap finishes a search, so that the next person's name can be typed at once.
+document.addEventListener("htmx:afterSettle", () => {
+  const box = document.querySelector("[data-filters]");
+  const input = box?.querySelector("input:not([type=hidden])");
+  if (input?.value && input.value === input.dataset.tapped) input.select();
+});
+document.addEventListener("htmx:beforeRequest", () => {
+  const input = document.querySelector("[data-filters] input:not([type=hidden])");
+  if (input) input.dataset.tapped = input.value;
+});
+
+// Planning can take a moment, and a second press meanwhile should not look ignored.
+document.addEventListener("submit", (event) => {
+  if (!event.target.matches("[data-once]") || !event.submitter) return;
+  const button = event.submitter;
+  setTimeout(() => (button.disabled = true));
+  setTimeout(() => (button.disabled = false), 5000);
+});
+
+// Counts from what the server said was left, since this device's own clock may be wrong.
+setInterval(() => {
+  for (const clock of document.querySelectorAll("[data-seconds-left]")) {
+    clock.endsAt ??= Date.now() + 1000 * clock.dataset.secondsLeft;
+    const left = Math.max(0, Math.round((clock.endsAt - Date.now()) / 1000));
+    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  }
+}, 250);
