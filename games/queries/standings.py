@@ -1,7 +1,7 @@
 """The standings of an event, a stage, several nights or a whole club, each in a fixed number of queries."""
 
 import datetime
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Count, Max, Sum
 
@@ -41,9 +41,10 @@ def event_table(
     return results.table(event.pk, by=by, among=among, placings=placings)
 
 
-def final_table(event: Event, *, by: str = "") -> Table:
-    """The event's table as its pages, boards and exports show it."""
-    stages = list(event.stages.order_by("number")) if event.kind == Event.Kind.TOURNAMENT else []
+def final_table(event: Event, *, by: str = "", stages: Sequence[Stage] | None = None) -> Table:
+    """The event's table as its pages, boards and exports show it. Passing its `stages` saves a query."""
+    if stages is None:
+        stages = list(event.stages.order_by("number")) if event.kind == Event.Kind.TOURNAMENT else []
     if not stages:
         return event_table(event, by=by)
     places = knockout.placings(stages[-1]) if stages[-1].is_knockout else None
