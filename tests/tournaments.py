@@ -2,7 +2,9 @@
 
 import datetime
 
+from games import seating
 from games.models import Game, Options, Stage, Team
+from games.queries.plan import whole_plan
 from games.rules import Hand, preset
 from games.services.check_in import check_in
 from games.services.corrections import set_final_score
@@ -81,3 +83,18 @@ def play_rounds(event, count=1, points=(10, 4)):
         start_next(event)
         for game in unfinished(event):
             score(game, points)
+
+
+def charts(event):
+    """Every round begun or planned, as a `seating.Round` of players' ids."""
+    return [
+        seating.Round(
+            tuple(seating.Table(t.number, tuple(p.player_id for p in t.seats)) for t in plan.tables),
+            tuple(place.player_id for place in plan.byes),
+        )
+        for plan in whole_plan(fresh(event))
+    ]
+
+
+def numbered(event, number):
+    return fresh(event).present[number]

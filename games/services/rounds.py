@@ -70,7 +70,10 @@ def start_round(*, event: Event, actor: Actor, number: int, clock: bool = True) 
         tournament.first.rounds.exclude(old_plan=None).update(old_plan=None)
         log(actor, "round.started", event, after={"number": number})
         _close_finished(tournament, actor)
-        return round_
+    if tournament.holds and tournament.upcoming == [round_]:
+        # The printed rounds are used up, and teams that came late may still have games to play.
+        keep_planned(event, actor)
+    return round_
 
 
 def begin_rounds(*, event: Event, actor: Actor, through: int) -> None:
