@@ -5,6 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import games.models.events
 import games.models.links
 
 
@@ -119,6 +120,10 @@ class Migration(migrations.Migration):
                 ("confirm_results", models.BooleanField(default=False)),
                 ("closed_at", models.DateTimeField(null=True)),
                 ("version", models.PositiveIntegerField(default=1)),
+                ("cards_printed_at", models.DateTimeField(null=True)),
+                ("cards_to_reprint", models.JSONField(default=list)),
+                ("codes_address", models.CharField(blank=True, max_length=300)),
+                ("phone_seen_at", models.DateTimeField(null=True)),
                 (
                     "club",
                     models.ForeignKey(
@@ -164,6 +169,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("options", models.JSONField(default=dict)),
+                ("lot", models.PositiveIntegerField(default=games.models.events.new_lot)),
+                ("planned_for", models.CharField(blank=True, max_length=32)),
+                ("places", models.PositiveSmallIntegerField(default=0)),
+                ("pools", models.JSONField(default=list)),
+                ("seeds", models.JSONField(default=list)),
                 (
                     "event",
                     models.ForeignKey(
@@ -182,6 +192,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("number", models.PositiveSmallIntegerField()),
+                ("plan", models.JSONField(null=True)),
+                ("old_plan", models.JSONField(null=True)),
                 ("started_at", models.DateTimeField(null=True)),
                 ("ends_at", models.DateTimeField(null=True)),
                 ("bell_at", models.DateTimeField(null=True)),
@@ -206,6 +218,7 @@ class Migration(migrations.Migration):
                 ("code", models.CharField(blank=True, max_length=20)),
                 ("length", models.PositiveSmallIntegerField(default=1)),
                 ("best_of", models.BooleanField(default=True)),
+                ("set_aside", models.JSONField(null=True)),
                 (
                     "stage",
                     models.ForeignKey(
@@ -566,6 +579,7 @@ class Migration(migrations.Migration):
                 ("present", models.BooleanField(default=True)),
                 ("paid", models.BooleanField(default=False)),
                 ("fill_in", models.BooleanField(default=False)),
+                ("pinned_to", models.PositiveSmallIntegerField(null=True)),
                 (
                     "event",
                     models.ForeignKey(
@@ -742,6 +756,40 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="KeptApart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="kept_apart",
+                        to="games.event",
+                    ),
+                ),
+                (
+                    "one",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="games.entrant"
+                    ),
+                ),
+                (
+                    "other",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="games.entrant"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("one", "other"), name="kept_apart_once")],
+            },
+        ),
+        migrations.CreateModel(
             name="Change",
             fields=[
                 (
@@ -871,6 +919,16 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="entrant",
             constraint=models.UniqueConstraint(fields=("event", "player"), name="entrant_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="entrant",
+            constraint=models.UniqueConstraint(fields=("event", "team"), name="team_entrant_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="entrant",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("present", True)), fields=("event", "number"), name="number_held_once"
+            ),
         ),
         migrations.AddConstraint(
             model_name="bye",
