@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
-from games.models import Change, Club, Game, Hand, Link, Player, Team
+from games.models import Change, Club, Game, Hand, Link, Match, Player, Team
 from games.services.audit import audit
 from games.services.backups import site
 from games.services.backups.archive import Backup
@@ -44,10 +44,12 @@ def busy_club(name, names=("Zoë", "O'Neil, Jr.", "李明", '=1+1 "x"\n')):
     players = make_players(club, names)
     Team.objects.create(club=club, name=f"{name} team").members.set(players[:2])
     stage = make_night(club, f"{name} night")
+    Match.objects.create(stage=stage, home=club.teams.get(), away=club.teams.create(name=f"{name} guests"))
     make_game(stage, players, hands=[loner(0), loner(2), euchred(1)])
     game = make_game(stage, players)
     play(game, made(1), actor=phone(game))
     link_for(Link.Scope.MEMBERS, club=club)
+    club.uploads.create(filename="scores.xlsx", content=bytes(range(256)))
     return club
 
 

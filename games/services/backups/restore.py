@@ -46,6 +46,10 @@ def _replace(present: Schema, backup: Backup) -> None:
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
 
     MigrationExecutor(connection).migrate(None, plan=[(step, False) for step in backup.schema.steps])
+    if connection.vendor == "postgresql":
+        # A migration leaves the keys it adds checked at once, and tables are loaded in no special order.
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
     for table in backup.schema.tables.values():
         _load(table, backup)
     connection.check_constraints()
