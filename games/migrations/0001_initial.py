@@ -18,6 +18,21 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Match",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("code", models.CharField(blank=True, max_length=20)),
+                ("length", models.PositiveSmallIntegerField(default=1)),
+                ("best_of", models.BooleanField(default=True)),
+                ("set_aside", models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Club",
             fields=[
                 (
@@ -36,61 +51,6 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
-        ),
-        migrations.CreateModel(
-            name="Player",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("uid", models.UUIDField(default=uuid.uuid4)),
-                ("name", models.CharField(max_length=60)),
-                ("note", models.CharField(blank=True, max_length=60)),
-                ("retired", models.BooleanField(default=False)),
-                ("anonymous", models.BooleanField(default=False)),
-                (
-                    "club",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="players",
-                        to="games.club",
-                    ),
-                ),
-                (
-                    "merged_into",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="aliases",
-                        to="games.player",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Season",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=60)),
-                ("standings_options", models.JSONField(default=dict)),
-                ("closed_at", models.DateTimeField(null=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "club",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="seasons", to="games.club"
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Event",
@@ -130,16 +90,128 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="events", to="games.club"
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Fixture",
+            fields=[
                 (
-                    "season",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4)),
+                ("postponed", models.BooleanField(default=False)),
+                ("moved_to", models.DateField(null=True)),
+                ("time", models.TimeField(null=True)),
+                ("place", models.CharField(blank=True, max_length=60)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="fixtures", to="games.event"
+                    ),
+                ),
+                (
+                    "match",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="fixture", to="games.match"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Player",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4)),
+                ("name", models.CharField(max_length=60)),
+                ("note", models.CharField(blank=True, max_length=60)),
+                ("retired", models.BooleanField(default=False)),
+                ("anonymous", models.BooleanField(default=False)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="players",
+                        to="games.club",
+                    ),
+                ),
+                (
+                    "merged_into",
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="events",
+                        related_name="aliases",
+                        to="games.player",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Playoff",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "event",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="playoff", to="games.event"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Season",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                ("ranks_teams", models.BooleanField(default=False)),
+                ("scoring", models.JSONField(default=dict)),
+                ("standings_options", models.JSONField(default=dict)),
+                ("closed_at", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="seasons", to="games.club"
+                    ),
+                ),
+                (
+                    "previous",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="next_season",
                         to="games.season",
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="season",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="events",
+                to="games.season",
+            ),
         ),
         migrations.CreateModel(
             name="Stage",
@@ -206,26 +278,12 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Match",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("code", models.CharField(blank=True, max_length=20)),
-                ("length", models.PositiveSmallIntegerField(default=1)),
-                ("best_of", models.BooleanField(default=True)),
-                ("set_aside", models.JSONField(null=True)),
-                (
-                    "stage",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="matches", to="games.stage"
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="match",
+            name="stage",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="matches", to="games.stage"
+            ),
         ),
         migrations.CreateModel(
             name="Game",
@@ -404,6 +462,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="season",
+            name="teams",
+            field=models.ManyToManyField(related_name="seasons", to="games.team"),
         ),
         migrations.CreateModel(
             name="Ruling",
@@ -638,6 +701,43 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="byes",
                         to="games.round",
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="games.team",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Award",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=60)),
+                ("figure", models.CharField(blank=True, max_length=200)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="games.player",
+                    ),
+                ),
+                (
+                    "season",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="awards", to="games.season"
                     ),
                 ),
                 (
@@ -937,5 +1037,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="bye",
             constraint=models.UniqueConstraint(fields=("round", "team"), name="team_bye_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="award",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("player", None), ("team", None), _connector="XOR"),
+                name="award_has_one_winner",
+            ),
         ),
     ]

@@ -11,6 +11,9 @@ from games.models.events import Match as Match
 from games.models.events import Options as Options
 from games.models.events import Round as Round
 from games.models.events import Stage as Stage
+from games.models.fixtures import Award as Award
+from games.models.fixtures import Fixture as Fixture
+from games.models.fixtures import Playoff as Playoff
 from games.models.games import Game as Game
 from games.models.games import Hand as Hand
 from games.models.games import Seat as Seat

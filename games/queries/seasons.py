@@ -1,22 +1,152 @@
 """A season's table, in a fixed number of queries."""
 
-from games.models import Season
-from games.queries.standings import nightly_results, standings_sheet
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, Subquery
+
+from games.models import Event, Match, Season, Stage
+from games.queries.standings import final_table, nightly_results
+from games.rules import Rules
 from games.sheets import writing
-from games.standings import Options, Table, add_up, rank
+from games.standings import EXPORT_COLUMNS, Competitor, Options, Row, Table, Totals
+from games.standings.fixtures import MatchScore
+from games.standings.season import SCHEMES, Line, Night, Scoring, SeasonTables
+
+SEASON_COLUMNS = (*EXPORT_COLUMNS, "season_score", "nights", "nights_dropped", "nights_needed", "movement")
 
 
-def season_table(season: Season, *, by: str = "") -> Table:
-    """`by` is a criterion that a visitor chose to rank by instead of the season's."""
-    options = Options.from_json(season.standings_options)
-    options = options.led_by(by) if by else options
-    results = nightly_results(season.events.only("pk", "season"), options=options)
-    nights = [night.totals for night in results.nights.values()]
-    totals = {one: add_up(night[one] for night in nights if one in night) for one in results.competitors}
-    playing = {one: sums for one, sums in totals.items() if sums.took_part}
-    return Table(rank(playing, options.criteria, meetings=results.meetings), results.competitors, options)
+@dataclass(frozen=True)
+class SeasonTable:
+    #: The nights that have a result, in order. A line's cells are by index into these.
+    nights: Sequence[Event]
+    lines: Sequence[Line]
+    competitors: Mapping[int, Competitor]
+    scoring: Scoring
+    options: Options
+    teams: bool
+
+    @property
+    def heading(self) -> str:
+        return SCHEMES[self.scoring.scheme].heading
+
+    @property
+    def ranked(self) -> list[Row]:
+        return [line.row for line in self.lines if line.row.rank]
+
+    def as_table(self, rows: Sequence[Row] | None = None) -> Table:
+        """The same rows, or some of them, in the shape of an event's table."""
+        rows = [line.row for line in self.lines] if rows is None else rows
+        return Table(rows, self.competitors, self.options, self.teams)
 
 
-def season_sheet(season: Season, *, by: str = "") -> writing.Table:
-    """The table as it is exported."""
-    return standings_sheet(season_table(season, by=by))
+class Race(NamedTuple):
+    nights: Sequence[Event]
+    names: Mapping[int, str]
+    #: After each night, each one's rank and figure.
+    places: list[dict[int, tuple[int | None, float | None]]]
+    figure_name: str
+
+
+def season_options(season: Season) -> Options:
+    return Options.from_json(season.standings_options, teams=season.ranks_teams)
+
+
+def _events(season: Season, by_placing: bool, until: datetime.date | None) -> list[Event]:
+    events = Event.objects.filter(season=season, playoff=None).order_by("date", "pk")
+    if until:
+        # A fixture can be played ahead of its night, and its games carry their own dates.
+        events = events.filter(Q(date__lte=until) | Q(kind=Event.Kind.FIXTURES))
+    if by_placing:
+        knockouts = Stage.objects.filter(event=OuterRef("pk"), format=Stage.Format.KNOCKOUT)
+        events = events.annotate(has_knockout=Exists(knockouts))
+    if season.ranks_teams:
+        match = Match.objects.filter(fixture__event=OuterRef("pk"))[:1]
+        events = events.annotate(
+            length=Subquery(match.values("length")), best_of=Subquery(match.values("best_of"))
+        )
+    return list(events.only("name", "date", "kind", "standings_options"))
+
+
+def _load(
+    season: Season, scoring: Scoring, until: datetime.date | None
+) -> tuple[list[Event], SeasonTables, dict[int, Competitor]]:
+    teams, options = season.ranks_teams, season_options(season)
+    # A night's placings are those that its own page shows, so they follow its own options.
+    by_placing = scoring.scheme == "placings"
+    events = _events(season, by_placing, until)
+    results = nightly_results(events, teams=teams, options=None if by_placing else options, until=until)
+    events = [e for e in events if any(t.took_part for t in results.nights[e.pk].totals.values())]
+    nights = []
+    for event in events:
+        rows = results.table(event.pk).rows if by_placing else ()
+        if getattr(event, "has_knockout", False) and (final := final_table(event)).teams == teams:
+            rows = final.rows
+        length = getattr(event, "length", None)
+        nights.append(
+            Night(
+                totals=results.nights[event.pk].totals,
+                ranks={row.competitor: row.rank for row in rows if row.rank},
+                match=MatchScore(length, getattr(event, "best_of", False)) if length else None,
+                meetings=partial(results.meetings, night=event.pk),
+            )
+        )
+    return events, SeasonTables(nights, scoring, options, results.competitors), results.competitors
+
+
+def season_table(season: Season, *, by: str = "", until: datetime.date | None = None) -> SeasonTable:
+    """`by` is a scheme that a visitor chose to rank by instead. `until` gives the table as of that day."""
+    scoring = Scoring.from_json(season.scoring)
+    scoring = replace(scoring, scheme=by) if by else scoring
+    events, tables, competitors = _load(season, scoring, until)
+    lines = tables.table()
+    if season.ranks_teams and not season.closed_at:
+        listed = {line.row.competitor for line in lines}
+        for team in season.teams.order_by("name"):
+            if team.pk not in listed:
+                competitors[team.pk] = Competitor(team.name, team.uid)
+                lines.append(Line(Row(team.pk, Totals()), {}, attended=0, needs=scoring.min_nights or 0))
+    return SeasonTable(events, lines, competitors, scoring, season_options(season), season.ranks_teams)
+
+
+def season_race(season: Season) -> Race:
+    """The table after each night, for no more queries than one table takes."""
+    scoring = Scoring.from_json(season.scoring)
+    events, tables, competitors = _load(season, scoring, None)
+    names = {one: competitor.name for one, competitor in competitors.items()}
+    return Race(events, names, tables.race(), SCHEMES[scoring.scheme].heading)
+
+
+def season_sheet(season: Season, *, by: str = "", until: datetime.date | None = None) -> writing.Table:
+    """The table as it is exported, under `SEASON_COLUMNS`."""
+    table = season_table(season, by=by, until=until)
+    rows = []
+    for line, record in zip(table.lines, table.as_table().export_rows(), strict=True):
+        figure = line.row.figure
+        score = figure if figure is None else int(figure) if figure == int(figure) else round(figure, 2)
+        dropped = sum(cell.dropped for cell in line.cells.values())
+        rows.append((*record, score, line.attended, dropped, line.needs, line.moved))
+    return writing.Table(SEASON_COLUMNS, rows, "Standings")
+
+
+def last_night(season: Season) -> Event | None:
+    """The night to repeat. A season that has none yet takes up where the one before it left off."""
+    nights = Event.objects.filter(playoff=None).exclude(kind=Event.Kind.FIXTURES).order_by("date", "pk")
+    before = nights.filter(season=season.previous_id) if season.previous_id else nights.none()
+    return nights.filter(season=season).last() or before.last()
+
+
+def last_rules(season: Season) -> Rules | None:
+    """Those of its latest night for four players a table."""
+    stages = Stage.objects.filter(event__season=season, number=1, house_rules__table="partners")
+    stage = stages.order_by("event__date", "pk").last()
+    return stage.rules if stage else None
+
+
+def next_date(last: Event, today: datetime.date) -> datetime.date:
+    """The next of its weekday that is not already past."""
+    weeks = max(1, -(-(today - last.date).days // 7))
+    return last.date + datetime.timedelta(weeks=weeks)

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from games.models import Actor, Club, Game, Hand, Player, Ruling, Team
+from games.models import Actor, Award, Club, Fixture, Game, Hand, Player, Ruling, Team
 from games.rules import limits
 from games.services.base import log
 from games.services.players import changing_player, with_aliases
@@ -66,6 +66,7 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
         _scrub_games(club, lambda game: nearby if game in game_ids else anywhere)
         _scrub_teams(ids, nearby)
         club.uploads.all().delete()
+        _scrub_seasons(club, ids, anywhere, nearby)
         for ruling in Ruling.objects.filter(event__club=club).exclude(reason=""):
             reason = (nearby if ruling.player_id in ids else anywhere)(ruling.reason)
             if reason != ruling.reason:
@@ -90,6 +91,18 @@ def _scrub_games(club: Club, scrub_for: Callable[[int | None], Scrub]) -> None:
         if (before, after) != (change.before, change.after):
             change.before, change.after = before, after
             change.save(update_fields=["before", "after"])
+
+
+def _scrub_seasons(club: Club, ids: list[int], anywhere: Scrub, nearby: Scrub) -> None:
+    """An award can be named after someone, and a fixture played at their house."""
+    awards = Award.objects.filter(season__club=club)
+    for title in set(awards.values_list("title", flat=True)):
+        awards.filter(title=title).update(title=anywhere(title)[: limits.NAME_LENGTH])
+    fixtures = Fixture.objects.filter(event__club=club).exclude(place="")
+    theirs = fixtures.filter(Q(match__home__members__in=ids) | Q(match__away__members__in=ids))
+    for rows, scrub in ((fixtures, anywhere), (theirs, nearby)):
+        for place in set(rows.values_list("place", flat=True)):
+            rows.filter(place=place).update(place=scrub(place)[: limits.NAME_LENGTH])
 
 
 def _scrub_teams(ids: list[int], scrub: Scrub) -> None:

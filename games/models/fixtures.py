@@ -1,0 +1,66 @@
+"""What a season adds to events and matches: fixtures, playoffs and awards."""
+
+import datetime
+import uuid
+
+from django.db import models
+
+from games.models.clubs import Player, Team
+from games.models.events import Event, Match
+from games.models.seasons import Season
+from games.rules import limits
+
+
+class Fixture(models.Model):
+    """A match on a season's fixture list. A postponed one stays in the night that it was planned for."""
+
+    uid = models.UUIDField(default=uuid.uuid4)
+    event = models.ForeignKey(Event, models.CASCADE, related_name="fixtures")
+    match = models.OneToOneField(Match, models.CASCADE, related_name="fixture")
+    postponed = models.BooleanField(default=False)
+    #: Empty while a postponed fixture waits for its new date.
+    moved_to = models.DateField(null=True)
+    time = models.TimeField(null=True)
+    place = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.match.home} v {self.match.away}"
+
+    def get_absolute_url(self) -> str:
+        return f"/fixtures/{self.pk}/"
+
+    @property
+    def date(self) -> datetime.date | None:
+        return self.moved_to if self.postponed else self.event.date
+
+    @property
+    def teams(self) -> tuple[Team, Team]:
+        return self.match.home, self.match.away
+
+
+class Playoff(models.Model):
+    """Marks an event that was seeded from its season's table, and so is left out of that table."""
+
+    event = models.OneToOneField(Event, models.CASCADE, related_name="playoff")
+
+
+class Award(models.Model):
+    """An honour recorded when a season closed. Winners who were level have a row each."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="awards")
+    title = models.CharField(max_length=limits.NAME_LENGTH)
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
+    #: What won it, such as "14 loners". It names nobody, so that a player can be made anonymous.
+    figure = models.CharField(max_length=limits.REASON_LENGTH, blank=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(player=None) ^ models.Q(team=None), name="award_has_one_winner"
+            )
+        ]
+
+    @property
+    def winner(self) -> Player | Team | None:
+        return (self.player.merged_into or self.player) if self.player else self.team

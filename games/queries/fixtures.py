@@ -1,0 +1,144 @@
+"""A season's fixtures, and how each stands."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from games.models import Fixture, Game, Player, Season, Seat, Team
+from games.rules import Ending
+from games.standings.fixtures import MatchScore
+
+
+class FixtureGame(NamedTuple):
+    """A game of a fixture, with the home team's figure first whichever side it sat on."""
+
+    number: int
+    game: Game
+    home_side: int
+
+    @property
+    def scores(self) -> list[int]:
+        return [self.game.scores[self.home_side], self.game.scores[1 - self.home_side]]
+
+    @property
+    def outcome(self) -> str:
+        """The home team's, or nothing while the game is unfinished or disputed."""
+        if not self.game.finished or self.game.disputed:
+            return ""
+        return "T" if self.game.winner is None else "W" if self.game.winner == self.home_side else "L"
+
+    @property
+    def forfeited(self) -> bool:
+        return self.game.ending == Ending.FORFEIT
+
+
+@dataclass
+class FixtureState:
+    fixture: Fixture
+    games: list[FixtureGame] = field(default_factory=list)
+
+    @cached_property
+    def score(self) -> MatchScore:
+        """As the home team sees it."""
+        score = MatchScore(self.fixture.match.length, self.fixture.match.best_of)
+        for game in self.games:
+            score = score.after(game.outcome) if game.outcome else score
+        return score
+
+    @property
+    def current(self) -> FixtureGame | None:
+        return next((one for one in self.games if not one.game.finished), None)
+
+    @property
+    def next_number(self) -> int | None:
+        """The game that can start now. A disputed one doesn't hold up the rest."""
+        if self.current or self.score.decided or len(self.games) >= self.fixture.match.length:
+            return None
+        return len(self.games) + 1
+
+    @property
+    def disputed(self) -> bool:
+        return any(one.game.disputed for one in self.games)
+
+    @property
+    def forfeited_by(self) -> Team | None:
+        last = self.games[-1] if self.games else None
+        return self.fixture.teams[last.outcome == "W"] if last and last.forfeited and last.outcome else None
+
+    @property
+    def winner(self) -> Team | None:
+        return dict(zip("WL", self.fixture.teams, strict=True)).get(self.score.outcome)
+
+    @property
+    def is_due(self) -> bool:
+        """Whether its day has come somewhere: the site's time zone may be behind the club's."""
+        date = self.fixture.date
+        return date is not None and date <= timezone.localdate() + datetime.timedelta(days=1)
+
+
+def fixtures_of(season: Season | None = None, team: Team | None = None) -> QuerySet[Fixture]:
+    fixtures = Fixture.objects.select_related("event", "match__home", "match__away", "match__stage")
+    if season:
+        fixtures = fixtures.filter(event__season=season)
+    if team:
+        fixtures = fixtures.filter(Q(match__home=team) | Q(match__away=team))
+    return fixtures.order_by("event__date", "pk")
+
+
+def load_states(fixtures: QuerySet[Fixture]) -> list[FixtureState]:
+    """Two queries, however many fixtures."""
+    states = {fixture.match_id: FixtureState(fixture) for fixture in fixtures}
+    first_seat = Seat.objects.filter(game=OuterRef("pk"), number=0).values("team")[:1]
+    games = Game.objects.filter(match__in=fixtures.values("match")).annotate(first_team=Subquery(first_seat))
+    for game in games.order_by("pk") if states else ():
+        if state := states.get(game.match_id or 0):
+            home_side = int(game.first_team != state.fixture.match.home_id)
+            state.games.append(FixtureGame(len(state.games) + 1, game, home_side))
+    return list(states.values())
+
+
+def load_state(fixture: Fixture) -> FixtureState | None:
+    """The fixture as it now is, unless it has just been planned away."""
+    return next(iter(load_states(fixtures_of().filter(pk=fixture.pk))), None)
+
+
+def up_next(states: Sequence[FixtureState]) -> FixtureState | None:
+    """The fixture that a team most likely wants. One left unscored weeks ago doesn't hide tonight's."""
+    current, coming = {}, {}
+    for index, state in enumerate(states):
+        dates = [timezone.localdate(one.game.created_at) for one in state.games]
+        if state.score.decided or not (state.fixture.date or dates):
+            continue
+        if state.fixture.date and not (dates or state.is_due):
+            coming[state.fixture.date, index] = state
+        else:
+            current[max(dates or [state.fixture.date or datetime.date.min]), index] = state
+    return current[max(current)] if current else coming[min(coming)] if coming else None
+
+
+def members_of(team: Team) -> list[Player]:
+    found = {player.merged_into or player for player in team.members.select_related("merged_into")}
+    return sorted(found, key=lambda player: (player.retired, player.pk))
+
+
+def who_sat(state: FixtureState) -> dict[int, dict[int | None, list[Player]]]:
+    """Each game's players by team, as they were at its end."""
+    seats = Seat.objects.filter(game__match=state.fixture.match, last_occupant=True)
+    found: dict[int, dict[int | None, list[Player]]] = defaultdict(lambda: defaultdict(list))
+    for seat in seats.select_related("player__merged_into").order_by("number"):
+        found[seat.game_id][seat.team_id].append(seat.player.merged_into or seat.player)
+    return found
+
+
+def usual_pairs(state: FixtureState) -> list[list[Player]]:
+    """Who is likeliest to sit for each team: those of the last game, or else its first two members."""
+    last = who_sat(state)[state.games[-1].game.pk] if state.games else {}
+    home, away = state.fixture.teams
+    pair = last.get(home.pk) or members_of(home)[:2]
+    return [pair, last.get(away.pk) or [player for player in members_of(away) if player not in pair][:2]]

@@ -1,0 +1,233 @@
+"""A season's table: what each night is worth, which nights count, and who has qualified."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple, Self
+
+from games.standings.criteria import CRITERIA, number
+from games.standings.fixtures import MatchScore
+from games.standings.meetings import Meeting
+from games.standings.options import Options
+from games.standings.ranking import Meetings, Row, rank
+from games.standings.totals import PLACES, Totals, add_up
+
+
+class Scheme(NamedTuple):
+    label: str
+    #: A column's heading.
+    heading: str
+
+
+SCHEMES = {
+    "points": Scheme("Total points", "Points"),
+    "wins": Scheme("Games won", "Wins"),
+    "game_average": Scheme("Average per game", "Average"),
+    "night_average": Scheme("Average per night", "Average"),
+    "league": Scheme("League points for a win, tie and loss", "League points"),
+    "placings": Scheme("Points for each night’s placing", "Placing points"),
+}
+# Each night's figure is already rounded, so a sum of thirds is only good to fewer places.
+_SUMMED_PLACES = PLACES - 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoring:
+    """Stored as a season's `scoring`."""
+
+    scheme: str = "points"
+    best_nights: int | None = None
+    min_nights: int | None = None
+    #: League points for a win, a tie and a loss: in each game, and in each fixture as a whole.
+    game_points: tuple[float, ...] = (2, 1, 0)
+    match_points: tuple[float, ...] = (0, 0, 0)
+    #: For first place, second…; the last is for every place below too. With none, last place gets 1
+    #: and each place above it gets one more.
+    placing_points: tuple[float, ...] = ()
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        values: dict[str, Any] = {n: tuple(v) if isinstance(v, list) else v for n, v in stored.items()}
+        return cls(**values)
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in asdict(self).items()}
+
+    def tie_breaks(self, options: Options) -> tuple[str, ...]:
+        """The events' criteria, less the one that this scheme takes the place of."""
+        return options.led_by(self.scheme).criteria[1:] if self.scheme in CRITERIA else options.criteria
+
+    def sentences(self) -> list[str]:
+        """How the table is worked out, for those who read it."""
+        said = [f"Ranked by {SCHEMES[self.scheme].label.lower()}."]
+        if self.scheme == "league":
+            said = ["Ranked by league points."]
+            for what, points in (("game", self.game_points), ("fixture", self.match_points)):
+                if any(points):
+                    said.append(
+                        "A {} earns {} for a win, {} for a tie and {} for a loss.".format(
+                            what, *map(number, points)
+                        )
+                    )
+        elif self.scheme == "placings":
+            listed = ", ".join(map(number, self.placing_points))
+            said.append(
+                f"From first place down: {listed}, and the same from there on."
+                if listed
+                else "Last place earns 1, and each place above it one more."
+            )
+        if best := self.best_nights:
+            said.append(f"Only the best {f'{best} nights count' if best > 1 else 'night counts'}.")
+        if (self.min_nights or 0) > 1:
+            said.append(f"It takes {self.min_nights} nights to qualify.")
+        return said
+
+
+@dataclass(frozen=True)
+class Night:
+    totals: Mapping[int, Totals]
+    #: Each one's place in the night's own table. Only the placings scheme reads it.
+    ranks: Mapping[int, int] = field(default_factory=dict)
+    #: On a night of fixtures, where each team has one: the form that they take.
+    match: MatchScore | None = None
+    meetings: Meetings = lambda _: ()
+
+
+class Cell(NamedTuple):
+    """What one night is worth to one competitor. An average has no figure for a night with no game."""
+
+    figure: float | None
+    dropped: bool = False
+
+
+@dataclass(slots=True)
+class Line:
+    #: Its totals are the whole season's, dropped nights too. It has no rank below the line.
+    row: Row
+    #: By the night's index. A night missed has none.
+    cells: dict[int, Cell]
+    attended: int
+    #: Nights still to attend in order to qualify.
+    needs: int
+    #: Places gained since the night before, if ranked both then and now.
+    moved: int | None = None
+    #: Ranked now, but not in the table of the night before.
+    is_new: bool = False
+
+
+def _league_points(t: Totals, scoring: Scoring, match: MatchScore | None) -> float:
+    """Losing by forfeit earns nothing, even where a loss played out does."""
+    win, tie, loss = scoring.game_points
+    points = t.all_wins * win + t.ties * tie + t.losses * loss
+    if match:
+        score = match._replace(wins=t.wins + t.forfeit_wins, losses=t.losses + t.forfeit_losses, ties=t.ties)
+        if score.outcome and (t.games or t.forfeit_wins):
+            points += scoring.match_points["WTL".index(score.outcome)]
+    return points
+
+
+def _placing_points(ranks: Mapping[int, int], scale: Sequence[float]) -> dict[int, float]:
+    """By rank. Those who share one share the points of the places that they cover."""
+    scale = scale or range(len(ranks), 0, -1)
+    return {
+        place: sum(scale[min(covered, len(scale)) - 1] for covered in range(place, place + level)) / level
+        for place, level in Counter(ranks.values()).items()
+    }
+
+
+def _attended(t: Totals) -> bool:
+    return bool(t.games or t.games_left or t.byes or t.forfeit_wins)
+
+
+def _night_figures(night: Night, scoring: Scoring) -> dict[int, float | None]:
+    placed = _placing_points(night.ranks, scoring.placing_points)
+    worth: Mapping[str, Callable[[int, Totals], float | None]] = {
+        "points": lambda _, t: t.points,
+        "wins": lambda _, t: t.all_wins,
+        "game_average": lambda _, t: t.average,
+        "night_average": lambda _, t: t.points if t.games or t.games_left else None,
+        "league": lambda _, t: _league_points(t, scoring, night.match),
+        "placings": lambda one, t: placed.get(night.ranks.get(one, 0), 0) if _attended(t) else 0,
+    }
+    figure = worth[scoring.scheme]
+    return {
+        one: figure(one, t)
+        for one, t in night.totals.items()
+        if t.took_part or t.byes or t.adjustment_points or t.adjustment_wins
+    }
+
+
+class SeasonTables:
+    """The table after any number of a season's nights, which are given in order."""
+
+    def __init__(
+        self, nights: Sequence[Night], scoring: Scoring, options: Options, competitors: Collection[int]
+    ) -> None:
+        """Those who are level stay in the order of `competitors`, which decides nothing."""
+        self.nights, self.scoring, self.tie_breaks = nights, scoring, scoring.tie_breaks(options)
+        self._figures: dict[int, dict[int, float | None]] = {one: {} for one in competitors}
+        for index, night in enumerate(nights):
+            for one, figure in _night_figures(night, scoring).items():
+                self._figures[one][index] = figure
+
+    def table(self) -> list[Line]:
+        """The table now, with each one's movement since the night before."""
+        lines = self.after(len(self.nights))
+        before = {line.row.competitor: line.row.rank for line in self.after(len(self.nights) - 1)}
+        for line in lines:
+            if line.row.rank and (was := before.get(line.row.competitor)):
+                line.moved = was - line.row.rank
+            elif line.row.rank:
+                line.is_new = any(before.values())
+        return lines
+
+    def race(self) -> list[dict[int, tuple[int | None, float | None]]]:
+        """Each one's rank and figure after each night.
+
+        Early on nobody has attended enough, so all along it ranks those who have qualified by now.
+        """
+        count = len(self.nights)
+        runners = {line.row.competitor for line in self.after(count) if not line.needs} or set(self._figures)
+        return [
+            {line.row.competitor: (line.row.rank, line.row.figure) for line in self.after(nights, runners)}
+            for nights in range(1, count + 1)
+        ]
+
+    def after(self, count: int, qualified: Collection[int] | None = None) -> list[Line]:
+        """Those who have qualified, best first, and then the rest in the order that they would take."""
+        totals, lead, parts = {}, {}, {}
+        for one, all_figures in self._figures.items():
+            if figures := {index: figure for index, figure in all_figures.items() if index < count}:
+                nights = [self.nights[index].totals[one] for index in figures]
+                attended = sum(map(_attended, nights))
+                counted = self._counted(figures)
+                cells = {i: Cell(f, f is not None and i not in counted) for i, f in figures.items()}
+                totals[one], lead[one] = add_up(nights), self._season_figure(one, counted)
+                parts[one] = cells, attended, max((self.scoring.min_nights or 0) - attended, 0)
+
+        def meetings(of: Collection[int]) -> list[Meeting]:
+            return [meeting for night in self.nights[:count] for meeting in night.meetings(of)]
+
+        if qualified is None:
+            qualified = {one for one, (_, _, needs) in parts.items() if not needs}
+        rows = rank(totals, self.tie_breaks, lead=lead, meetings=meetings, among=qualified)
+        for row in rank(totals, (), lead=lead, among=totals.keys() - qualified):
+            row.rank, row.tied = None, False
+            rows.append(row)
+        return [Line(row, *parts[row.competitor]) for row in rows]
+
+    def _counted(self, figures: Mapping[int, float | None]) -> dict[int, float]:
+        known = {index: figure for index, figure in figures.items() if figure is not None}
+        best = self.scoring.best_nights
+        if best is None or len(known) <= best:
+            return known
+        return {index: known[index] for index in sorted(known, key=known.__getitem__, reverse=True)[:best]}
+
+    def _season_figure(self, one: int, counted: Mapping[int, float]) -> float | None:
+        if self.scoring.scheme == "game_average":
+            weights = {index: self.nights[index].totals[one].games for index in counted}
+            total = sum(counted[index] * games for index, games in weights.items())
+            return round(total / sum(weights.values()), PLACES) if counted else None
+        if self.scoring.scheme == "night_average":
+            return round(sum(counted.values()) / len(counted), _SUMMED_PLACES) if counted else None
+        return round(sum(counted.values()), _SUMMED_PLACES)

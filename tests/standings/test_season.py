@@ -1,0 +1,100 @@
+import pytest
+
+from games.standings import Meeting, Options, Side, Totals
+from games.standings.fixtures import MatchScore
+from games.standings.season import Night, Scoring, SeasonTables
+
+
+def scored(points, games=1, **more):
+    return Totals(games=games, points_for=points, **more)
+
+
+def tables(nights, criteria=("points",), **scoring):
+    nights = [night if isinstance(night, Night) else Night(night) for night in nights]
+    everyone = sorted({one for night in nights for one in night.totals})
+    return SeasonTables(nights, Scoring(**scoring), Options(criteria=criteria), everyone)
+
+
+def summary(lines):
+    return [(line.row.competitor, line.row.rank, line.row.figure) for line in lines]
+
+
+def test_only_the_best_nights_count_and_the_rest_are_marked():
+    nights = [{1: scored(5), 2: scored(9)}, {1: scored(8)}, {1: scored(7), 2: scored(7)}]
+    first, second = tables(nights, best_nights=2).table()
+    assert summary([first, second]) == [(2, 1, 16), (1, 2, 15)]
+    assert second.cells == {0: (5, True), 1: (8, False), 2: (7, False)}
+    assert first.cells == {0: (9, False), 2: (7, False)}
+
+
+def test_those_short_of_nights_are_below_the_line_whatever_they_scored():
+    nights = [{1: scored(1), 2: scored(50), 3: scored(60)}, {1: scored(1), 2: scored(50)}, {1: scored(1)}]
+    lines = tables(nights, min_nights=3).table()
+    assert summary(lines) == [(1, 1, 3), (2, None, 100), (3, None, 60)]
+    assert [line.needs for line in lines] == [0, 1, 2]
+
+
+def test_movement_is_since_the_night_before_and_a_newcomer_has_none():
+    lines = tables([{1: scored(9), 2: scored(5)}, {2: scored(9), 3: scored(10)}]).table()
+    assert [(line.row.competitor, line.moved) for line in lines] == [(2, 1), (3, None), (1, -2)]
+    assert [line.is_new for line in lines] == [False, True, False]
+
+
+def test_an_average_per_game_weighs_each_night_by_its_games():
+    nights = [
+        {1: scored(10, games=1)},
+        {1: scored(20, games=4)},
+        {1: Totals(forfeit_wins=1, forfeit_points=10)},
+    ]
+    assert summary(tables(nights, scheme="game_average").table()) == [(1, 1, 6)]
+    assert summary(tables(nights, scheme="night_average").table()) == [(1, 1, 15)]
+
+
+@pytest.mark.parametrize(
+    ("scale", "expected"), [((), [5, 3.5, 3.5, 2, 1]), ((10, 7, 4, 1), [10, 5.5, 5.5, 1, 1]), ((3,), [3] * 5)]
+)
+def test_those_who_share_a_placing_share_its_points(scale, expected):
+    night = Night({one: scored(1) for one in range(5)}, ranks=dict(enumerate([1, 2, 2, 4, 5])))
+    lines = tables([night], scheme="placings", placing_points=scale).table()
+    assert [line.row.figure for line in lines] == expected
+
+
+def test_thirds_that_add_up_to_a_whole_are_level_with_it():
+    nights = [{1: scored(3, bye_points=1 / 3), 2: scored(points)} for points in (3, 3, 4)]
+    assert summary(tables(nights).table()) == [(1, 1, 10), (2, 1, 10)]
+
+
+def test_a_tie_is_broken_by_the_events_own_tie_breaks_which_say_so():
+    game = Meeting((Side((1,), 4, False), Side((2,), 10, True)))
+    nights = [Night({1: scored(4), 2: scored(10)}, meetings=lambda _: [game]), Night({1: scored(6)})]
+    assert summary(tables(nights).table()) == [(1, 1, 10), (2, 1, 10)]
+    lines = tables(nights, criteria=("points", "head_to_head")).table()
+    assert summary(lines) == [(2, 1, 10), (1, 2, 10)]
+    assert lines[0].row.why == "Head-to-head wins: 1 against 0"
+
+
+def test_the_race_ranks_from_the_first_night_those_who_go_on_to_qualify():
+    nights = [{1: scored(2), 2: scored(3), 3: scored(9)}, {1: scored(5), 2: scored(1)}]
+    assert tables(nights, min_nights=2).race() == [
+        {2: (1, 3), 1: (2, 2), 3: (None, 9)},
+        {1: (1, 7), 2: (2, 4), 3: (None, 9)},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("length", "best_of", "games", "outcome"),
+    [
+        (3, True, "WW", "W"),
+        (3, False, "WW", ""),
+        (3, False, "WWL", "W"),
+        (3, True, "WT", ""),
+        (3, True, "WTL", "T"),
+        (5, True, "LTLT", "L"),
+        (2, False, "WL", "T"),
+    ],
+)
+def test_when_a_match_is_decided(length, best_of, games, outcome):
+    score = MatchScore(length, best_of)
+    for game in games:
+        score = score.after(game)
+    assert score.outcome == outcome
