@@ -16,6 +16,7 @@ from games.queries.ratings import ratings
 from games.queries.statistics import Kind, Names, Period, all_figures, has_teams, recorded
 from games.standings.measures import CALLING, MEASURES, RESULTS
 from games.standings.statistics import BESTS, record_holders
+from games.views.season_race import race_context
 from games.views.statistics_parts import period_query, rating_rows, whole_number
 
 Context = dict[str, Any]
@@ -174,9 +175,15 @@ def _ratings(page: Page) -> Context:
     return {"page": shown.get_page(page.number("page") or 1)}
 
 
+def _race(page: Page) -> Context:
+    assert isinstance(page.period, Season)
+    return race_context(page.period, page.number("follow"))
+
+
 _SECTIONS: dict[str, tuple[str, str, Callable[[Page], Context]]] = {
     "results": ("Results", "table", lambda page: _table(page, RESULTS, "wins")),
     "calling": ("Calling", "table", lambda page: _table(page, CALLING, "net_points_per_call")),
+    "race": ("The race", "race", _race),
     "partners": ("Partners", "grid", lambda page: _grid(page, together=True)),
     "opponents": ("Opponents", "grid", lambda page: _grid(page, together=False)),
     "records": ("Records", "records", _records),

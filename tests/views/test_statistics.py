@@ -62,6 +62,7 @@ def every_page(world):
         yield from (f"{address}?show={show}" for show in SECTIONS)
         yield from (f"{address}?show={show}&of=teams" for show in SECTIONS if show != "partners")
     yield from (f"{period.get_absolute_url()}stats/?show=ratings" for period in (world.club, world.season))
+    yield f"/seasons/{world.season.pk}/stats/?show=race"
     for subject, other in ((ann, bob), world.teams):
         for period in ("", f"&season={world.season.pk}", f"&event={world.event.pk}"):
             yield from (
@@ -199,6 +200,18 @@ def test_a_large_grid_comes_in_blocks(world):
     assert f'<a href="{versus}">1–0</a>' in response.text
 
 
+def test_the_race_follows_the_seasons_scheme(world):
+    later = make_night(world.club, date=datetime.date(2026, 3, 11), season=world.season)
+    ann, _, _, *others = world.players
+    make_game(later, [ann, *others], score=(4, 10))
+    address = f"/seasons/{world.season.pk}/stats/?show=race"
+    assert "Ann 10 place 1 14 place 1" in text(world.client.get(address))
+    Season.objects.filter(pk=world.season.pk).update(scoring={"scheme": "game_average"})
+    page = text(world.client.get(address))
+    assert "Ann 10 place 1 7 place 3" in page
+    assert "Flo – Not known 10 place" in page
+
+
 def test_an_events_guest_is_shown_only_links_that_open(world, client):
     request = RequestFactory().get("/")
     request.session = client.session
@@ -236,7 +249,7 @@ def test_another_clubs_ids_are_not_found(world):
 def test_an_empty_club_says_what_to_do(client):
     club = make_club(is_public=True)
     season = Season.objects.create(club=club, name="Spring")
-    for show in (*SECTIONS, "ratings"):
+    for show in (*SECTIONS, "ratings", "race"):
         assert "No finished games yet" in text(client.get(f"/seasons/{season.pk}/stats/", {"show": show}))
     player = make_players(club)[0]
     assert all(client.get(player.get_absolute_url(), {"show": show}).status_code == 200 for show in PROFILE)
