@@ -1,5 +1,6 @@
 """Storage and its constraints, a file per topic."""
 
+from games.models.cards import CardEntry as CardEntry
 from games.models.clubs import Club as Club
 from games.models.clubs import Player as Player
 from games.models.clubs import Team as Team

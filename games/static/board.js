@@ -1,0 +1,57 @@
+// The projector board: turns its pages, and keeps the one on show up to date.
+(() => {
+  const POLL = 2500;
+  const TURN = 10000;
+  const slide = () => document.getElementById("slide");
+  const pause = document.getElementById("pause");
+  let isPaused = false;
+  let shownAt = Date.now();
+  let asking = null;
+
+  async function show(turn) {
+    asking?.abort();
+    const mine = (asking = new AbortController());
+    const { here, next, round, seen } = slide().dataset;
+    const patience = setTimeout(() => (mine.abort(), showConnection(true)), 3 * POLL);
+    try {
+      const query = turn ? next : `${here}&seen=${seen}`;
+      const answer = await fetch(`${location.pathname}?${query}&round=${round}&live`, { signal: mine.signal });
+      const page = Object.assign(document.createElement("template"), { innerHTML: await answer.text() });
+      const fresh = page.content.getElementById("slide");
+      showConnection(!fresh && answer.status !== 204);
+      if (fresh) {
+        if (turn || fresh.dataset.here !== here || fresh.dataset.round !== round) shownAt = Date.now();
+        // The code is fetched anew once a cycle. Fetching it with every page would make it blink.
+        if (!turn || !fresh.dataset.here.startsWith("slide=clock")) fresh.querySelector("img").replaceWith(slide().querySelector("img"));
+        slide().replaceWith(fresh);
+      }
+    } catch {
+      if (!mine.signal.aborted) showConnection(true);
+    } finally {
+      clearTimeout(patience);
+      if (asking === mine) asking = null;
+    }
+  }
+
+  function togglePause() {
+    isPaused = !isPaused;
+    shownAt = Date.now();
+    pause.textContent = isPaused ? "Paused: carry on" : "Pause";
+    pause.classList.toggle("paused", isPaused);
+  }
+
+  pause.addEventListener("click", togglePause);
+  document.getElementById("next").addEventListener("click", () => show(true));
+  document.getElementById("full-screen").addEventListener("click", () => {
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.();
+  });
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key === " " && target === document.body) togglePause();
+    if (key === "ArrowRight" || key === "PageDown") show(true);
+  });
+  setInterval(() => asking || show(!isPaused && Date.now() - shownAt > TURN - POLL / 2), POLL);
+
+  const stayAwake = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
+  document.addEventListener("visibilitychange", stayAwake);
+  stayAwake();
+})();

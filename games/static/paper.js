@@ -1,0 +1,158 @@
+// Typing from paper: each row is sent as it is left. An answer only ever changes the row's words, never its boxes.
+(() => {
+  const form = document.getElementById("paper");
+  if (!form) return;
+  const RETRY = 3000;
+  const NEEDS_YOU = ["refused", "question", "flagged"];
+  const NOT_SAVED = ["refused", "question", "unsent"];
+  const rows = [...form.querySelectorAll(".entry")];
+  const boxes = [...form.querySelectorAll("[data-box]")];
+  const onward = document.getElementById("onward");
+  const jump = document.getElementById("jump-to");
+  const field = (row, name) => row.querySelector(`[name="${row.dataset.row}-${name}"]`);
+  const firstBox = (row) => row.querySelector("[data-box]");
+  const typed = (row) => [...row.querySelectorAll(".boxes input, .bell :checked, .reason input, .agree :checked")].map((one) => one.value).join("|");
+  const sent = new Map(rows.map((row) => [row, typed(row)]));
+  const isChanged = (row) => typed(row) !== sent.get(row);
+  const among = (states) => rows.filter((row) => states.includes(row.dataset.state));
+  let queue = Promise.resolve();
+  const onTheirWay = [];
+
+  function go(element) {
+    element?.focus({ preventScroll: true });
+    element?.select?.();
+    element?.scrollIntoView({ block: "nearest" });
+  }
+
+  function report() {
+    const waiting = among(NEEDS_YOU).length;
+    const unsent = among(["unsent"]).length;
+    const parts = [`${among(["saved", "waiting"]).length} of ${rows.length} saved.`];
+    if (waiting) parts.push(`${waiting} ${waiting > 1 ? "need" : "needs"} you: press N.`);
+    if (unsent) parts.push(`${unsent} not sent yet.`);
+    const progress = document.getElementById("progress");
+    progress.textContent = parts.join(" ");
+    progress.classList.toggle("red", waiting + unsent > 0);
+  }
+
+  function mark(row, state, message) {
+    const top = document.activeElement.getBoundingClientRect().top;
+    row.dataset.state = state;
+    row.querySelector(".said").textContent = message;
+    // A message in a row above must not push the box being typed in down the screen.
+    if (form.contains(document.activeElement)) scrollBy(0, document.activeElement.getBoundingClientRect().top - top);
+    report();
+  }
+
+  async function send(row) {
+    const body = new URLSearchParams({ csrfmiddlewaretoken: form.csrfmiddlewaretoken.value, only: row.dataset.row });
+    for (const input of row.querySelectorAll("input")) if (input.type !== "checkbox" || input.checked) body.append(input.name, input.value);
+    let response;
+    try {
+      response = await fetch(form.action, { method: "POST", body, signal: AbortSignal.timeout?.(10000) });
+      const answer = await response.json();
+      if (!("state" in answer)) throw new Error("Not a row's answer");
+      const wasChanged = isChanged(row);
+      const hadFocus = document.activeElement === field(row, "agreed");
+      for (const name of ["was", "seen"]) field(row, name).value = answer[name];
+      Object.assign(field(row, "agreed"), { value: answer.answer, checked: false });
+      if (!wasChanged) sent.set(row, typed(row));
+      row.querySelector(".reason")?.classList.toggle("given", Boolean(field(row, "reason").value));
+      if (hadFocus && answer.state !== "question") go(firstBox(row));
+      mark(row, answer.state, answer.message);
+    } catch {
+      const isSignedOut = [403, 404].includes(response?.status);
+      mark(row, "unsent", isSignedOut ? "Not saved: you may be signed out. Sign in again in another tab, and keep this one open." : "Not saved yet: the server is not answering. Keep this page open, and it will try again.");
+      if (isSignedOut) form.csrfmiddlewaretoken.value = document.cookie.match(/csrftoken=([^;]+)/)?.[1] ?? form.csrfmiddlewaretoken.value;
+    }
+  }
+
+  function save(row, again = false) {
+    if (!again && !isChanged(row)) return;
+    sent.set(row, typed(row));
+    onTheirWay.push(row);
+    queue = queue.then(() => send(row)).finally(() => onTheirWay.shift());
+  }
+
+  function nextProblem(from) {
+    const problems = among(NEEDS_YOU).filter((row) => !onTheirWay.includes(row));
+    const row = problems.find((one) => rows.indexOf(one) > rows.indexOf(from)) ?? problems[0];
+    if (row) go(row.dataset.state === "question" ? field(row, "agreed") : firstBox(row));
+  }
+
+  async function moveOn(input, row) {
+    const following = input.matches("[data-box]") ? boxes[boxes.indexOf(input) + 1] : rows[rows.indexOf(row) + 1]?.querySelector("[data-box]");
+    if (following) return go(following);
+    save(row);
+    go(onward);
+    await queue;
+    if (among(NOT_SAVED).length && document.activeElement === onward) nextProblem(row);
+  }
+
+  form.addEventListener("keydown", (event) => {
+    const input = event.target;
+    const row = input.closest(".entry");
+    if (!row || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = event.key.toLowerCase();
+    const isBox = input.matches("[data-box]");
+    const isText = !isBox && input.type !== "checkbox";
+    const step = { arrowdown: 1, arrowup: -1 }[key];
+    if (key === "enter" || (isBox && input.value && [" ", "-"].includes(key))) {
+      if (input.matches("[data-count]") && !input.value && firstBox(row).value && isChanged(row)) input.value = "0";
+      if (input === field(row, "agreed")) input.checked = true;
+      moveOn(input, row);
+    } else if (isText) return;
+    else if (step && isBox) go(boxes[boxes.indexOf(input) + step * (boxes.length / rows.length)]);
+    else if (key === "b") field(row, "bell").click();
+    else if (key === "n") nextProblem(row);
+    else if (key === "t" && jump) go(jump);
+    else return;
+    event.preventDefault();
+  });
+
+  form.addEventListener("focusout", ({ target, relatedTarget }) => {
+    const row = target.closest(".entry");
+    if (row && !row.contains(relatedTarget) && document.hasFocus()) save(row);
+  });
+  form.addEventListener("change", ({ target }) => {
+    const row = target.closest(".entry");
+    if (target.type === "checkbox" && row.dataset.state) save(row);
+  });
+  form.addEventListener("submit", (event) => event.preventDefault());
+  // B ticks it, so that Tab runs straight down the scores.
+  rows.forEach((row) => (field(row, "bell").tabIndex = -1));
+
+  jump?.form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const theirs = rows.filter((row) => row.id.split("-")[1] === jump.value.trim());
+    if (theirs.length) go(firstBox(theirs.at(-1)));
+    else jump.select();
+  });
+
+  // Leaving waits for what is on its way, and stops at a row that was not saved.
+  async function leave(event, proceed) {
+    rows.forEach((row) => save(row));
+    if (!onTheirWay.length) return;
+    event.preventDefault();
+    await queue;
+    if (among(NOT_SAVED).length) nextProblem(null);
+    else proceed();
+  }
+  document.addEventListener("submit", (event) => {
+    if (![form, jump?.form].includes(event.target)) leave(event, () => event.target.requestSubmit(event.submitter));
+  });
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    if (link) leave(event, () => link.click());
+  });
+  addEventListener("beforeunload", (event) => {
+    if (onTheirWay.length || among(NOT_SAVED).length || rows.some(isChanged)) event.preventDefault();
+  });
+  setInterval(() => onTheirWay.length || among(["unsent"]).forEach((row) => save(row, true)), RETRY);
+
+  report();
+  const start = rows.find((row) => `#${row.id}` === location.hash) ?? rows.find((row) => !["saved", "waiting"].includes(row.dataset.state));
+  const begin = () => form.contains(document.activeElement) || go(start ? firstBox(start) : onward);
+  begin();
+  addEventListener("load", () => location.hash && begin());
+})();

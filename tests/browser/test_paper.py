@@ -1,0 +1,80 @@
+"""Paper scores, by keyboard alone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import table  # noqa: F401 (sets how long `expect` waits)
+from tests.factories import made, organiser_client, phone, play
+from tests.tournaments import make_tournament, start_next
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def results(event):
+    return [game.scores if game.finished else None for game in event.games.order_by("round__number", "table")]
+
+
+def open_paper(new_page, event, rest=""):
+    page = new_page(desktop=True, client=organiser_client(event.club))
+    page.goto(f"/events/{event.pk}/paper/{rest}")
+    return page
+
+
+def test_a_round_is_typed_straight_down_and_its_problems_are_mended_afterwards(new_page):
+    event = make_tournament(20, "move-up")
+    games = start_next(event)
+    play(games[3], made(0), actor=phone(games[3]))
+    page = open_paper(new_page, event)
+    page.keyboard.type("10\n4\n7\n5\n15-0\n10\n2\n3")
+    page.keyboard.press("Tab")
+    page.keyboard.type("1")
+    # The answers for the rows above arrive while this one is half typed.
+    expect(page.locator("#progress")).to_have_text("1 of 5 saved. 3 need you: press N.")
+    page.keyboard.type("1n")
+    expect(page.locator("#table-2")).to_contain_text("nobody has reached 10")
+    page.keyboard.type("bn")
+    for _ in range(2):
+        page.keyboard.press("Tab")
+    page.keyboard.type("Two reneges, no less\nn")
+    expect(page.locator("#table-4")).to_contain_text("A phone is scoring this game")
+    expect(page.get_by_role("checkbox", name="Yes, save it anyway")).to_be_focused()
+    assert results(event)[3] is None
+    page.keyboard.press("Enter")
+    expect(page.locator("#progress")).to_have_text("5 of 5 saved.")
+    assert results(event) == [[10, 4], [7, 5], [15, 0], [10, 2], [3, 11]]
+
+    page.keyboard.type("t1\n10\n5\nt5\n\n\n\n")
+    expect(page.locator("[aria-label=Rounds] [aria-current]")).to_have_text("2")
+    assert results(event)[0] == [10, 5]
+
+
+def test_a_row_typed_while_the_server_is_away_is_sent_when_it_returns(new_page):
+    event = make_tournament(8)
+    games = start_next(event)
+    page = open_paper(new_page, event, "?counts")
+    page.context.set_offline(True)
+    page.keyboard.type("10\n1\n\n2\n4\n\n\n\n")
+    expect(page.locator("#table-1")).to_contain_text("Not saved yet")
+    page.context.set_offline(False)
+    expect(page.locator("#progress")).to_have_text("1 of 2 saved.")
+    assert [(seat.loners, seat.euchres) for seat in games[0].seats.order_by("number")] == [
+        (1, 2),
+        (0, 0),
+        (0, 2),
+        (0, 0),
+    ]
+
+
+def test_cards_follow_one_another_with_no_mouse(new_page):
+    event = make_tournament(4, rounds=2)
+    points = {game: (10, 5 + game.round.number) for game in start_next(event) + start_next(event)}
+    page = open_paper(new_page, event, "cards/?own")
+    page.get_by_label("Card number or name").press_sequentially("player 001\n")
+    for entrant in event.entrants.order_by("number"):
+        expect(page.get_by_role("heading", level=2)).to_have_text(f"Card {entrant.number}: {entrant}")
+        expect(page.get_by_label("Us, round 1")).to_be_focused()
+        for game, scores in points.items():
+            page.keyboard.type(f"{scores[game.seats.get(player=entrant.player).side]}\n")
+        page.keyboard.press("Enter")
+    expect(page.get_by_text("2 typed")).to_have_count(4)
+    assert results(event) == [[10, 6], [10, 7]]
