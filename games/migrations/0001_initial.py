@@ -33,6 +33,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Round",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("plan", models.JSONField(null=True)),
+                ("old_plan", models.JSONField(null=True)),
+                ("started_at", models.DateTimeField(null=True)),
+                ("ends_at", models.DateTimeField(null=True)),
+                ("bell_at", models.DateTimeField(null=True)),
+                ("closed_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Club",
             fields=[
                 (
@@ -88,6 +106,85 @@ class Migration(migrations.Migration):
                     "club",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="events", to="games.club"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Game",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("house_rules", models.JSONField(default=dict)),
+                ("uid", models.UUIDField(default=uuid.uuid4)),
+                ("table", models.PositiveSmallIntegerField(null=True)),
+                ("date", models.DateField()),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("evening", models.UUIDField(db_index=True, default=uuid.uuid4)),
+                ("origin", models.CharField(blank=True, max_length=16)),
+                ("first_dealer", models.PositiveSmallIntegerField(default=0)),
+                ("dealer_change", models.JSONField(null=True)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("seating", models.PositiveSmallIntegerField(default=1)),
+                ("review", models.TextField(blank=True)),
+                ("finished_by", models.CharField(blank=True, max_length=32)),
+                ("confirmed_at", models.DateTimeField(null=True)),
+                ("scores", models.JSONField(default=list)),
+                ("played", models.PositiveSmallIntegerField(default=0)),
+                ("entries", models.PositiveSmallIntegerField(default=0)),
+                ("ending", models.CharField(blank=True, max_length=12)),
+                ("winner", models.PositiveSmallIntegerField(null=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("held", models.PositiveSmallIntegerField(default=0)),
+                ("disputed", models.BooleanField(default=False)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="games",
+                        to="games.club",
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="games",
+                        to="games.event",
+                    ),
+                ),
+                (
+                    "next_game",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="previous_game",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "match",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="games",
+                        to="games.match",
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="games",
+                        to="games.round",
                     ),
                 ),
             ],
@@ -150,6 +247,40 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="aliases",
                         to="games.player",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="CardEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("points", models.SmallIntegerField()),
+                ("against", models.SmallIntegerField(null=True)),
+                ("loners", models.SmallIntegerField(null=True)),
+                ("partner_loners", models.SmallIntegerField(null=True)),
+                ("euchres", models.SmallIntegerField(null=True)),
+                ("bell", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("replaced_at", models.DateTimeField(null=True)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="card_entries",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="games.player"
                     ),
                 ),
             ],
@@ -254,29 +385,12 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Round",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveSmallIntegerField()),
-                ("plan", models.JSONField(null=True)),
-                ("old_plan", models.JSONField(null=True)),
-                ("started_at", models.DateTimeField(null=True)),
-                ("ends_at", models.DateTimeField(null=True)),
-                ("bell_at", models.DateTimeField(null=True)),
-                ("closed_at", models.DateTimeField(null=True)),
-                (
-                    "stage",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="rounds", to="games.stage"
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="round",
+            name="stage",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="rounds", to="games.stage"
+            ),
         ),
         migrations.AddField(
             model_name="match",
@@ -285,93 +399,12 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE, related_name="matches", to="games.stage"
             ),
         ),
-        migrations.CreateModel(
-            name="Game",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("house_rules", models.JSONField(default=dict)),
-                ("uid", models.UUIDField(default=uuid.uuid4)),
-                ("table", models.PositiveSmallIntegerField(null=True)),
-                ("date", models.DateField()),
-                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ("evening", models.UUIDField(db_index=True, default=uuid.uuid4)),
-                ("origin", models.CharField(blank=True, max_length=16)),
-                ("first_dealer", models.PositiveSmallIntegerField(default=0)),
-                ("dealer_change", models.JSONField(null=True)),
-                ("version", models.PositiveIntegerField(default=1)),
-                ("seating", models.PositiveSmallIntegerField(default=1)),
-                ("review", models.TextField(blank=True)),
-                ("finished_by", models.CharField(blank=True, max_length=32)),
-                ("confirmed_at", models.DateTimeField(null=True)),
-                ("scores", models.JSONField(default=list)),
-                ("played", models.PositiveSmallIntegerField(default=0)),
-                ("entries", models.PositiveSmallIntegerField(default=0)),
-                ("ending", models.CharField(blank=True, max_length=12)),
-                ("winner", models.PositiveSmallIntegerField(null=True)),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("held", models.PositiveSmallIntegerField(default=0)),
-                ("disputed", models.BooleanField(default=False)),
-                (
-                    "club",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="games",
-                        to="games.club",
-                    ),
-                ),
-                (
-                    "event",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="games",
-                        to="games.event",
-                    ),
-                ),
-                (
-                    "next_game",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="previous_game",
-                        to="games.game",
-                    ),
-                ),
-                (
-                    "match",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="games",
-                        to="games.match",
-                    ),
-                ),
-                (
-                    "round",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="games",
-                        to="games.round",
-                    ),
-                ),
-                (
-                    "stage",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="games",
-                        to="games.stage",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="game",
+            name="stage",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="games", to="games.stage"
+            ),
         ),
         migrations.CreateModel(
             name="Team",
@@ -957,6 +990,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="player",
             constraint=models.UniqueConstraint(fields=("club", "uid"), name="player_uid_once_per_club"),
+        ),
+        migrations.AddConstraint(
+            model_name="cardentry",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("replaced_at", None)), fields=("game", "number"), name="card_line_once"
+            ),
         ),
         migrations.AddConstraint(
             model_name="event",
