@@ -49,3 +49,9 @@ class PlaceForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         return {name: tidy(v) if isinstance(v, str) else v for name, v in self.cleaned_data.items()}
+
+
+class TokenForm(forms.Form):
+    label = forms.CharField(
+        label="What is it for?", max_length=limits.NAME_LENGTH, help_text="Such as “Club website”."
+    )

@@ -8,6 +8,7 @@ from games.models import Event, Season
 from games.queries.records import Records, Scope
 from games.queries.seasons import season_sheet
 from games.queries.standings import club_table, final_table, standings_sheet
+from games.queries.statistics import players_table
 from games.sheets.columns import GAME_COLUMNS, HAND_COLUMNS
 from games.sheets.exports import game_rows, hand_rows
 from games.sheets.writing import Table, as_xlsx
@@ -35,6 +36,7 @@ def _hands(scope: Scope) -> Table:
 
 EXPORTS = {
     "standings": Export("Standings", "Ranks and records", _standings),
+    "players": Export("Players", "Each player's statistics", players_table),
     "games": Export("Games", "Who played, and the score", _games),
     "hands": Export("Hands", "Every hand of every game", _hands),
 }

@@ -1,5 +1,6 @@
 """Which of a round's cards were at one table. The cards vote, so a slip on one of them does no harm."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -100,7 +101,13 @@ def find_tables(cards: dict[str, Card]) -> list[Sides]:
             message = f"The cards don't agree on who was at {card.name}'s table, or a name is missing."
             card.row.source.report(Problem(message, tuple(lines), card.row.source.header.label("partner")))
             placed.update(keys)
-    return tables
+
+    def line(key: str) -> float:
+        return cards[key].row.line if key in cards else math.inf
+
+    # Cards don't say who sat where, so the seats follow the order of the rows.
+    ordered = ([tuple(sorted(side, key=line)) for side in sides] for sides in tables)
+    return [tuple(sorted(sides, key=lambda side: line(side[0]))) for sides in ordered]
 
 
 def settle_names(sides: Sides, cards: dict[str, Card], regulars: Counter[str]) -> dict[str, str]:

@@ -43,21 +43,25 @@ def read_games(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
         names = [_names(row, side) for side in range(3)]
         if ending == "bye" or (not row.text("game_id") and any(n and all(map(is_bye, n)) for n in names)):
             read_byes(row, details)
-        elif found := read_game(row, details):
-            game, sides = found
-            scores, rules = _scores(row, sides), row.rules()
-            final = _final(row, game, scores, bell=ending in _BELL)
-            if not row.failed:
-                takeovers = sorted(
-                    {one.from_entry: one.scores for one in details.seats if one.substitute}.items()
-                )
-                # With no hands, one entry for the points scored so far marks each change of player.
-                entry = {number: place for place, (number, _) in enumerate(takeovers, 2)}
-                game.seats = [replace(s, from_entry=entry.get(s.from_entry, 0)) for s in game.seats]
-                steps = [tuple(scores) for _, scores in takeovers]
-                loser = (details.forfeited_side or 1 + scores.index(min(scores))) - 1
-                entries = partial(_entries, row, final, steps, loser if ending == "forfeit" else None)
-                yield Claim(game, sides, entries, rules)
+            continue
+        found = read_game(row, details)
+        scores, rules = _scores(row, 3 if names[2] else 2), row.rules()
+        if found is None:
+            continue
+        game, sides = found
+        final = _final(row, game, scores, bell=ending in _BELL)
+        if row.failed:
+            continue
+        # With no hands, one entry for the points scored so far marks each change of player.
+        takeovers = dict(sorted((s.from_entry, tuple(s.scores)) for s in details.seats if s.substitute))
+        entry = {number: place for place, number in enumerate(takeovers, 2)}
+        game.seats = [replace(seat, from_entry=entry.get(seat.from_entry, 0)) for seat in game.seats]
+        forfeiter = None
+        if ending == "forfeit":
+            forfeiter = details.forfeited_side - 1 if details.forfeited_side else scores.index(min(scores))
+            if not details.forfeited_side and scores.count(min(scores)) > 1:
+                row.fail("ending", "Give the side that forfeited the lower score, to show which it was.")
+        yield Claim(game, sides, partial(_entries, row, final, list(takeovers.values()), forfeiter), rules)
 
 
 def read_details(row: Row) -> Details:

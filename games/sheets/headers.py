@@ -80,12 +80,14 @@ _EXTRAS = {"id", "loners", "euchres"}
 _KNOWN = {*_SIDE_WORDS, *_PLAYER_WORDS, *_SCORE_WORDS, *_MARKS, *_SIDES, *_OUTCOMES, *_EXTRAS}
 _KNOWN |= {"final", "of", "s", "game"}
 _SPELLED = {"one": "1", "two": "2", "three": "3", "four": "4", "first": "1", "second": "2"}
+#: Brackets that don't say whose column it is: "Date (day first)", but not "Player 1 (Team A)".
+_REMARK = re.compile(r"\((?!team|side|pair|home|away|win|los|them|hand)[^)]{4,}\)", re.IGNORECASE)
 _JOINED = {"north south": "ns", "n s": "ns", "east west": "ew", "e w": "ew"}
 
 
 def plain(title: str) -> str:
     """A title without its letter case and punctuation: "TeamA_Player1" is "team a player 1"."""
-    title = re.sub(r"\([^)]{4,}\)", "", title[:80])
+    title = _REMARK.sub("", title[:80])
     for word in ("team", "player", "score", "points", "side", "partner"):
         title = re.sub(f"(?i)({word}s?(?!hip))", r" \1 ", title)
     words = re.findall(r"[^\W\d_]+|\d+", title.casefold())

@@ -1,9 +1,11 @@
 from django.urls import path
 
-from games.views import files, imports
+from games.views import api_tokens, files, imports
 
 urlpatterns = [
     path("clubs/<int:pk>/imports/<int:upload>/", imports.preview, name="club-import"),
+    path("clubs/<int:pk>/tokens/", api_tokens.tokens, name="club-tokens"),
+    path("clubs/<int:pk>/tokens/<int:link>/revoke/", api_tokens.revoke, name="club-token-revoke"),
     path("templates/<slug:layout>.<slug:format>", files.template, name="import-template"),
 ]
 for scope in ("club", "season", "event"):

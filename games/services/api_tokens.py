@@ -1,0 +1,30 @@
+"""Tokens that let a program read a private club."""
+
+from games.models import Actor, Club, Link
+from games.services.base import Refused, log
+from games.services.clubs import changing_club, checked_name
+from games.services.links import revoke
+
+SENTENCES = {"token.made": "Made an API token", "token.revoked": "Revoked an API token"}
+MOST_TOKENS = 50
+
+
+def make_token(*, club: Club, actor: Actor, label: str) -> Link:
+    """A label has one token, so a double click makes no second."""
+    label = checked_name(label, "A token")
+    with changing_club(club, actor):
+        tokens = Link.objects.valid().filter(club=club, scope=Link.Scope.API)
+        if known := tokens.filter(label=label).first():
+            return known
+        if tokens.count() >= MOST_TOKENS:
+            raise Refused(f"A club can have {MOST_TOKENS} tokens. Revoke one first.")
+        token = Link.objects.create(club=club, scope=Link.Scope.API, label=label)
+        log(actor, "token.made", club, after={"link": token.pk})
+        return token
+
+
+def revoke_token(*, club: Club, actor: Actor, token: Link) -> None:
+    with changing_club(club, actor):
+        if token.revoked_at is None:
+            revoke(token)
+            log(actor, "token.revoked", club, before={"link": token.pk})
