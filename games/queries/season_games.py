@@ -59,7 +59,8 @@ def season_games(
         seats = Seat.objects.filter(_theirs(player, team, credit_regular), game__event__season=season)
         if result:
             seats = seats.filter(RESULTS[result], last_occupant=True)
-        games = games.filter(pk__in=seats.values("game"))
+        # A night's closing knockout adds nothing to anyone's figures.
+        games = games.filter(pk__in=seats.values("game"), stage__number=1)
     return games.select_related("event", "round").order_by("-date", "-event", "round__number", "table", "pk")
 
 

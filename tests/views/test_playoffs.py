@@ -3,6 +3,7 @@ import pytest
 from games.models import Playoff
 from games.queries.fixtures import fixtures_of
 from games.queries.season_awards import earned_awards, honours
+from games.queries.season_games import season_games
 from games.queries.seasons import last_night
 from games.services.knockout import draw_knockout
 from tests.factories import ORGANISER, make_game, make_night, make_players, organiser_client
@@ -62,3 +63,4 @@ def test_a_nights_closing_knockout_decides_its_placings():
     draw_knockout(event=event, actor=ORGANISER, seeds=[players[name] for name in order], balanced=False)
     play_rounds(event, points=(3, 10))
     assert figures(season) == dict(zip(order, (1, 1, 10, 10), strict=True))
+    assert season_games(season, player=players[order[0]]).count() == 1
