@@ -25,7 +25,7 @@ def _one_of(label: str, rows: Iterable[Player | Team], nobody: str) -> forms.Typ
 
 
 class WalkInForm(forms.Form):
-    name = _name("Find a name, or type a new one")
+    name = _name("Find a name, or add a walk-in")
     fill_in = forms.BooleanField(required=False)
 
 

@@ -28,7 +28,7 @@ def _either(label: str, no: str, yes: str) -> forms.TypedChoiceField:
         label=label,
         choices=[(False, no), (True, yes)],
         coerce="True".__eq__,
-        empty_value=False,
+        empty_value=None,
         required=False,
     )
 
@@ -36,7 +36,7 @@ def _either(label: str, no: str, yes: str) -> forms.TypedChoiceField:
 def _best_of() -> forms.TypedChoiceField:
     choices = [(1, "One game"), (3, "Best of three")]
     return forms.TypedChoiceField(
-        label="Each match is", choices=choices, coerce=int, empty_value=1, required=False
+        label="Each match is", choices=choices, coerce=int, empty_value=None, required=False
     )
 
 
@@ -65,7 +65,7 @@ class FormatForm(forms.Form):
         label="Finish with a knockout",
         choices=[(0, "No"), *((size, f"Yes, for {size} teams") for size in (2, 4, 8, 16))],
         coerce=int,
-        empty_value=0,
+        empty_value=None,
         required=False,
     )
 
@@ -80,9 +80,8 @@ class FormatForm(forms.Form):
     def __init__(self, *args: Any, stage: Stage | None = None, **kwargs: Any) -> None:
         options = asdict(stage.settings if stage else DEFAULTS)
         options["rounds"] = options["rounds"] or DEFAULTS.rounds
-        super().__init__(
-            *args, initial={"format": stage.format if stage else Format.ROTATING, **options}, **kwargs
-        )
+        super().__init__(*args, **kwargs)
+        self.initial = {"format": stage.format if stage else Format.ROTATING, **options}
         self.fields["minutes"].widget.attrs["placeholder"] = "No clock"
 
     def clean(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q, Sum
 from django.utils import timezone
 
-from games.models import Event, Game, Round, Stage, Team
+from games.models import Entrant, Event, Game, Round, Stage, Team
 from games.queries.knockout import Draw, load_draw
 from games.queries.plan import TablePlan, awaits_confirmation, tables_of
 from games.queries.set_up import describe
@@ -81,7 +81,7 @@ class Desk:
 
     @cached_property
     def to_decide(self) -> list[TablePlan]:
-        return [table for table in self._tables if table.game and table.game.held]
+        return [t for t in self._tables if t.game and (t.game.held or (t.game.review and t.round))]
 
     @cached_property
     def waiting_for(self) -> list[TablePlan]:
@@ -180,9 +180,21 @@ class Desk:
     @property
     def cards_do_not_fit(self) -> bool:
         lineup = self.held_lineup
-        return bool(
-            lineup and self.tournament.enough and (lineup.gaps or lineup.left_out or not lineup.tables)
-        )
+        if lineup is None or not self.tournament.enough:
+            return False
+        return bool(lineup.gaps or lineup.left_out or not lineup.tables or self.unmet_wishes)
+
+    @cached_property
+    def unmet_wishes(self) -> list[Entrant]:
+        """Those pinned, or kept apart, since the cards were printed, whom the cards seat otherwise."""
+        tournament, unmet = self.tournament, set[int]()
+        if tournament.is_planned():
+            return []
+        pins, apart = tournament.pins, set(map(frozenset, tournament.apart))
+        for table in (table for round_ in tournament.upcoming for table in round_.chart.tables):
+            unmet.update(number for number in table.seats if pins.get(number, table.number) != table.number)
+            unmet.update(*apart.intersection(frozenset(table.side(side)) for side in (0, 1)))
+        return [tournament.present[number] for number in sorted(unmet)]
 
 
 def _unsettled(tables: list[TablePlan]) -> list[TablePlan]:

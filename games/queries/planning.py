@@ -85,7 +85,7 @@ def _played(tournament: Tournament) -> list[seating.Round]:
     for round_id, table, player, regular, team in seats.order_by("game__table", "number").values_list(
         "game__round", "game__table", "player", "stands_in_for", "team"
     ):
-        sat[round_id][table].append(team if teams else regular or player)
+        sat[round_id][table or 0].append(team if teams else regular or player)
     rested: dict[int, list[int]] = defaultdict(list)
     byes = Bye.objects.filter(round__stage=stage).order_by("pk")
     for round_id, player, team in byes.values_list("round", "player", "team"):
@@ -122,7 +122,7 @@ def _numbers(tournament: Tournament, ids: Sequence[int]) -> dict[int, int]:
 
 def _add_results(tournament: Tournament, brief: Brief) -> None:
     games = Game.objects.filter(stage=tournament.first, disputed=False).exclude(ending="")
-    results = {(r, t): rest for r, t, *rest in games.values_list("round", "table", "winner", "scores")}
+    results = {row[:2]: row[2:] for row in games.values_list("round", "table", "winner", "scores")}
     wins: dict[int, float] = defaultdict(float)
     margin: Counter[int] = Counter()
     for round_, chart in zip(tournament.begun, brief.played, strict=True):

@@ -108,7 +108,7 @@ def seats_for(entrants: Sequence[Entrant], members: dict[int, list[Player]]) -> 
     """A table's seats, for four players or two teams."""
     if teams := [entrant.team_id for entrant in entrants if entrant.team_id]:
         return matches.team_seats(teams, members)
-    return [Seat(player_id=entrant.player_id, fill_in=entrant.fill_in) for entrant in entrants]
+    return [Seat(player=one.player, fill_in=one.fill_in) for one in entrants if one.player]
 
 
 def _close_finished(tournament: Tournament, actor: Actor) -> None:

@@ -1,12 +1,13 @@
 // Finding a name at check-in, and the round clock. The pages work without either.
 
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const nameIn = (row) => plain(row.querySelector("[data-name]").textContent);
 
 function matching(box) {
   const words = plain(box.querySelector("input:not([type=hidden])").value).split(/\s+/);
   const rows = [...document.getElementById(box.dataset.filters)?.children ?? []];
   for (const row of rows) {
-    const name = plain(row.querySelector("[data-name]").textContent);
+    const name = nameIn(row);
     row.hidden = !words.every((word) => name.includes(word));
   }
   return rows.filter((row) => !row.hidden);
@@ -23,7 +24,9 @@ document.addEventListener("keydown", (event) => {
   const found = box && event.target.value.trim() ? matching(box) : [];
   if (!found.length) return;
   event.preventDefault();
-  if (found.length === 1) found[0].querySelector("[name=arrive]")?.click();
+  const typed = plain(event.target.value.trim());
+  const meant = found.length > 1 ? found.filter((row) => nameIn(row) === typed) : found;
+  if (meant.length === 1) meant[0].querySelector("[name=arrive]")?.click();
 });
 
 // A tap finishes a search, so that the next person's name can be typed at once.
@@ -37,7 +40,7 @@ document.addEventListener("htmx:beforeRequest", () => {
   if (input) input.dataset.tapped = input.value;
 });
 
-// Planning can take a moment, and a second press meanwhile should not look ignored.
+// Planning can take a moment, and a press should not look ignored meanwhile.
 document.addEventListener("submit", (event) => {
   if (!event.target.matches("[data-once]") || !event.submitter) return;
   const button = event.submitter;

@@ -127,8 +127,8 @@ def draw(request: HttpRequest, pk: int) -> HttpResponse:
                 event=event,
                 actor=access.actor(request),
                 seeds=[entrant.who for entrant in form.seeds],
-                double=form.cleaned_data["double"],
-                best_of=form.cleaned_data["best_of"],
+                double=bool(form.cleaned_data["double"]),
+                best_of=form.cleaned_data["best_of"] or 1,
                 balanced=not form.cleaned_data.get("in_order"),
                 rules=rules_form.rules,
             )

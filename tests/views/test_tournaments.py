@@ -161,6 +161,15 @@ def test_planning_over_printed_cards_asks_first():
     assert "Start round 1" in text
 
 
+def test_a_pin_made_after_printing_is_not_silently_ignored():
+    event = make_tournament(8, rounds=3)
+    print_cards(event)
+    assert "Ready when you are" in page(event).text
+    at_table_2 = numbered(event, fresh(event).upcoming[0].chart.tables[1].seats[0])
+    page(event, "entrant", at_table_2.pk, action="wishes", pinned_to=1)
+    assert f"The cards don't seat {at_table_2} as" in page(event).text
+
+
 def test_a_tie_at_the_cut_is_put_to_the_organiser():
     event = make_tournament(12, rounds=1, playoff=2)
     for game, points in zip(start_next(event), [(12, 0), (10, 3), (10, 3)], strict=True):
@@ -181,7 +190,14 @@ def test_the_game_page_asks_before_a_correction_redraws_the_bracket():
     play_rounds(event, 2)
     semi = event.games.earliest("pk")
     assert f'href="/games/{semi.pk}/"' in page(event, "event-rounds").text
-    assert "Loser of match 3" in page(event, "event-rounds").text
+    client, url = organiser_client(event.club), reverse("game-score", args=[semi.pk])
+    change = {"key": "a key of its own", "points0": 4, "points1": 10}
+    asked = client.post(url, change).text
+    assert "Go ahead" in asked
+    assert "final, Team 00" in asked
+    assert event.games.get(pk=semi.pk).winner == 0
+    client.post(url, change | {"consent": 1})
+    assert page(event, "event-rounds").text.count("Set aside at 10–4") == 2
 
 
 @pytest.mark.parametrize("name", ["desk", "check-in", "event-rounds"])
