@@ -1,0 +1,356 @@
+"""A site with one of everything, and a working address for each of its routes.
+
+`build_world()` furnishes two private clubs through the real services. `addresses(world)` lists every
+route, some several times over to show a page in each of its states. Names are made up, and no word of one
+club's names is used anywhere else, so that finding it in a page means that the page shows that name.
+"""
+
+import datetime
+import re
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+
+from django.contrib.auth.models import User
+from django.urls import URLResolver, get_resolver
+from django.utils import timezone
+
+from games.models import Actor, Link, Season
+from games.queries.cards import CardLine
+from games.queries.fixtures import fixtures_of, load_state, usual_pairs
+from games.rules import Hand, preset
+from games.services import accounts, api_tokens, casual, fixture_games, seasons, sharing
+from games.services.codes import event_link, make_table_links
+from games.services.corrections import remove_hand
+from games.services.evenings import start_quick_game
+from games.services.fixtures import enter_teams, move_fixture, plan_fixtures
+from games.services.hands import new_key, record_hand
+from games.services.importing.uploads import keep_upload
+from games.services.links import link_for, one_time_link
+from games.services.paper import type_card_line
+from games.services.standings import make_ruling
+from games.standings.season import Scoring
+from tests.factories import (
+    ORGANISER,
+    PASSWORD,
+    euchred,
+    loner,
+    made,
+    make_club,
+    make_game,
+    make_night,
+    make_players,
+    march,
+    play,
+)
+from tests.leagues import type_scores
+from tests.tournaments import make_tournament, play_rounds, score, start_next
+
+Scope = Link.Scope
+_TREES = "Alder Birch Cedar Damson Elmwood Ginkgo Hazel Juniper Larch Maple Olive Poplar Quince Rowan"
+_BIRDS = "Avocet Bittern Curlew Dunlin Egret Fulmar Gannet Heron Jackdaw Kestrel Linnet Merlin Osprey Petrel"
+_PADDING = " Featherstonehaugh-Wolstenholme-Cholmondeley"
+
+
+@dataclass
+class World:
+    ours: SimpleNamespace
+    theirs: SimpleNamespace
+    #: A quick game's scoring link.
+    quick: Link
+    setup: Link
+
+
+def build_world(*, long_names=False):
+    """With `long_names`, whatever has a name in `ours` has one of 40 letters."""
+    ours = _furnish("Oakhurst", _TREES.split(), 40 if long_names else 0)
+    theirs = _furnish("Wrenfield", _BIRDS.split(), 0)
+    names = [_named(name, 40 if long_names else 0) for name in ("Kit", "Lou", "Max", "Nan")]
+    quick = start_quick_game(names=names, rules=preset(), address="192.0.2.1")
+    play(quick.game, made(0), march(1), actor=Actor(link=quick))
+    return World(ours, theirs, quick, one_time_link(Scope.SETUP, lasts=datetime.timedelta(days=1)))
+
+
+def _named(name, length):
+    return (name + _PADDING)[:length] if length else name
+
+
+def _furnish(place, people, length):
+    def name(what):
+        return _named(f"{place} {what}", length)
+
+    club = make_club(name("Club"))
+    c = SimpleNamespace(club=club, organiser=club.organisers.get(), words=[place, *people], name=name)
+    c.fellow = User.objects.create_user(f"fellow{club.pk}", password=PASSWORD)
+    club.organisers.add(c.fellow)
+    c.players = make_players(club, [_named(person, length) for person in people])
+    c.today, actor = timezone.localdate(), Actor(user_id=c.organiser.pk)
+    _add_league(c)
+    _add_past_season(c)
+    c.season = seasons.create_season(club=club, actor=actor, name=name("Winter"))
+    c.empty_season = Season.objects.create(club=club, name=name("Spring"))
+    _add_night(c)
+    _add_tournaments(c)
+
+    a, b, d, e = c.players[:4]
+    header = [f"side_{side}_{what}" for side in (1, 2) for what in ("player_1", "player_2", "score")]
+    rows = f"date,{','.join(header)}\n2025-02-01,{a},{b},10,{d},{e},6\n"
+    c.upload = keep_upload(into=club, filename=f"{place}.csv", content=rows.encode())
+    c.members = sharing.make_members_link(club=club, actor=actor)
+    c.calendar = sharing.calendar_link(c.league)
+    c.api = api_tokens.make_token(club=club, actor=actor, label=name("website"))
+    c.invitation = accounts.invite(club=club, actor=actor)
+    c.reset = accounts.make_reset_link(actor=actor, user=c.fellow)
+    return c
+
+
+def _add_league(c):
+    """Four teams: one fixture is played, one is under way, one is postponed, and the rest are to come."""
+    c.league = seasons.create_season(
+        club=c.club,
+        actor=ORGANISER,
+        name=c.name("League"),
+        ranks_teams=True,
+        scoring=Scoring(scheme="league"),
+    )
+    new = [
+        (c.name(name), [player.name for player in c.players[3 * number : 3 * number + 3]])
+        for number, name in enumerate(("Aces", "Bowers", "Deuces", "Loners"))
+    ]
+    enter_teams(season=c.league, actor=ORGANISER, teams=[], new=new)
+    plan_fixtures(
+        season=c.league, actor=ORGANISER, first_date=c.today, time=datetime.time(19, 30), place=c.name("Hall")
+    )
+    c.teams = list(c.league.teams.order_by("pk"))
+    c.played_fixture, c.fixture, c.postponed, *_, c.later_fixture = fixtures_of(c.league)
+    type_scores(c.played_fixture, (10, 4), (7, 10), (10, 9))
+    move_fixture(fixture=c.postponed, actor=ORGANISER, date=None, place=f"{c.players[0]}'s house"[:60])
+    c.team = c.fixture.match.home
+    c.team_link = sharing.team_link(c.league, c.team)
+    pairs = usual_pairs(load_state(c.fixture))
+    c.fixture_game = fixture_games.start_game(fixture=c.fixture, actor=ORGANISER, number=1, pairs=pairs)
+    play(c.fixture_game, made(0))
+
+
+def _add_past_season(c):
+    c.closed_season = seasons.create_season(club=c.club, actor=ORGANISER, name=c.name("Autumn"))
+    stage = make_night(c.club, c.name("Old night"), datetime.date(2025, 10, 1), season=c.closed_season)
+    make_game(stage, c.players[:4], hands=[loner(0), loner(0), euchred(1)])
+    seasons.close_season(
+        season=c.closed_season, actor=ORGANISER, extra=[(f"{c.players[0]} Cup"[:60], c.players[1].pk)]
+    )
+    c.closed_night = stage.event
+    c.closed_night.refresh_from_db()
+
+
+def _add_night(c):
+    """A finished game, a final score alone, and a game that is on, with a held hand and a removed one."""
+    stage = make_night(c.club, c.name("Night"), c.today, season=c.season)
+    c.night = stage.event
+    c.night_link = link_for(Scope.NIGHT, event=c.night)
+    hands = [
+        made(0),
+        march(1),
+        euchred(3),
+        loner(2),
+        Hand(maker=1, result="made", trump="S"),
+        march(0),
+        made(2),
+    ]
+    c.finished = make_game(stage, c.players[:4], hands=hands)
+    make_game(stage, c.players[2:6], score=(7, 10))
+    c.game = casual.start_game(event=c.night, actor=ORGANISER, players=c.players[:4])
+    c.scoring = link_for(Scope.GAME, game=c.game, parent=c.night_link)
+    c.watch = link_for(Scope.WATCH, game=c.game, parent=c.scoring)
+    c.finished_scoring = link_for(Scope.GAME, game=c.finished, parent=c.night_link)
+    penalty = Hand(kind="adjustment", points=(1, 0), reason=f"{c.players[0]} was owed a point")
+    play(c.game, made(0), march(1), euchred(2), actor=Actor(link=c.scoring, device="one"))
+    c.hand, _, c.removed_hand = play(c.game, penalty).live[:3]
+    remove_hand(game=c.game, actor=ORGANISER, key=new_key(), hand_key=c.removed_hand.key)
+    other_phone = Actor(link=c.scoring, device="two")
+    c.held = record_hand(game=c.game, actor=other_phone, hand=loner(3), key=new_key(), number=1).hand
+    c.empty_night = make_night(c.club, c.name("Next night"), c.today + datetime.timedelta(days=7)).event
+
+
+def _add_tournaments(c):
+    """13 players in round 2, a knockout at its final, a round robin played out, and one at check-in."""
+
+    def tournament(name, entrants, format, **options):
+        event = make_tournament(entrants, format, club=c.club, **options)
+        event.name = c.name(name)
+        event.save(update_fields=["name"])
+        return event
+
+    c.tournament = event = tournament("Open", c.players[:13], "rotating", season=c.season, minutes=20)
+    play_rounds(event)
+    c.table_game, c.other_table_game, c.paper_game = start_next(event)
+    make_table_links(event=event, actor=ORGANISER, tables=3)
+    c.table_link, c.other_table_link = (link_for(Scope.TABLE, event=event, table=n) for n in (1, 2))
+    c.table_scoring = link_for(Scope.GAME, game=c.table_game, parent=c.table_link)
+    c.other_scoring = link_for(Scope.GAME, game=c.other_table_game, parent=c.other_table_link)
+    play(c.table_game, made(0), march(1), actor=Actor(link=c.table_scoring, device="one"))
+    for seat, points in zip(c.paper_game.seats.order_by("number")[::2], (10, 7), strict=True):
+        number, line = event.entrants.get(player=seat.player).number, CardLine(points)
+        type_card_line(game=c.paper_game, actor=ORGANISER, number=number, player_id=seat.player_id, line=line)
+    c.event_link = event_link(event)
+    c.entrant = event.entrants.order_by("number").first()
+    c.ruling = make_ruling(
+        event=event,
+        actor=ORGANISER,
+        key=new_key(),
+        kind="points",
+        competitor=c.players[0].pk,
+        value=-2,
+        reason=f"{c.players[0]} came late",
+    )
+
+    c.knockout = tournament("Cup", c.teams, "knockout", seeded=True)
+    play_rounds(c.knockout)
+    start_next(c.knockout)
+    c.round_robin = tournament("Pairs", c.teams[:3], "round-robin", playoff=2)
+    for points in ((10, 2), (10, 5), (10, 8)):
+        score(start_next(c.round_robin)[0], points)
+    c.unbegun = tournament("Social", c.players[:9], "move-up")
+
+
+@dataclass(frozen=True)
+class Address:
+    #: The route's name. The API's are "api:" and their function's name.
+    route: str
+    pattern: str
+    args: dict = field(default_factory=dict)
+    #: Tells a route's addresses apart. Its first has none.
+    state: str = ""
+
+    @property
+    def url(self):
+        return self.with_args()
+
+    def with_args(self, **changes):
+        args = self.args | changes
+        return "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda slot: str(args[slot[1]]), self.pattern)
+
+    def __str__(self):
+        return f"{self.route} {self.state}".strip()
+
+
+def routes(resolver=None, start="", space=""):
+    """Each route's name, its whole pattern and its view."""
+    for entry in (resolver or get_resolver()).url_patterns:
+        pattern = start + str(entry.pattern)
+        if isinstance(entry, URLResolver):
+            yield from routes(entry, pattern, f"{entry.namespace}:" if entry.namespace else space)
+        else:
+            yield space + entry.name, pattern, entry.callback
+
+
+def addresses(world, c=None):
+    """Every route, about the club `c` (ours by default). A slot that nothing fills is a `KeyError`."""
+    c = c or world.ours
+    found = []
+    for route, pattern, _ in routes():
+        slots = re.findall(r"<(?:\w+:)?(\w+)>", pattern)
+        usual, states = _usual(world, c, pattern), _states(world, c, route)
+        for state, changes in ({"": {}} | states).items():
+            args = usual | changes
+            found.append(Address(route, pattern, {slot: args[slot] for slot in slots}, state))
+    return found
+
+
+def _usual(world, c, pattern):
+    first = pattern.removeprefix("api/v1/").partition("/")[0]
+    things = {
+        "clubs": c.club,
+        "seasons": c.season,
+        "events": c.tournament,
+        "players": c.players[0],
+        "teams": c.team,
+        "fixtures": c.fixture,
+    }
+    links = {
+        "setup": world.setup,
+        "invitation": c.invitation,
+        "reset": c.reset,
+        "n": c.night_link,
+        "t": c.table_link,
+        "e": c.event_link,
+        "f": c.team_link,
+        "m": c.members,
+        "calendars": c.calendar,
+    }
+    args = {
+        "ref": c.game.pk,
+        "game_id": c.game.pk,
+        "hand_id": c.hand.pk,
+        "game_pk": (c.fixture_game if first == "f" else c.game).pk,
+        "fixture_pk": c.fixture.pk,
+        "team_pk": c.team.pk,
+        "link_pk": c.invitation.pk,
+        "link": c.api.pk,
+        "user_pk": c.fellow.pk,
+        "upload": c.upload.pk,
+        "ruling": c.ruling.pk,
+        "entrant": c.entrant.pk,
+        "number": 3,
+        "layout": "games",
+        "what": "games",
+        "format": "csv",
+    }
+    if first in things:
+        args["pk"] = things[first].pk
+    if first in links:
+        args["token"] = links[first].token
+    return args
+
+
+def _states(world, c, route):
+    """A route's further addresses. The state "" changes its first."""
+
+    def of(**things):
+        return {state.replace("_", " ").replace("usual", ""): {"pk": one.pk} for state, one in things.items()}
+
+    def by(**links):
+        return {state.replace("_", " "): {"ref": link.token} for state, link in links.items()}
+
+    exports = {
+        f"{what} {format}": {"what": what, "format": format}
+        for what, format in (
+            ("standings", "json"),
+            ("players", "csv"),
+            ("hands", "csv"),
+            ("workbook", "xlsx"),
+        )
+    }
+    scorers = by(scorer=c.scoring, quick=world.quick)
+    stages = of(knockout=c.knockout, round_robin=c.round_robin, unbegun=c.unbegun)
+    nights = of(night=c.night, empty=c.empty_night, closed=c.closed_night, fixtures=c.fixture.event)
+    years = of(league=c.league, closed=c.closed_season, empty=c.empty_season)
+    table = {
+        "game": scorers
+        | by(watcher=c.watch, finished_scorer=c.finished_scoring, table=c.table_scoring)
+        | {"finished": {"ref": c.finished.pk}, "paper": {"ref": c.paper_game.pk}},
+        "game-live game-menu game-share game-history game-rules": scorers | by(watcher=c.watch),
+        "game-tap game-score game-seats hand-new": scorers,
+        "game-chart": {"": {"ref": c.finished.pk}} | by(watcher=c.watch),
+        "game-next": {"": {"ref": c.finished.pk}} | by(scorer=c.finished_scoring),
+        "game-file": {"": {"ref": world.quick.token}},
+        "game-reviewed": {"": {"ref": c.paper_game.pk}},
+        "hand-restore": {"": {"hand_id": c.removed_hand.pk}},
+        "event event-standings event-settings": stages | nights,
+        "event-score event-withdraw night-link-replace": of(usual=c.night),
+        "event-files event-stats event-text event-log": of(night=c.night, empty=c.empty_night),
+        "event-reopen": of(usual=c.closed_night),
+        "event-delete": of(usual=c.empty_night),
+        "desk check-in event-rounds board event-paper event-print event-cards print-cards": stages,
+        "event-set-up": of(usual=c.unbegun),
+        "event-knockout": of(usual=c.round_robin),
+        "event-ranking": of(knockout=c.knockout),
+        "season season-events season-settings season-stats season-games": years,
+        "season-close season-playoffs season-csv api:season_standings": of(league=c.league),
+        "season-teams season-team-link season-fixtures-plan": of(usual=c.league),
+        "season-reopen": of(usual=c.closed_season),
+        "season-delete": of(usual=c.empty_season),
+        "fixture": of(played=c.played_fixture, postponed=c.postponed, later=c.later_fixture),
+        "player player-edit": of(unplayed=c.players[-1]),
+        "club-export season-export event-export": exports,
+    }
+    return next((states for names, states in table.items() if route in names.split()), {})
