@@ -186,7 +186,7 @@ def cached_hall(stamp: Stamp) -> Hall | None:
 
 
 def hall_of(event: Event) -> Hall:
-    """`event` must have just been read. The hall's own copy of it is shared, so it carries no rights."""
+    """`event` must have just been read. Other visitors will share it, so take no rights from `Hall.event`."""
     with _halls_lock:
         if hall := cached_hall(Stamp(event.pk, event.uid, event.version)):
             return hall

@@ -118,6 +118,8 @@
     const row = target.closest(".entry");
     if (target.type === "checkbox" && row.dataset.state) save(row);
   });
+  // An Enter held down past the last row must not start the next round.
+  onward?.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   form.addEventListener("submit", (event) => event.preventDefault());
   // B ticks it, so that Tab runs straight down the scores.
   rows.forEach((row) => (field(row, "bell").tabIndex = -1));

@@ -19,7 +19,7 @@ from games.queries.tournament import Tournament, load_tournament
 from games.rules import Ending, limits, words
 from games.services.base import Refused
 from games.services.paper import result_mark, type_score, typed_result
-from games.services.rounds import begin_rounds
+from games.services.rounds import begin_rounds, start_round
 from games.views.common import refusals
 from games.views.hall import tournament_event
 from games.views.paper_rows import Box, Group, Row, answer, shown, wants_one_row
@@ -156,14 +156,15 @@ def _state(sheet: Sheet) -> tuple[str, str]:
 
 @require_POST
 def begin(request: HttpRequest, pk: int) -> HttpResponse:
-    """Paper can be typed only into rounds that have begun. A night with no desk begins them here."""
+    """Only a round that has begun can be typed: the next one, or for whole cards all that are left."""
     event = tournament_event(request, pk, change=True)
     through = min(number_in(request.POST.get("through", "")) or 0, limits.ROUNDS)
+    actor, asked = access.actor(request), request.GET.copy()
     with refusals(request):
-        begin_rounds(event=event, actor=access.actor(request), through=through)
-    asked = request.GET.copy()
-    if "card" not in asked:
-        asked["round"] = str(through)
-    return redirect(
-        f"{reverse('event-cards' if 'card' in asked else 'event-paper', args=[pk])}?{asked.urlencode()}"
-    )
+        if "card" in asked:
+            begin_rounds(event=event, actor=actor, through=through)
+        else:
+            asked["round"] = str(through)
+            start_round(event=event, actor=actor, number=through)
+    page = reverse("event-cards" if "card" in asked else "event-paper", args=[pk])
+    return redirect(f"{page}?{asked.urlencode()}")
