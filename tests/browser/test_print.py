@@ -33,8 +33,6 @@ def page_counts(page, event, sheet):
 def test_each_sheet_takes_the_pages_it_should_on_letter_and_a4(new_page):
     event = long_named(13, rounds=10)
     make_table_links(event=event, actor=ORGANISER, tables=3)
-    event.standings_options = {"prizes": ["loners", "euchres", "high", "low"]}
-    event.save(update_fields=["standings_options"])
     play_rounds(event)
     page = new_page(desktop=True, client=organiser_client(event.club))
     expected = {"signs/": 2, "poster/": 1, "cards/": 4, "cards/?numbers=2,9": 1, "sheets/": 7}
