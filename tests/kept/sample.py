@@ -24,6 +24,7 @@ from tests.factories import (
     phone,
     play,
 )
+from tests.tournaments import make_tournament, play_rounds
 
 NAMES = ("Alder", "Birch", "Cedar", "Zoë", "O'Neil, Jr.", "李明", "=1+1", "Willow", "Yew")
 
@@ -46,6 +47,8 @@ def fill():
     sheet = play(game, made(0), march(1), euchred(2), actor=phone(game))
     undo(game=game, actor=ORGANISER, key="an undo's key", hand_key=sheet.last_key)
     record_hand(game=game, actor=phone(game, "another"), hand=made(3), key="a held hand's key", number=1)
+    play_rounds(make_tournament(players, club=club), 2)
+    play_rounds(make_tournament(4, "knockout", club=club))
     quick = make_game()
     play(quick, march(0), actor=phone(quick))
 
