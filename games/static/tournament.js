@@ -1,4 +1,4 @@
-// Finding a name at check-in, and the round clock. The pages work without either.
+// Comforts for check-in and the desk. The pages work without them.
 
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const nameIn = (row) => plain(row.querySelector("[data-name]").textContent);
@@ -48,11 +48,10 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => (button.disabled = false), 5000);
 });
 
-// Counts from what the server said was left, since this device's own clock may be wrong.
-setInterval(() => {
-  for (const clock of document.querySelectorAll("[data-seconds-left]")) {
-    clock.endsAt ??= Date.now() + 1000 * clock.dataset.secondsLeft;
-    const left = Math.max(0, Math.round((clock.endsAt - Date.now()) / 1000));
-    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+// The second half of a double click would land on the ticked name, and untick it.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest(".check-in button, .check-in .name")) {
+    event.preventDefault();
+    event.stopPropagation();
   }
-}, 250);
+}, { capture: true });

@@ -40,7 +40,8 @@ def test_from_set_up_to_a_knockout(new_page):
     press("Create the tournament")
 
     press("Go to check-in", "link")
-    for name in NAMES[:7]:
+    page.get_by_role("button", name=NAMES[0]).dblclick(delay=150)
+    for name in NAMES[1:7]:
         press(name)
     page.get_by_label("Find a name").fill("zoe")
     expect(page.get_by_role("button", name="Wilhelmina")).to_be_hidden()
