@@ -61,8 +61,8 @@ class Row:
         return {name: data.get(f"{self.prefix}-{name}", "") for name in self.names}
 
     def is_touched(self, data: QueryDict) -> bool:
-        was = data.get(f"{self.prefix}-was")
-        return was is not None and was != self._joined(self.typed(data))
+        is_sent = any(f"{self.prefix}-{name}" in data for name in self.names)
+        return is_sent and data.get(f"{self.prefix}-was") != self._joined(self.typed(data))
 
     def filled(self) -> Iterator[tuple[str, list[tuple[Box, str]]]]:
         return (
@@ -112,7 +112,9 @@ def answer(
 ) -> HttpResponse:
     data, moved = request.POST, "The seating has changed since this page was opened, so"
     if wants_one_row(request):
-        found = [_saved(row, data, save) for row in rows if row.prefix == data["only"]]
+        # Putting a row back as it was is how its question or its refusal is dropped.
+        asked = [row for row in rows if row.prefix == data["only"]]
+        found = [_saved(row, data, save) if row.is_touched(data) else row for row in asked]
         row = found[0] if found else Row("", "", "", [], state="refused", message=f"{moved} reload it.")
         return JsonResponse(
             {name: getattr(row, name) for name in ("state", "message", "seen", "answer", "was")}

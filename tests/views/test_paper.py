@@ -80,6 +80,16 @@ def test_a_plain_form_asks_before_ending_a_phones_game(night):
     assert scores(event)[0] == [10, 4]
 
 
+def test_emptying_a_row_again_drops_its_question(night):
+    _, client, address, games = night
+    play(games[0], made(0), actor=phone(games[0]))
+    untouched = form_of(client.get(address)) | {"only": f"game{games[0].pk}"}
+    assert (
+        client.post(address, untouched | typed(games[0], points0=10, points1=4)).json()["state"] == "question"
+    )
+    assert client.post(address, untouched).json()["message"] == "On a phone: 1–0"
+
+
 def test_counts_survive_a_correction_made_while_they_are_hidden(night):
     _, client, address, games = night
     client.post(
