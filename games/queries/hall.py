@@ -82,7 +82,7 @@ class Hall:
         )
         stages = list({round_.stage_id: round_.stage for round_ in rounds}.values())
         last = rounds[-1] if rounds else None
-        if not last or (last.begun and not last.is_playing and not last.stage.is_knockout):
+        if not last or (last.begun and not getattr(last, "is_playing", False) and not last.stage.is_knockout):
             # Only now can there be a stage that has no round yet.
             stages = list(self.event.stages.order_by("number"))
         return Tournament(self.event, stages, rounds, [])

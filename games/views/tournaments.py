@@ -3,27 +3,24 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games import access
 from games.forms.house_rules import RulesForm
 from games.forms.tournaments import FormatForm, KnockoutForm, TournamentForm
-from games.models import Event
 from games.queries.bracket import order_of_merit
 from games.queries.set_up import describe
 from games.queries.tournament import Tournament, load_tournament
 from games.rules import Rules, preset
 from games.services import knockout, tournaments
 from games.views.common import refusals
+from games.views.hall import tournament_event
 from games.views.posting import form_page, posted
 
 
 def fetch_tournament(request: HttpRequest, pk: int, *, change: bool = True) -> Tournament:
-    event = access.event(request, pk, change=change)
-    if event.kind != Event.Kind.TOURNAMENT:
-        raise Http404
-    return load_tournament(event)
+    return load_tournament(tournament_event(request, pk, change=change))
 
 
 def _summary(format_form: FormatForm, rules_form: RulesForm) -> str:
