@@ -77,8 +77,7 @@ def start_next_game(
             _check_quota(game.origin)
         players = _next_players(sheet, newcomer)
         if new_partners:
-            # One stays put and the rest move round, which goes through every partnership in turn.
-            players = [players[0], players[-1], *players[1:-1]]
+            players = _with_new_partners(players)
         game.next_game = create_game(
             actor=actor,
             players=players,
@@ -90,6 +89,15 @@ def start_next_game(
         )
         settle(sheet, actor, also=["next_game"])
         return game.next_game
+
+
+def _with_new_partners(players: list[Player]) -> list[Player]:
+    """One stays put and the rest move round a ring, which goes through every partnership in turn."""
+    half = len(players) // 2
+    # Folded like this, partners are equally far from the ring's two ends.
+    first, *rest = players[:half] + players[half:][::-1]
+    ring = [first, *rest[1:], rest[0]]
+    return ring[:half] + ring[half:][::-1]
 
 
 def _next_players(sheet: Sheet, newcomer: tuple[int, Player] | None) -> list[Player]:

@@ -9,7 +9,9 @@ function addUp(state, taps) {
 
   for (const { fields, entry } of taps) {
     const lastKey = entries.at(-1)?.key ?? "";
-    if (fields.undo) {
+    if (fields.undo && fields.undo === unplaced.at(-1)?.key) {
+      dealer = unplaced.pop().dealer;
+    } else if (fields.undo) {
       if (fields.undo !== lastKey) continue;
       undone.push(entries.pop());
       dealer = undone.at(-1).dealer ?? dealer;
@@ -26,7 +28,8 @@ function addUp(state, taps) {
       dealer = entry.next ?? dealer;
     } else {
       // Another phone has entered hands since, and the server will match them up.
-      unplaced.push(entry);
+      unplaced.push({ ...entry, key: fields.key });
+      dealer = entry.next ?? dealer;
     }
   }
 
@@ -34,5 +37,7 @@ function addUp(state, taps) {
   const handsLeft = state.limit && Math.max(state.limit - entries.filter(({ played }) => played).length, 0);
   const [best, second] = [...scores].sort((a, b) => b - a);
   const looksOver = handsLeft === 0 || (state.target && best >= state.target && best - second >= state.winBy);
-  return { entries, unplaced, redo: undone.at(-1), scores, dealer, finished, handsLeft, looksOver };
+  // The next hand follows this phone's own last, or it would compete with one of them for a place.
+  const last = unplaced.at(-1) ?? entries.at(-1);
+  return { entries, unplaced, last, redo: undone.at(-1), scores, dealer, finished, handsLeft, looksOver };
 }

@@ -18,12 +18,13 @@
   let view = addUp(state, []);
   let trouble = null;
   let caughtUp = false;
+  let theirs = null;
 
   // Drawing
 
   function draw() {
     const taps = waiting();
-    const lastKey = view.entries.at(-1)?.key;
+    const lastKey = view.last?.key;
     const chosen = each("#taps :checked").map(({ id }) => id);
     const focused = game.contains(document.activeElement) ? document.activeElement : null;
     view = addUp(state, taps);
@@ -32,7 +33,9 @@
     if (canScore) {
       one(".pad").classList.toggle("one-tap", /(^|; )one_tap=1/.test(document.cookie));
       // A half-entered hand is dropped once the sheet moves on: another phone has just scored it.
-      if (lastKey === view.entries.at(-1)?.key) chosen.forEach((id) => one(`#${id}`)?.setAttribute("checked", ""));
+      if (lastKey === view.last?.key) chosen.forEach((id) => one(`#${id}`)?.setAttribute("checked", ""));
+      // Or a second scorekeeper, a few seconds behind, would enter it again as the next hand.
+      if (theirs && theirs === view.last?.key) one(".last").dataset.from = "From another phone";
       if (focused) refocus(focused);
     }
     drawSync(taps);
@@ -58,8 +61,8 @@
       one(".finished")?.remove();
     }
     one(".pad").hidden = view.finished;
-    one("#said").textContent = view.entries.at(-1)?.text ?? "No hands yet.";
-    one("#undo").disabled = !view.entries.length;
+    one("#said").textContent = view.last?.text ?? "No hands yet.";
+    one("#undo").disabled = !view.last;
     one("#redo").hidden = !view.redo;
     each("[data-deals]").forEach((mark) => (mark.hidden = Number(mark.dataset.deals) !== view.dealer));
     each("[data-choice]").forEach((button) => (button.disabled = JSON.parse(button.dataset.choice).next?.[view.dealer] === null));
@@ -88,6 +91,7 @@
     sync.className = cause ? "unsent" : "";
 
     one("#stuck")?.remove();
+    if (!trouble) one("#stay")?.remove();
     if (trouble?.why && taps.length) {
       const discard = make("button", { type: "button", className: "quiet" }, "Discard them");
       discard.onclick = () => confirm("Discard the hands that are not yet sent?") && (waiting().forEach(outbox.forget), draw());
@@ -137,8 +141,10 @@
     const { status, headers } = answer?.response ?? {};
     const isOurs = status === 204 || (status === 200 && headers.has("Game-Version"));
     trouble = isOurs ? null : { problem: status === 404 ? "refused" : status >= 500 ? "server" : "signal" };
-    if (isOurs && status === 200) receive(answer.text);
-    else drawSync([]);
+    if (!isOurs || status === 204) return drawSync([]);
+    const newest = stateOf(answer.text).entries.at(-1)?.key;
+    if (!view.entries.some(({ key }) => key === newest)) theirs = newest;
+    receive(answer.text);
   }
 
   // Taps
@@ -154,14 +160,14 @@
       draw();
       return scrollTo(0, 0);
     }
-    const follows = view.entries.at(-1)?.key ?? "";
-    if (button.id === "undo") {
+    const follows = view.last?.key ?? "";
+    if (event.detail > 1 && button.closest(".points, .extras, .last")) {
+      // An unsteady finger, not a second hand or a second undo.
+      return;
+    } else if (button.id === "undo") {
       outbox.add({ game: uid, url, fields: { undo: follows } });
     } else if (button.id === "redo") {
       outbox.add({ game: uid, url, fields: { redo: view.redo.key } });
-    } else if (event.detail > 1 && button.closest(".points, .extras")) {
-      // An unsteady finger, not a second hand.
-      return;
     } else {
       const choice = JSON.parse(button.dataset.choice);
       const fields = { choice: button.value, follows, dealer: view.dealer, seating: state.seating, trump: one("[name=trump]:checked").value };
@@ -173,6 +179,19 @@
     draw();
     outbox.flush();
   });
+
+  // Leaving with no signal ends on the browser's error page, and Back can't bring the game up again.
+  function stay(event) {
+    if (trouble?.problem !== "signal" || !canScore) return;
+    event.preventDefault();
+    one("#stay")?.remove();
+    const notice = make("p", { id: "stay", className: "notice warning" }, "That needs a signal. Keep this page open: you can still score and undo.");
+    notice.setAttribute("role", "alert");
+    one(".play").prepend(notice);
+    scrollTo(0, 0);
+  }
+  addEventListener("click", (event) => event.target.closest("a[href^='/']") && stay(event));
+  addEventListener("submit", stay);
 
   // Enter on a caller would press the form's first button, which is Undo.
   game.addEventListener("keydown", (event) => {

@@ -1,6 +1,7 @@
 """What the game's pages do when a write is refused."""
 
 from collections.abc import Callable
+from hashlib import sha256
 from typing import Any
 
 from django.contrib import messages
@@ -29,6 +30,12 @@ def refuse(request: HttpRequest, seen: access.GameAccess, refusal: Exception) ->
     return redirect(seen.url)
 
 
+def _key(request: HttpRequest, form: BaseForm) -> str:
+    """The page's key with its answers, as Back can show the same page again to be answered differently."""
+    answers = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    return sha256(repr((form.cleaned_data["key"], answers)).encode()).hexdigest()[:32]
+
+
 def submit(
     request: HttpRequest, seen: access.GameAccess, form: BaseForm, write: Callable[..., object]
 ) -> HttpResponse | None:
@@ -36,7 +43,7 @@ def submit(
     if not form.is_valid():
         return None
     try:
-        write(game=seen.game, actor=access.actor(request, seen.link), key=form.cleaned_data["key"])
+        write(game=seen.game, actor=access.actor(request, seen.link), key=_key(request, form))
     except (Refused, IllegalHand) as refusal:
         if consent_context(request, seen, refusal):
             return refuse(request, seen, refusal)

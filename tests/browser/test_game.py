@@ -8,7 +8,7 @@ from pypdf import PdfReader
 from games.rules import PRESETS, preset
 from games.services.links import link_for
 from tests.browser.table import all_sent, open_game, score, shows
-from tests.factories import make_club, make_game, make_night, make_players, organiser_client
+from tests.factories import made, make_club, make_game, make_night, make_players, organiser_client, play
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -114,3 +114,30 @@ def test_the_longest_rules_sheet_prints_on_one_page(new_page, paper):
     pages = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
     assert len(pages) == 1
     assert "spades as trump" in pages[0].extract_text()
+
+
+def test_a_double_tap_on_undo_takes_back_one_hand(new_page):
+    page = open_game(new_page(), make_game(hands=[made(0)] * 3))
+    page.get_by_role("button", name="Undo").dblclick()
+    all_sent(page)
+    shows(page, 2, 0)
+
+
+def test_a_hand_from_another_phone_is_marked_until_this_one_scores(new_page):
+    game = make_game()
+    page = open_game(new_page(), game)
+    play(game, made(0))
+    expect(page.locator(".last")).to_have_attribute("data-from", "From another phone")
+    score(page, "Bob", "Made it")
+    all_sent(page)
+    expect(page.locator("[data-from]")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", ["100%", "200%"])
+def test_ordinary_names_and_outcomes_are_not_cut_short(new_page, size):
+    page = open_game(new_page(), make_game(players=make_players(None, ["Margaret", "Bob", "Dorothy", "Di"])))
+    page.evaluate("size => { document.documentElement.style.fontSize = size }", size)
+    page.locator("label.caller").first.click()
+    words = page.locator(".caller span, .outcomes span:visible" + ", .names span" * (size == "100%"))
+    cut = "n => n.scrollWidth > n.clientWidth || n.scrollHeight > n.clientHeight + 8"
+    assert words.evaluate_all(f"nodes => nodes.filter({cut}).map(n => n.textContent)") == []

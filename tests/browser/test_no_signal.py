@@ -173,3 +173,49 @@ def test_a_secure_site_installs_stays_awake_and_reopens_with_no_signal(new_page,
     context.set_offline(False)
     all_sent(page)
     assert stored(game) == [2, 1]
+
+
+def test_links_and_buttons_that_need_a_signal_leave_the_game_open(new_page):
+    page = open_game(new_page(), make_game(hands=[march(0)] * 5))
+    page.context.set_offline(True)
+    expect(page.locator("#sync")).to_have_text("No signal")
+    for role, name in [("link", "Menu"), ("button", "Rematch")]:
+        page.get_by_role(role, name=name).click()
+        expect(page.get_by_role("alert")).to_contain_text("That needs a signal")
+    page.context.set_offline(False)
+    expect(page.locator("#stay")).to_have_count(0)
+    page.get_by_role("button", name="Rematch").click()
+    shows(page, 0, 0)
+
+
+def test_a_phone_that_catches_sight_of_anothers_hands_still_follows_its_own(new_page):
+    game = make_game()
+    page = open_game(new_page(), game)
+    page.route("**/tap/", lambda route: route.abort())
+    score(page, "Ann", "Made it")
+    score(page, "Bob", "Made it")
+    play(game, made(0))
+    page.reload()
+    score(page, "Cy", "All five")
+    page.get_by_role("button", name="Undo").click()
+    score(page, "Bob", "Made it")
+    expect(page.locator("#sync")).to_contain_text("3 hands not yet sent")
+    page.unroute("**/tap/")
+    all_sent(page)
+    assert (stored(game), game.hands.filter(state="held").count()) == ([1, 2], 0)
+
+
+def test_hands_that_wait_behind_a_difference_are_settled_before_any_more(new_page):
+    game = make_game()
+    page = open_game(new_page(), game)
+    page.context.set_offline(True)
+    score(page, "Ann", "Made it")
+    score(page, "Bob", "Made it")
+    play(game, march(0))
+    page.context.set_offline(False)
+    all_sent(page)
+    expect(page.locator(".pad")).to_be_hidden()
+    page.get_by_role("button", name="Keep this").click()
+    score(page, "Bob", "Made it")
+    all_sent(page)
+    assert stored(game) == [2, 2]

@@ -215,3 +215,25 @@ def test_an_impossible_final_score_is_refused_until_the_organiser_gives_a_reason
     client.post(f"{game.get_absolute_url()}score/", score)
     assert sheet_of(game).game.scores == [14, 3]
     assert "played on by mistake" in client.get(f"/events/{game.event_id}/log/").text
+
+
+@pytest.mark.parametrize(("table", "games"), [("standard", 3), ("six-handed", 5)])
+def test_new_partners_go_through_every_partnership(client, table, games):
+    game, pairs = make_game(rules=preset(table)), set()
+    for _ in range(games):
+        names, sides = play(game, *[loner(0)] * 3).names(), game.rules.sides
+        pairs |= {frozenset(names[side::sides]) for side in range(sides)}
+        client.post(f"{address(game)}next/", {"how": "partners"})
+        game = Game.objects.latest("pk")
+    assert len(pairs) == games * game.rules.sides
+
+
+def test_a_form_reached_by_back_can_be_answered_differently_but_not_twice(client):
+    game, key = make_game(), new_key()
+    row = play(game, made(0)).live[0]
+    for result in ("all", "euchred"):
+        client.post(f"{address(game)}hands/{row.pk}/", {"key": key, "maker": 0, "result": result})
+    assert sheet_of(game).replay.scores == (0, 2)
+    for _ in range(2):
+        client.post(f"{address(game)}hands/{row.pk}/before/", {"key": key, "maker": 0, "result": "made"})
+    assert sheet_of(game).replay.scores == (1, 2)
