@@ -8,7 +8,7 @@ from uuid import UUID
 
 from games.rules import Rules, UnplayableRules, limits
 from games.sheets.headers import Header
-from games.sheets.names import tidy
+from games.sheets.names import name_key, tidy
 from games.sheets.records import BadFile, Options, Place, Problem, Reading, SeatRecord
 from games.sheets.rules_text import read_rules
 
@@ -84,7 +84,9 @@ class Row:
         text = self.text(role)
         if not text:
             return None
-        found = _WHOLE.fullmatch(text) or _WHOLE.fullmatch(_NUMBERED.sub("", text.replace("−", "-")))
+        found = _WHOLE.fullmatch(text) or _WHOLE.fullmatch(
+            _NUMBERED.sub("", name_key(text[:40]).replace("−", "-"))
+        )
         if not found:
             self.fail(role, f"{quoted(text)} is not a whole number.")
         elif not low <= int(found[1]) <= high:

@@ -17,3 +17,8 @@ def tidy(text: str) -> str:
     """Text on one line, with single spaces and no control characters."""
     shown = (c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
     return " ".join("".join(c for c in shown if c not in "\u200b\ufeff").split())
+
+
+def bare(name: str) -> str:
+    """A name without its accents, spaces and punctuation, for spotting one that was typed two ways."""
+    return "".join(c for c in unicodedata.normalize("NFD", name_key(name)) if c.isalnum())

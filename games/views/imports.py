@@ -60,6 +60,7 @@ def preview(request: HttpRequest, pk: int, upload: int) -> HttpResponseBase:
             return redirect(_afterwards(club, plan))
         plan = plan_import(club, reading)
         context |= {"plan": plan, "outcome": outcome(plan, "This will add").replace("was added", "to add")}
+        context["is_undated"] = any(not (n.event or n.games[0].date) for n in plan.nights if n.games)
         context["games"] = [
             ([" & ".join(map(str, side)) for side in game.sides], game) for game in plan.games[:_SAMPLE_GAMES]
         ]

@@ -29,6 +29,15 @@ def test_names_match_whatever_their_case_and_spaces(club):
     assert sorted(club.players.values_list("name", flat=True)) == ["Ann", "Cy", "Di", "Zoë"]
 
 
+def test_a_name_that_nearly_matches_is_pointed_out(club):
+    make_players(club, ["Zoë"])
+    plan = bring(club, f"{HEAD}\nZoe,Bob,10,Cy,Di,7\nZoë,Bob,10,Cy,Di.,7")
+    assert [str(warning) for warning in plan.warnings] == [
+        "Line 2: “Zoe” is taken as a new player, not as Zoë.",
+        "Line 3: “Di.” is taken as a new player, not as Di.",
+    ]
+
+
 def test_namesakes_are_not_guessed_between(club):
     senior, _ = (Player.objects.create(club=club, name="Ann", note=note) for note in ("senior", "junior"))
     with pytest.raises(BadFile, match=r"Line 2: “Ann” could be Ann \(senior\) or Ann \(junior\)"):

@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 
 from games.models import Club, Player, Team
 from games.queries.roster import Roster, name_key
+from games.sheets.names import bare
 from games.sheets.records import BadFile, ByeRecord, GameRecord, Named, Problem, Reading, Record, listed
 
 
@@ -52,6 +53,16 @@ class People:
         problems += [problem for game in reading.games for problem in self._seated_twice(game)]
         if problems:
             raise BadFile(*problems)
+        self.warnings = list(self._near_misses(lines))
+
+    def _near_misses(self, lines: dict[Named, tuple[int, ...]]) -> Iterator[Problem]:
+        spellings = {bare(str(player)): player for player in self.roster.players(retired=True)}
+        for named, player in self.players.items():
+            if not (player.pk or named.id) and (letters := bare(str(player))):
+                like = spellings.setdefault(letters, player)
+                if like is not player:
+                    message = f"“{player}” is taken as a new player, not as {like}."
+                    yield Problem(message, lines[named])
 
     def _find(self, named: Named) -> list[Player]:
         if named.id in self._by_uid:

@@ -83,7 +83,8 @@ class Plan:
 
 def plan_import(club: Club, reading: Reading) -> Plan:
     """Reads only. Raises `BadFile` for what can't go into this club."""
-    plan = Plan(People(club, reading), list(reading.warnings))
+    people = People(club, reading)
+    plan = Plan(people, reading.warnings + people.warnings)
     nights = _nights(reading)
     known = _Known(club, plan, nights)
     for night in nights:
