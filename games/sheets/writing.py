@@ -8,6 +8,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
 import xlsxwriter
@@ -92,14 +93,19 @@ def as_xlsx(*tables: Table) -> Iterator[bytes]:
 def _fill_sheet(book: Any, title: str, columns: Sequence[str], rows: Iterator[Sequence[Cell]]) -> bool:
     """Write rows until they run out or the sheet is full, and say whether it filled."""
     sheet = book.add_worksheet(title)
-    heading = book.add_format({"bold": True, "bottom": 1, "bg_color": "#E3EEE4"})
-    day, decimal = (book.add_format({"num_format": shape}) for shape in ("yyyy-mm-dd", "0.00#"))
+    whole, decimal, day, flag = (
+        book.add_format({"num_format": shape, "align": "center"})
+        for shape in ("0", "0.00", "yyyy-mm-dd", '"TRUE";"TRUE";"FALSE"')
+    )
     # A heading needs room for its filter button.
     widths = [len(name) + 3 for name in columns]
+    first = list(islice(rows, min(100, _XLSX_ROWS)))
     for column, name in enumerate(columns):
-        _write_text(sheet, 0, column, name, heading)
+        is_text = any(isinstance(row[column], str) for row in first)
+        heading = {"bold": True, "bottom": 1, "bg_color": "#E3EEE4", "align": "left" if is_text else "center"}
+        _write_text(sheet, 0, column, name, book.add_format(heading))
     line = 0
-    for line, row in enumerate(rows, 1):
+    for line, row in enumerate(chain(first, rows), 1):
         for column, cell in enumerate(row):
             if cell is None or cell == "":
                 continue
@@ -107,12 +113,12 @@ def _fill_sheet(book: Any, title: str, columns: Sequence[str], rows: Iterator[Se
                 _write_text(sheet, line, column, cell)
                 widths[column] = max(widths[column], len(cell))
             elif isinstance(cell, bool):
-                sheet.write_boolean(line, column, cell)
+                sheet.write_boolean(line, column, cell, flag)
             elif isinstance(cell, datetime.date):
                 sheet.write_datetime(line, column, cell, day)
                 widths[column] = max(widths[column], 10)
             else:
-                sheet.write_number(line, column, cell, decimal if isinstance(cell, float) else None)
+                sheet.write_number(line, column, cell, decimal if isinstance(cell, float) else whole)
         if line == _XLSX_ROWS:
             break
     for column, width in enumerate(widths):
