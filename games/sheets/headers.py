@@ -228,14 +228,17 @@ def _seat_players(header: Header, players: list[_Column], sides: int, scores: li
     each = len(players) // sides
     if any(column.side is not None for column in players):
         of_side = [column.side or 0 for column in players]
-    elif all(column.mark is not None for column in players):
+    elif len(set(passed := [sum(s.place < c.place for s in scores) for c in players])) == sides:
+        # Each score stands beside its own players, whatever they are numbered.
+        of_side = [count - passed[0] for count in passed]
+    elif len({(c.mark, "partner" in c.words) for c in players if c.mark is not None}) == len(players):
         marks = [column.mark or 0 for column in players]
         ranks = [sorted(set(marks)).index(mark) for mark in marks]
         if len(set(marks)) == sides or "seat" in players[0].words:
             of_side = [rank % sides for rank in ranks]
         else:
             of_side = [rank // each for rank in ranks]
-            if not players[0].place < scores[0].place < players[-1].place:
+            if each > 1:
                 first, second = (
                     header.titles[c.place] for c in sorted(players, key=lambda c: c.mark or 0)[:2]
                 )

@@ -19,6 +19,9 @@ def tidy(text: str) -> str:
     return " ".join("".join(c for c in shown if c not in "\u200b\ufeff").split())
 
 
-def bare(name: str) -> str:
-    """A name without its accents, spaces and punctuation, for spotting one that was typed two ways."""
-    return "".join(c for c in unicodedata.normalize("NFD", name_key(name)) if c.isalnum())
+def likenesses(name: str) -> list[str]:
+    """Keys that two names share when only accents or punctuation part them or, if long, one letter."""
+    bare = "".join(c for c in unicodedata.normalize("NFD", name_key(name)) if c.isalnum())
+    # A last letter is often an initial that tells two people apart.
+    places = range(len(bare) - 1) if len(bare) > 7 and bare.isalpha() else ()
+    return [bare, *(bare[:place] + bare[place + 1 :] for place in places)] if bare else []

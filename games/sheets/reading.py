@@ -60,6 +60,7 @@ def read_scores(content: bytes, options: Options) -> Reading:
 def _rows(source: Source, grid: Grid) -> Iterator[Row]:
     """The rows that hold scores, without the headings and sums that people put among them."""
     titles = [title.casefold() for title in grid.header.titles]
+    above, is_said = None, False
     for line, cells in grid.rows:
         row = Row(source, line, cells)
         first = next(filter(None, cells))
@@ -71,7 +72,31 @@ def _rows(source: Source, grid: Grid) -> Iterator[Row]:
         elif grid.is_csv and any(cells[len(titles) :]):
             row.fail(None, "This row has more cells than the header. Put quotes round a name with a comma.")
         else:
+            if "game_id" not in row.at and _carry_down(row, above) and not is_said:
+                is_said = True
+                row.warn(None, "An empty date, event or round is read as the one above it, here and below.")
+            above = row
             yield row
+
+
+def _carry_down(row: Row, above: Row | None) -> bool:
+    """People write a night's date, name or round on its first row only, or merge those cells."""
+    if above is None:
+        return False
+    given, carried = row.source.options.place, False
+    # From the widest down: once one of these changes, the narrower ones above no longer apply.
+    for role, option in (
+        ("season", given.season),
+        ("date", given.date),
+        ("event", given.name),
+        ("round", None),
+    ):
+        if row.text(role) not in ("", above.text(role)):
+            break
+        if above.text(role) and not row.text(role) and not option:
+            row.cells += [""] * (row.at[role] + 1 - len(row.cells))
+            row.cells[row.at[role]], carried = above.text(role), True
+    return carried
 
 
 def _entries(claim: Claim, rules: Rules, warnings: list[Problem]) -> Sequence[Hand]:

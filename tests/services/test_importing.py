@@ -30,10 +30,11 @@ def test_names_match_whatever_their_case_and_spaces(club):
 
 
 def test_a_name_that_nearly_matches_is_pointed_out(club):
-    make_players(club, ["Zoë"])
-    plan = bring(club, f"{HEAD}\nZoe,Bob,10,Cy,Di,7\nZoë,Bob,10,Cy,Di.,7")
+    make_players(club, ["Zoë", "Kathy Brandt"])
+    plan = bring(club, f"{HEAD}\nZoe,Bob,10,Cy,Di,7\nZoë,Cathy Brandt,10,Cy,Di.,7")
     assert [str(warning) for warning in plan.warnings] == [
         "Line 2: “Zoe” is taken as a new player, not as Zoë.",
+        "Line 3: “Cathy Brandt” is taken as a new player, not as Kathy Brandt.",
         "Line 3: “Di.” is taken as a new player, not as Di.",
     ]
 

@@ -28,6 +28,10 @@ RESULT = [("Ann & Bob", "Cy & Di", (10, 7))]
         ("North,South,East,West,N/S,E/W", None),
         ("Player 1 (Team A),Player 2 (Team A),Player 1 (Team B),Player 2 (Team B),Score (A),Score (B)", None),
         ("Player,Partner,Score,Player,Partner,Score", "Ann,Bob,10,Cy,Di,7"),
+        ("Player 1,Player 2,Score,Player 1,Player 2,Score", "Ann,Bob,10,Cy,Di,7"),
+        ("Player 1,Player 2,Score,Player 3,Player 4,Score", "Ann,Bob,10,Cy,Di,7"),
+        ("Player 1,Player 2,Player 1,Player 2,Score,Score", None),
+        ("Player 1,Player 2,Partner 1,Partner 2,Score 1,Score 2", "Ann,Cy,Bob,Di,10,7"),
         ("Seat 1,Seat 2,Seat 3,Seat 4,Score 1,Score 2", "Ann,Cy,Bob,Di,10,7"),
         ("Score 2,Score 1,Team 2,Team 1", "7,10,Cy/Di,Ann and Bob"),
         ("Game #,Team A,Team B,Score A,Score B,Winner,Notes", "412,Ann & Bob,Cy + Di,10.0,7,A,close"),
@@ -112,6 +116,19 @@ def test_the_order_of_day_and_month_is_never_guessed():
 def test_part_of_a_date_is_refused(cell):
     with pytest.raises(BadFile, match="not a whole date"):
         dates(cell)
+
+
+def test_a_date_or_round_written_once_holds_for_the_rows_below():
+    starts = ["2026-03-04,1", ",", ",2", "2026-03-11,", ","]
+    reading = read(f"Date,Round,{HEAD}" + "".join(f"\n{start},A,B,10,C,D,7" for start in starts))
+    assert [(game.date.day, game.round) for game in reading.games] == [
+        (4, 1),
+        (4, 1),
+        (4, 2),
+        (11, None),
+        (11, None),
+    ]
+    assert [warning.lines for warning in reading.warnings] == [(3,)]
 
 
 def test_the_file_outranks_the_options():

@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 
 from games.models import Club, Player, Team
 from games.queries.roster import Roster, name_key
-from games.sheets.names import bare
+from games.sheets.names import likenesses
 from games.sheets.records import BadFile, ByeRecord, GameRecord, Named, Problem, Reading, Record, listed
 
 
@@ -56,13 +56,13 @@ class People:
         self.warnings = list(self._near_misses(lines))
 
     def _near_misses(self, lines: dict[Named, tuple[int, ...]]) -> Iterator[Problem]:
-        spellings = {bare(str(player)): player for player in self.roster.players(retired=True)}
-        for named, player in self.players.items():
-            if not (player.pk or named.id) and (letters := bare(str(player))):
-                like = spellings.setdefault(letters, player)
-                if like is not player:
-                    message = f"“{player}” is taken as a new player, not as {like}."
-                    yield Problem(message, lines[named])
+        known = {key: one for one in self.roster.players(retired=True) for key in likenesses(str(one))}
+        new = {one.uid: named for named, one in reversed(self.players.items()) if not (one.pk or named.id)}
+        for named in sorted(new.values(), key=lambda one: (lines[one], one.name)):
+            keys = likenesses(named.name)
+            if like := next((known[key] for key in keys if key in known), None):
+                yield Problem(f"“{named}” is taken as a new player, not as {like}.", lines[named])
+            known |= dict.fromkeys(keys, self.players[named])
 
     def _find(self, named: Named) -> list[Player]:
         if named.id in self._by_uid:
