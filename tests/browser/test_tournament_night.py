@@ -114,7 +114,7 @@ def test_sixteen_are_expected_and_thirteen_come(new_page):
     night.press("Nils")
     expect(desk.get_by_text("13 checked in")).to_be_visible()
     desk.locator("[name$=name]").fill("Zoë Walk-in")
-    night.press("Check in")
+    night.press("Add")
     expect(desk.get_by_text("14 checked in")).to_be_visible()
     night.here ^= {leaver, "Nils", "Zoë Walk-in"}
 
