@@ -27,7 +27,7 @@ from games.services.hands import new_key, record_hand
 from games.services.importing.uploads import keep_upload
 from games.services.links import link_for, one_time_link
 from games.services.paper import type_card_line
-from games.services.standings import make_ruling
+from games.services.standings import make_ruling, make_season_ruling
 from games.standings.season import Scoring
 from tests.factories import (
     ORGANISER,
@@ -90,6 +90,15 @@ def _furnish(place, people, length):
     c.empty_season = Season.objects.create(club=club, name=name("Spring"))
     _add_night(c)
     _add_tournaments(c)
+    c.season_ruling = make_season_ruling(
+        season=c.season,
+        actor=actor,
+        key=new_key(),
+        kind="rank",
+        competitor=c.players[0].pk,
+        value=1,
+        reason=f"{c.players[0]} won a play-off",
+    )
 
     a, b, d, e = c.players[:4]
     header = [f"side_{side}_{what}" for side in (1, 2) for what in ("player_1", "player_2", "score")]
@@ -289,6 +298,7 @@ def _usual(world, c, pattern):
         "user_pk": c.fellow.pk,
         "upload": c.upload.pk,
         "ruling": c.ruling.pk,
+        "season_ruling": c.season_ruling.pk,
         "entrant": c.entrant.pk,
         "number": 3,
         "layout": "games",

@@ -1,6 +1,7 @@
 """Planning and moving fixtures, and saying who sits in one."""
 
 import datetime
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -95,7 +96,8 @@ class SeasonTeamsForm(forms.Form):
     def clean_new(self) -> list[tuple[str, list[str]]]:
         teams = []
         for number, line in enumerate(self.cleaned_data["new"].splitlines(), 1):
-            name, _, listed = line.rpartition(":")
+            marked = line if ":" in line else re.sub(r" [-–—=] ", ":", line, count=1)
+            name, _, listed = marked.rpartition(":")
             members = split_names(listed)
             if line.strip() and not 2 <= len(set(map(name_key, members))) <= _MOST_MEMBERS:
                 raise forms.ValidationError(

@@ -514,7 +514,13 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("points", "Points"), ("wins", "Wins"), ("rank", "Rank"), ("cut", "Cut")],
+                        choices=[
+                            ("points", "Points"),
+                            ("wins", "Wins"),
+                            ("rank", "Rank"),
+                            ("cut", "Cut"),
+                            ("total", "Total"),
+                        ],
                         max_length=6,
                     ),
                 ),
@@ -525,7 +531,10 @@ class Migration(migrations.Migration):
                 (
                     "event",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="rulings", to="games.event"
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rulings",
+                        to="games.event",
                     ),
                 ),
                 (
@@ -535,6 +544,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="+",
                         to="games.player",
+                    ),
+                ),
+                (
+                    "season",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rulings",
+                        to="games.season",
                     ),
                 ),
                 (
@@ -1035,6 +1053,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="ruling",
+            constraint=models.UniqueConstraint(fields=("season", "key"), name="season_ruling_key_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="ruling",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("event", None), ("season", None), _connector="XOR"),
+                name="ruling_has_one_table",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="ruling",
             constraint=models.CheckConstraint(
                 condition=models.Q(("player", None), ("team", None), _connector="XOR"),
                 name="ruling_has_one_subject",
@@ -1043,7 +1072,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="ruling",
             constraint=models.CheckConstraint(
-                condition=models.Q(("kind", "cut"), models.Q(("reason", ""), _negated=True), _connector="OR"),
+                condition=models.Q(
+                    ("kind__in", ["cut", "total"]), models.Q(("reason", ""), _negated=True), _connector="OR"
+                ),
                 name="ruling_has_reason",
             ),
         ),

@@ -1,25 +1,30 @@
-"""What an organiser decides about an event's standings."""
+"""What an organiser decides about an event's standings, or a season's table."""
 
 from django.db import models
 from django.utils import timezone
 
 from games.models.clubs import Player, Team
 from games.models.events import Event
+from games.models.seasons import Season
 from games.rules import limits
 from games.standings import Adjustment
 from games.standings.criteria import CARDS
 
 
 class Ruling(models.Model):
-    """An adjustment, a rank set by hand, or a card cut. Undoing one keeps the row."""
+    """An adjustment, a rank set by hand, a card cut, or a night's total. Undoing one keeps the row."""
 
     class Kind(models.TextChoices):
         POINTS = "points"
         WINS = "wins"
         RANK = "rank"
         CUT = "cut"
+        #: A whole night's points, from a spreadsheet that has no record of the games.
+        TOTAL = "total"
 
-    event = models.ForeignKey(Event, models.CASCADE, related_name="rulings")
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="rulings")
+    #: In place of the event, for a rank or a cut in the season's own table.
+    season = models.ForeignKey(Season, models.CASCADE, null=True, related_name="rulings")
     #: Made with the form, so that sending it twice rules once.
     key = models.CharField(max_length=64)
     kind = models.CharField(max_length=6, choices=Kind)
@@ -34,17 +39,23 @@ class Ruling(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["event", "key"], name="ruling_key_once"),
+            models.UniqueConstraint(fields=["season", "key"], name="season_ruling_key_once"),
+            models.CheckConstraint(
+                condition=models.Q(event=None) ^ models.Q(season=None), name="ruling_has_one_table"
+            ),
             models.CheckConstraint(
                 condition=models.Q(player=None) ^ models.Q(team=None), name="ruling_has_one_subject"
             ),
             models.CheckConstraint(
-                condition=models.Q(kind="cut") | ~models.Q(reason=""), name="ruling_has_reason"
+                condition=models.Q(kind__in=["cut", "total"]) | ~models.Q(reason=""), name="ruling_has_reason"
             ),
         ]
 
     def __str__(self) -> str:
         if self.kind == self.Kind.CUT:
             return f"Cut the cards: {CARDS[self.value]}"
+        if self.kind == self.Kind.TOTAL:
+            return f"The night's total, with no games on record: {self.value}"
         if self.kind == self.Kind.RANK:
             return f"Rank set to {self.value}: {self.reason}"
         return str(Adjustment(self.value, self.kind, self.reason))

@@ -20,13 +20,14 @@ def event_text(event: Event) -> list[str]:
         return lines + [_fixture_line(state) for state in load_states(fixtures_of().filter(event=event))]
 
     layout = lay_out(table, ranked, brief=True)
-    lines.append(f"{layout.headings[0]} (won–lost)")
+    has_games = any(row.totals.rounds for row in ranked)
+    lines.append(layout.headings[0] + " (won–lost)" * has_games)
     for row, line in zip(ranked, layout.lines, strict=True):
         t = row.totals
         record = f"{t.wins}–{t.losses}" + (f", {t.ties} tied" if t.ties else "")
         place = line.rank if row.tied else f"{line.rank}."
-        lines.append(f"{place} {line.name}: {line.cells[0]} ({record})")
-    won = [prize for prize in prizes(table) if prize.winners]
+        lines.append(f"{place} {line.name}: {line.cells[0]}" + f" ({record})" * has_games)
+    won = [prize for prize in prizes(table) if prize.winners and not prize.is_crowded]
     if won:
         lines.append("")
     for prize in won:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from games.models import Fixture, Game, Player, Season, Seat, Team
+from games.models import Event, Fixture, Game, Player, Ruling, Season, Seat, Team
 from games.rules import Ending
 from games.standings.fixtures import MatchScore
 
@@ -89,6 +89,12 @@ def fixtures_of(season: Season | None = None, team: Team | None = None) -> Query
     if team:
         fixtures = fixtures.filter(Q(match__home=team) | Q(match__away=team))
     return fixtures.order_by("event__date", "pk")
+
+
+def replaceable_nights(season: Season) -> QuerySet[Event]:
+    """Those that planning again replaces: no game has begun, and no ruling stands."""
+    ruled = Ruling.objects.filter(event__season=season, undone_at=None).values("event")
+    return season.events.filter(kind=Event.Kind.FIXTURES, games=None).exclude(pk__in=ruled)
 
 
 def load_states(fixtures: QuerySet[Fixture]) -> list[FixtureState]:

@@ -1,8 +1,10 @@
 """A knockout's bracket, worked out from its seeds and its games."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
+from typing import Any
 
 from django.db.models import OuterRef, Subquery
 
@@ -86,12 +88,18 @@ def opening_seeds(tournament: Tournament) -> list[int]:
 
 def load_draw(stage: Stage, seeds: list[int] | None = None) -> Draw:
     """One query."""
-    seeds = seeds or stage.seeds
+    return _draw(stage, seeds or stage.seeds, _games([stage]))
+
+
+def _games(stages: Sequence[Stage]) -> list[Game]:
     first_team = Subquery(Seat.objects.filter(game=OuterRef("pk"), number=0).values("team")[:1])
-    games = Game.objects.filter(stage=stage, match__code__gt="").select_related("match")
+    games = Game.objects.filter(stage__in=[stage.pk for stage in stages], match__code__gt="")
+    return list(games.select_related("match").annotate(first_team=first_team).order_by("pk"))
+
+
+def _draw(stage: Stage, seeds: list[int], games: Sequence[Any]) -> Draw:
     tallies: dict[str, Tally] = {}
-    for game in games.annotate(first_team=first_team).order_by("pk"):
-        assert game.match
+    for game in games:
         tallies.setdefault(game.match.code, Tally(game.match)).add(game, game.first_team)
 
     misfits: list[Tally] = []
@@ -107,7 +115,17 @@ def load_draw(stage: Stage, seeds: list[int] | None = None) -> Draw:
 
 def placings(stage: Stage) -> dict[int, int]:
     """Each team's place. Those out at the same point share one, and those still in share first."""
-    if not stage.seeds:
-        return {}
-    out = {team: place for place, team in load_draw(stage).bracket.placings}
-    return {team: out.get(team, 1) for team in stage.seeds}
+    return placings_in([stage]).get(stage.pk, {})
+
+
+def placings_in(stages: Sequence[Stage]) -> dict[int, dict[int, int]]:
+    """The `placings` of each of these that has been drawn, by its id, in one query."""
+    drawn = [stage for stage in stages if stage.seeds]
+    games = defaultdict(list)
+    for game in _games(drawn):
+        games[game.stage_id].append(game)
+    found = {}
+    for stage in drawn:
+        out = {team: place for place, team in _draw(stage, stage.seeds, games[stage.pk]).bracket.placings}
+        found[stage.pk] = {team: out.get(team, 1) for team in stage.seeds}
+    return found

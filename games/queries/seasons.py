@@ -4,17 +4,19 @@ import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import OuterRef, Q, Subquery
 
 from games.models import Event, Match, Season, Stage
-from games.queries.standings import final_table, nightly_results
+from games.queries.knockout import placings_in
+from games.queries.standings_results import Results
+from games.queries.standings_sql import Scope
 from games.rules import Rules
 from games.sheets import writing
 from games.standings import EXPORT_COLUMNS, Competitor, Options, Row, Table, Totals
 from games.standings.fixtures import MatchScore
-from games.standings.season import SCHEMES, Line, Night, Scoring, SeasonTables
+from games.standings.season import SCHEMES, Line, Night, Rulings, Scoring, SeasonTables
 
 SEASON_COLUMNS = (*EXPORT_COLUMNS, "season_score", "nights", "nights_dropped", "nights_needed", "movement")
 
@@ -28,6 +30,7 @@ class SeasonTable:
     scoring: Scoring
     options: Options
     teams: bool
+    tie_breaks: Sequence[str]
 
     @property
     def heading(self) -> str:
@@ -61,8 +64,12 @@ def _events(season: Season, by_placing: bool, until: datetime.date | None) -> li
         # A fixture can be played ahead of its night, and its games carry their own dates.
         events = events.filter(Q(date__lte=until) | Q(kind=Event.Kind.FIXTURES))
     if by_placing:
-        knockouts = Stage.objects.filter(event=OuterRef("pk"), format=Stage.Format.KNOCKOUT)
-        events = events.annotate(has_knockout=Exists(knockouts))
+        stages = Stage.objects.filter(event=OuterRef("pk"))
+        last = stages.filter(format=Stage.Format.KNOCKOUT).order_by("-number")
+        events = events.annotate(
+            first_format=Subquery(stages.order_by("number").values("format")[:1]),
+            **{f"knockout_{name}": Subquery(last.values(name)[:1]) for name in ("id", "seeds", "options")},
+        )
     if season.ranks_teams:
         match = Match.objects.filter(fixture__event=OuterRef("pk"))[:1]
         events = events.annotate(
@@ -71,20 +78,36 @@ def _events(season: Season, by_placing: bool, until: datetime.date | None) -> li
     return list(events.only("name", "date", "kind", "standings_options"))
 
 
+def _knockout_placings(events: Sequence[Any], teams: bool) -> dict[int, dict[int, int]]:
+    """By event, for those of `_events` that end in a knockout and rank whom the season ranks."""
+    stages = {
+        event.pk: Stage(pk=event.knockout_id, seeds=event.knockout_seeds, options=event.knockout_options)
+        for event in events
+        if event.knockout_seeds and Stage(format=event.first_format).has_teams == teams
+    }
+    placings = placings_in(list(stages.values()))
+    return {event: placings[stage.pk] for event, stage in stages.items()}
+
+
 def _load(
-    season: Season, scoring: Scoring, until: datetime.date | None
-) -> tuple[list[Event], SeasonTables, dict[int, Competitor]]:
+    season: Season, scoring: Scoring, until: datetime.date | None, *, ruled: bool = True
+) -> tuple[list[Event], SeasonTables, Results]:
     teams, options = season.ranks_teams, season_options(season)
     # A night's placings are those that its own page shows, so they follow its own options.
     by_placing = scoring.scheme == "placings"
     events = _events(season, by_placing, until)
-    results = nightly_results(events, teams=teams, options=None if by_placing else options, until=until)
-    events = [e for e in events if any(t.took_part for t in results.nights[e.pk].totals.values())]
+    each = {
+        e.pk: Options.from_json(e.standings_options, teams=teams) if by_placing else options for e in events
+    }
+    placings = _knockout_placings(events, teams) if by_placing else {}
+    scope = Scope(
+        events=list(each), season=season.pk, until=until, teams=teams, pairs={} if teams else placings
+    )
+    results = Results(scope, {0: options, **each})
+    events = [e for e in events if results.nights[e.pk].has_results]
     nights = []
     for event in events:
-        rows = results.table(event.pk).rows if by_placing else ()
-        if getattr(event, "has_knockout", False) and (final := final_table(event)).teams == teams:
-            rows = final.rows
+        rows = results.table(event.pk, placings=placings.get(event.pk)).rows if by_placing else ()
         length = getattr(event, "length", None)
         nights.append(
             Night(
@@ -94,29 +117,44 @@ def _load(
                 meetings=partial(results.meetings, night=event.pk),
             )
         )
-    return events, SeasonTables(nights, scoring, options, results.competitors), results.competitors
+    own = results.nights[0]
+    rulings = Rulings(own.overrides, {one: t.cuts for one, t in own.totals.items() if t.cuts})
+    return (
+        events,
+        SeasonTables(nights, scoring, options, results.competitors, rulings if ruled else None),
+        results,
+    )
 
 
 def season_table(season: Season, *, by: str = "", until: datetime.date | None = None) -> SeasonTable:
     """`by` is a scheme that a visitor chose to rank by instead. `until` gives the table as of that day."""
     scoring = Scoring.from_json(season.scoring)
     scoring = replace(scoring, scheme=by) if by else scoring
-    events, tables, competitors = _load(season, scoring, until)
+    events, tables, results = _load(season, scoring, until, ruled=not by)
     lines = tables.table()
     if season.ranks_teams and not season.closed_at:
         listed = {line.row.competitor for line in lines}
-        for team in season.teams.order_by("name"):
-            if team.pk not in listed:
-                competitors[team.pk] = Competitor(team.name, team.uid)
-                lines.append(Line(Row(team.pk, Totals()), {}, attended=0, needs=scoring.min_nights or 0))
-    return SeasonTable(events, lines, competitors, scoring, season_options(season), season.ranks_teams)
+        lines += [
+            Line(Row(team, Totals()), {}, attended=0, needs=scoring.min_nights or 0)
+            for team in results.nights[0].totals
+            if team not in listed
+        ]
+    return SeasonTable(
+        events,
+        lines,
+        results.competitors,
+        scoring,
+        season_options(season),
+        season.ranks_teams,
+        tables.tie_breaks,
+    )
 
 
 def season_race(season: Season) -> Race:
     """The table after each night, for no more queries than one table takes."""
     scoring = Scoring.from_json(season.scoring)
-    events, tables, competitors = _load(season, scoring, None)
-    names = {one: competitor.name for one, competitor in competitors.items()}
+    events, tables, results = _load(season, scoring, None)
+    names = {one: competitor.name for one, competitor in results.competitors.items()}
     return Race(events, names, tables.race(), SCHEMES[scoring.scheme].heading)
 
 

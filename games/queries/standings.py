@@ -35,7 +35,7 @@ def event_table(
     `by` is a criterion that a visitor chose to rank by instead. Passing `teams` saves a query.
     """
     teams = ranks_teams(event) if teams is None else teams
-    pairs = list(placings) if placings and not teams else []
+    pairs = {event.pk: list(placings)} if placings and not teams else {}
     scope = Scope(events=[event.pk], stage=stage.pk if stage else None, teams=teams, pairs=pairs)
     results = Results(scope, {event.pk: Options.from_json(event.standings_options, teams=teams)})
     return results.table(event.pk, by=by, among=among, placings=placings)

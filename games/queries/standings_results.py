@@ -20,6 +20,10 @@ class Night:
     #: The team that each player paired off into, of those in `Scope.pairs`.
     pairs: dict[int, int] = field(default_factory=dict)
 
+    @property
+    def has_results(self) -> bool:
+        return bool(self.adjustments) or any(t.took_part for t in self.totals.values())
+
 
 class Results:
     """Three queries, and a fourth the first time that a tie-break asks who played whom."""
@@ -95,12 +99,13 @@ class Results:
                 continue
             t = night.totals[one]
             t.loners += loners or 0
-            t.loners_recorded += loners_recorded
+            # A forfeit with no hand played is no evidence that anything was counted.
+            t.loners_recorded += 0 if forfeit and not loners else loners_recorded
             t.loners_missing += loners_missing
             if not speaks:
                 continue
             t.euchres += euchres or 0
-            t.euchres_recorded += euchres_recorded
+            t.euchres_recorded += 0 if forfeit and not euchres else euchres_recorded
             t.euchres_missing += euchres_missing
             if not options.count_past_target:
                 scored, conceded = scored - excess_for, conceded - excess_against
@@ -142,6 +147,9 @@ class Results:
                 t.adjustment_points += value if kind == "points" else 0
                 t.adjustment_wins += value if kind == "wins" else 0
                 night.adjustments.setdefault(one, []).append(Adjustment(value, kind, reason))
+            elif kind == "total":
+                t.bare_nights += 1
+                t.bare_points += value
             elif kind == "rank":
                 night.overrides[one] = Override(value, reason)
             elif kind == "cut":

@@ -5,8 +5,9 @@ than running them for a night. Only this module's own text and integers are ever
 """
 
 import datetime
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from django.db import connection
@@ -24,8 +25,10 @@ class Scope:
     #: Leaves out games dated after this day.
     until: datetime.date | None = None
     teams: bool = False
-    #: Teams whose members are wanted, for an event where individuals pair off into a knockout.
-    pairs: Collection[int] = ()
+    #: Teams whose members are wanted, by each event where individuals pair off into a knockout.
+    pairs: Mapping[int, Collection[int]] = field(default_factory=dict)
+    #: A season whose own rulings and listed teams are wanted too, as night 0.
+    season: int | None = None
 
     def night(self, table: str) -> str:
         return "0" if self.club else f"{table}.event_id"
@@ -99,20 +102,35 @@ def records(scope: Scope) -> Rows:
     in_stage = ""
     if scope.stage:
         in_stage = f"AND b.round_id IN (SELECT id FROM games_round WHERE stage_id = {int(scope.stage)})"
-    adjustments_only = "AND r.kind IN ('points', 'wins')" if scope.club else ""
+    adjustments_only = "AND r.kind IN ('points', 'wins', 'total')" if scope.club else ""
     entrants = f"""UNION ALL
         SELECT e.id, e.event_id, e.{who}, CASE WHEN e.fill_in THEN 'fill-in' ELSE 'entrant' END, NULL, ''
         FROM games_entrant e WHERE {scope.in_events("e")} AND (e.present OR e.fill_in)"""
+    paired = " OR ".join(
+        f"(v.id = {int(event)} AND m.team_id IN ({_ids(teams)}))" for event, teams in scope.pairs.items()
+    )
     pairs = f"""UNION ALL
         SELECT m.id, v.id, m.player_id, 'pair', m.team_id, '' FROM games_team_members m, games_event v
-        WHERE m.team_id IN ({_ids(scope.pairs)}) AND v.id IN ({_ids(scope.events)})"""
+        WHERE m.team_id IN ({_ids(chain(*scope.pairs.values()))}) AND v.id IN ({_ids(scope.pairs)})
+        AND ({paired})"""
+    season = ""
+    if scope.season:
+        made_by_then = "AND DATE(r.created_at) <= %(until)s" if scope.until else ""
+        season = f"""UNION ALL
+            SELECT r.id, 0, r.{who}, r.kind, r.value, r.reason FROM games_ruling r
+            WHERE r.season_id = {int(scope.season)} AND r.undone_at IS NULL {made_by_then}"""
+        if scope.teams:
+            season += f""" UNION ALL
+                SELECT t.id, 0, t.team_id, 'entrant', NULL, ''
+                FROM games_season_teams t WHERE t.season_id = {int(scope.season)}"""
     return _fetch(
         f"""SELECT b.id, {scope.night("b")}, b.{who}, 'bye', b.award, ''
         FROM games_bye b WHERE {scope.in_events("b")} {in_stage}
         UNION ALL
         SELECT r.id, {scope.night("r")}, r.{who}, r.kind, r.value, r.reason
         FROM games_ruling r WHERE {scope.in_events("r")} AND r.undone_at IS NULL {adjustments_only}
-        {"" if scope.club else entrants} {pairs if scope.pairs else ""} ORDER BY 1"""
+        {"" if scope.club else entrants} {pairs if scope.pairs else ""} {season} ORDER BY 1""",
+        scope.until if scope.season else None,
     )
 
 

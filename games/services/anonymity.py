@@ -67,7 +67,7 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
         _scrub_teams(ids, nearby)
         club.uploads.all().delete()
         _scrub_seasons(club, ids, anywhere, nearby)
-        for ruling in Ruling.objects.filter(event__club=club).exclude(reason=""):
+        for ruling in Ruling.objects.filter(Q(event__club=club) | Q(season__club=club)).exclude(reason=""):
             reason = (nearby if ruling.player_id in ids else anywhere)(ruling.reason)
             if reason != ruling.reason:
                 Ruling.objects.filter(pk=ruling.pk).update(reason=_fitted(reason))

@@ -125,7 +125,12 @@ def _set_closed(event: Event, actor: Actor, closed_at: datetime.datetime | None,
 
 
 def has_scores(event: Event) -> bool:
-    return Hand.objects.filter(game__event=event).exists() or event.byes.exclude(award=None).exists()
+    entered = (
+        Hand.objects.filter(game__event=event),
+        event.byes.exclude(award=None),
+        event.rulings.filter(undone_at=None),
+    )
+    return any(rows.exists() for rows in entered)
 
 
 def delete_event(*, event: Event, actor: Actor) -> None:

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from games import seating
 from games.models import Actor, Event, Fixture, Link, Match, Season, Stage, Team
-from games.queries.fixtures import fixtures_of
+from games.queries.fixtures import fixtures_of, replaceable_nights
 from games.rules import Rules
 from games.services.base import Refused, changing_event, log
 from games.services.clubs import changing_club
@@ -88,7 +88,7 @@ def plan_fixtures(
 ) -> list[Event]:
     """Make the nights on which every team meets every other `meetings` times.
 
-    Nights with a game begun stand as they are. The others are planned again, so a repeat doubles nothing.
+    Nights with a game begun or a ruling stand. The others are planned again, so a repeat doubles nothing.
     """
     with changing_season(season, actor) as season:
         check_open(season)
@@ -98,8 +98,8 @@ def plan_fixtures(
         teams = list(season.teams.order_by("pk").values_list("pk", flat=True))
         if meetings * len(teams) * (len(teams) - 1) // 2 > MOST_FIXTURES:
             raise Refused(f"A season can have {MOST_FIXTURES:,} fixtures. Have fewer teams or meetings.")
-        nights = _lock_nights(season)
-        Event.objects.filter(pk__in=[night.pk for night in nights], games=None).delete()
+        _lock_nights(season)
+        replaceable_nights(season).delete()
         played = _rounds_standing(season)
         try:
             rounds = seating.round_robin(teams, cycles=meetings, played=played)

@@ -6,10 +6,12 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from games.models import Actor, Club, Event, Ruling
+from games.models import Actor, Club, Event, Ruling, Season
+from games.queries.seasons import season_table
 from games.queries.standings import event_table, ranks_teams
 from games.rules import limits
 from games.services.base import Refused, changing_event, log
+from games.services.seasons import changing_season, check_open
 from games.standings import Options, Table
 from games.standings.criteria import CARDS
 
@@ -49,25 +51,56 @@ def make_ruling(
     """Adjust points or wins, set a rank, or record a cut (which then becomes a tie-break)."""
     with changing_event(event, actor) as event:
         table = event_table(event)
-        subject = "team_id" if table.teams else "player_id"
-        fields = {"kind": kind, subject: competitor, "value": value, "reason": reason.strip()}
-        if repeat := event.rulings.filter(key=key).first():
-            if any(getattr(repeat, name) != given for name, given in fields.items()):
-                raise Refused("This form has already been used. Check the list of rulings and send it again.")
-            return repeat
-        ruling = Ruling(event=event, key=key, **fields)
-        _check(ruling, table, competitor)
-        ruling.save()
-        log(actor, f"standings.{kind}", event, after=_facts(ruling))
-        if kind == Ruling.Kind.CUT and "cut" not in table.options.criteria:
+        ruling = _rule(event, table, actor, key, kind, competitor, value, reason)
+        if kind == Ruling.Kind.CUT and not ruling.undone_at and "cut" not in table.options.criteria:
             options = replace(table.options, criteria=(*table.options.criteria, "cut"))
             _store(event, actor, options.as_json(teams=table.teams))
         return ruling
 
 
+def make_season_ruling(
+    *, season: Season, actor: Actor, key: str, kind: str, competitor: int, value: int, reason: str = ""
+) -> Ruling:
+    """Set a rank or record a cut in the season's own table. Points and wins are adjusted on a night."""
+    if kind not in (Ruling.Kind.RANK, Ruling.Kind.CUT):
+        raise Refused("Adjust points or wins in the standings of one of the season’s nights.")
+    with changing_season(season, actor) as season:
+        check_open(season)
+        return _rule(season, ruled_table(season), actor, key, kind, competitor, value, reason)
+
+
+def ruled_table(season: Season) -> Table:
+    """Those in the season's table who have a result, and so can be given a rank."""
+    table = season_table(season)
+    return table.as_table([line.row for line in table.lines if line.cells])
+
+
+def _rule(
+    owner: Event | Season,
+    table: Table,
+    actor: Actor,
+    key: str,
+    kind: str,
+    competitor: int,
+    value: int,
+    reason: str,
+) -> Ruling:
+    subject = "team_id" if table.teams else "player_id"
+    fields = {"kind": kind, subject: competitor, "value": value, "reason": reason.strip()}
+    if repeat := owner.rulings.filter(key=key).first():
+        if any(getattr(repeat, name) != given for name, given in fields.items()):
+            raise Refused("This form has already been used. Check the list of rulings and send it again.")
+        return repeat
+    ruling = Ruling(key=key, **fields)
+    _check(ruling, table, competitor)
+    owner.rulings.add(ruling, bulk=False)
+    log(actor, f"standings.{kind}", owner if isinstance(owner, Event) else owner.club, after=_facts(ruling))
+    return ruling
+
+
 def _check(ruling: Ruling, table: Table, competitor: int) -> None:
     if table.row_of(competitor) is None:
-        raise Refused("They are not in this event’s standings.")
+        raise Refused("They are not in these standings.")
     if ruling.kind == Ruling.Kind.CUT:
         if ruling.value not in CARDS:
             raise Refused("There is no such card.")
@@ -81,12 +114,22 @@ def _check(ruling: Ruling, table: Table, competitor: int) -> None:
 
 
 def undo_ruling(*, ruling: Ruling, actor: Actor) -> None:
-    with changing_event(ruling.event, actor) as event:
-        if event.rulings.filter(pk=ruling.pk, undone_at=None).update(undone_at=timezone.now()):
-            log(actor, "standings.undone", event, before=_facts(ruling))
+    if ruling.season:
+        with changing_season(ruling.season, actor) as season:
+            check_open(season)
+            _undo(ruling, actor, season.club)
+    elif ruling.event:
+        with changing_event(ruling.event, actor) as event:
+            _undo(ruling, actor, event)
+
+
+def _undo(ruling: Ruling, actor: Actor, about: Club | Event) -> None:
+    if Ruling.objects.filter(pk=ruling.pk, undone_at=None).update(undone_at=timezone.now()):
+        log(actor, "standings.undone", about, before=_facts(ruling))
 
 
 def _facts(ruling: Ruling) -> dict[str, Any]:
     subject = {"team": ruling.team_id} if ruling.team_id else {"player": ruling.player_id}
     detail = {"card": CARDS[ruling.value]} if ruling.kind == Ruling.Kind.CUT else {"reason": ruling.reason}
-    return {"ruling": ruling.pk, "kind": ruling.kind, "value": ruling.value, **subject, **detail}
+    where = {"season": ruling.season_id} if ruling.season_id else {}
+    return {**where, "ruling": ruling.pk, "kind": ruling.kind, "value": ruling.value, **subject, **detail}

@@ -11,6 +11,7 @@ from games.standings.totals import Totals
 
 Column = tuple[str, Callable[[Totals], str]]
 
+BARE_NIGHTS = "A night’s total that was brought in without its games counts in points, but not in wins."
 _ORDINALS = {1: "st", 2: "nd", 3: "rd"}
 
 
@@ -62,6 +63,8 @@ def _placed(placing: int, table: Table) -> str:
 def _columns(table: Table) -> list[Column]:
     """The record, and then only those columns that have something to say in this table."""
     everyone = [row.totals for row in table.rows]
+    if any(t.bare_nights for t in everyone) and not any(t.rounds or t.games_left for t in everyone):
+        return []
     lead = table.options.criteria[0]
     by_wins = lead == "wins"
     columns: list[Column] = [("Games", lambda t: str(t.games))]
@@ -74,6 +77,8 @@ def _columns(table: Table) -> list[Column]:
         columns.append(("Scored", lambda t: str(t.points_for)))
     if lead != "against":
         columns.append(("Against", lambda t: str(t.points_against)))
+    if any(t.bare_nights for t in everyone):
+        columns.append(("Without games", lambda t: str(t.bare_points) if t.bare_nights else ""))
     if any(t.byes for t in everyone):
         columns.append(("Byes", lambda t: _with_worth(t.byes, t.bye_wins if by_wins else t.bye_points)))
     if any(t.forfeit_wins for t in everyone):
@@ -116,6 +121,8 @@ def explain(table: Table) -> list[str]:
             "nothing": "no points",
         }[options.forfeit]
         sentences.append(f"A forfeit gives the other side a win and {worth}, and enters no average.")
+    if any(t.bare_nights for t in everyone):
+        sentences.append(BARE_NIGHTS)
     if not options.count_past_target:
         sentences.append("Points past the target don’t count.")
     if not table.teams and options.substitute == "regular":

@@ -22,9 +22,13 @@ class Prize(NamedTuple):
     note: str
 
     @property
+    def is_crowded(self) -> bool:
+        """Early in a night, or for the high game when games end at 10, half the room can be level."""
+        return len(self.names) > _MOST_NAMED
+
+    @property
     def who(self) -> str:
-        """Early in a night, half the room can be level."""
-        if len(self.names) > _MOST_NAMED:
+        if self.is_crowded:
             return f"Shared by {len(self.names)}"
         *others, last = self.names or ("",)
         return f"{', '.join(others)} and {last}" if others else last

@@ -9,7 +9,7 @@ from games.standings.criteria import CRITERIA, number
 from games.standings.fixtures import MatchScore
 from games.standings.meetings import Meeting
 from games.standings.options import Options
-from games.standings.ranking import Meetings, Row, rank
+from games.standings.ranking import Meetings, Override, Row, rank
 from games.standings.totals import PLACES, Totals, add_up
 
 
@@ -76,6 +76,8 @@ class Scoring:
                 if listed
                 else "Last place earns 1, and each place above it one more."
             )
+        elif self.scheme.endswith("average"):
+            said.append("Forfeits enter no average.")
         if best := self.best_nights:
             said.append(f"Only the best {f'{best} nights count' if best > 1 else 'night counts'}.")
         if (self.min_nights or 0) > 1:
@@ -91,6 +93,15 @@ class Night:
     #: On a night of fixtures, where each team has one: the form that they take.
     match: MatchScore | None = None
     meetings: Meetings = lambda _: ()
+
+
+@dataclass(frozen=True)
+class Rulings:
+    """An organiser's word on the season's table itself."""
+
+    overrides: Mapping[int, Override] = field(default_factory=dict)
+    #: The cards that each one has cut, in order.
+    cuts: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
 
 
 class Cell(NamedTuple):
@@ -136,7 +147,7 @@ def _placing_points(ranks: Mapping[int, int], scale: Sequence[float]) -> dict[in
 
 
 def _attended(t: Totals) -> bool:
-    return bool(t.games or t.games_left or t.byes or t.forfeit_wins)
+    return t.played or bool(t.byes or t.forfeit_wins)
 
 
 def _night_figures(night: Night, scoring: Scoring) -> dict[int, float | None]:
@@ -145,7 +156,7 @@ def _night_figures(night: Night, scoring: Scoring) -> dict[int, float | None]:
         "points": lambda _, t: t.points,
         "wins": lambda _, t: t.all_wins,
         "game_average": lambda _, t: t.average,
-        "night_average": lambda _, t: t.points if t.games or t.games_left else None,
+        "night_average": lambda _, t: round(t.points - t.forfeit_points, PLACES) if t.played else None,
         "league": lambda _, t: _league_points(t, scoring, night.match),
         "placings": lambda one, t: placed.get(night.ranks.get(one, 0), 0) if _attended(t) else 0,
     }
@@ -161,10 +172,18 @@ class SeasonTables:
     """The table after any number of a season's nights, which are given in order."""
 
     def __init__(
-        self, nights: Sequence[Night], scoring: Scoring, options: Options, competitors: Collection[int]
+        self,
+        nights: Sequence[Night],
+        scoring: Scoring,
+        options: Options,
+        competitors: Collection[int],
+        rulings: Rulings | None = None,
     ) -> None:
         """Those who are level stay in the order of `competitors`, which decides nothing."""
         self.nights, self.scoring, self.tie_breaks = nights, scoring, scoring.tie_breaks(options)
+        self.rulings = rulings or Rulings()
+        if self.rulings.cuts and "cut" not in self.tie_breaks:
+            self.tie_breaks += ("cut",)
         self._figures: dict[int, dict[int, float | None]] = {one: {} for one in competitors}
         for index, night in enumerate(nights):
             for one, figure in _night_figures(night, scoring).items():
@@ -195,6 +214,7 @@ class SeasonTables:
 
     def after(self, count: int, qualified: Collection[int] | None = None) -> list[Line]:
         """Those who have qualified, best first, and then the rest in the order that they would take."""
+        rulings = self.rulings if count == len(self.nights) else Rulings()
         totals, lead, parts = {}, {}, {}
         for one, all_figures in self._figures.items():
             if figures := {index: figure for index, figure in all_figures.items() if index < count}:
@@ -203,14 +223,23 @@ class SeasonTables:
                 counted = self._counted(figures)
                 cells = {i: Cell(f, f is not None and i not in counted) for i, f in figures.items()}
                 totals[one], lead[one] = add_up(nights), self._season_figure(one, counted)
-                parts[one] = cells, attended, max((self.scoring.min_nights or 0) - attended, 0)
+                totals[one].cuts = rulings.cuts.get(one, ())
+                needed = 0 if one in rulings.overrides else self.scoring.min_nights or 0
+                parts[one] = cells, attended, max(needed - attended, 0)
 
         def meetings(of: Collection[int]) -> list[Meeting]:
             return [meeting for night in self.nights[:count] for meeting in night.meetings(of)]
 
         if qualified is None:
             qualified = {one for one, (_, _, needs) in parts.items() if not needs}
-        rows = rank(totals, self.tie_breaks, lead=lead, meetings=meetings, among=qualified)
+        rows = rank(
+            totals,
+            self.tie_breaks,
+            lead=lead,
+            meetings=meetings,
+            among=qualified,
+            overrides=rulings.overrides,
+        )
         for row in rank(totals, (), lead=lead, among=totals.keys() - qualified):
             row.rank, row.tied = None, False
             rows.append(row)

@@ -34,6 +34,9 @@ class Totals:
     forfeit_points: float = 0
     adjustment_points: int = 0
     adjustment_wins: int = 0
+    #: Nights for which only a total is on record, and those totals.
+    bare_nights: int = 0
+    bare_points: int = 0
 
     loners: int = 0
     euchres: int = 0
@@ -50,7 +53,7 @@ class Totals:
     @property
     def points(self) -> float:
         """Everything that ranking by points counts."""
-        whole = self.points_for + self.loner_bonus + self.adjustment_points
+        whole = self.points_for + self.loner_bonus + self.adjustment_points + self.bare_points
         extra = self.bye_points + self.forfeit_points
         return round(whole + extra, PLACES) if extra else whole
 
@@ -74,11 +77,13 @@ class Totals:
         return self.games + self.byes + self.forfeit_wins + self.forfeit_losses
 
     @property
+    def played(self) -> bool:
+        return bool(self.games or self.games_left or self.bare_nights)
+
+    @property
     def took_part(self) -> bool:
         """Whether there is a result to rank. A bye that counts as a win is one."""
-        return bool(
-            self.games or self.forfeit_wins or self.forfeit_losses or self.games_left or self.bye_wins
-        )
+        return self.played or bool(self.forfeit_wins or self.forfeit_losses or self.bye_wins)
 
     def add_awards(self, options: Options) -> None:
         """Add what byes and forfeits are worth. Call it once, when every game is in."""

@@ -11,6 +11,7 @@ from django.utils.safestring import mark_safe
 from games.models import Season
 from games.queries.seasons import SeasonTable
 from games.standings import CRITERIA
+from games.standings.cells import BARE_NIGHTS
 from games.standings.criteria import number
 from games.standings.season import Line
 
@@ -88,6 +89,10 @@ class _Rows:
             name += f"<small>{short}</small>"
         if line.row.why:
             name += f"<small>{escape(line.row.why)}</small>"
+        if line.row.override:
+            name += (
+                f'<small class="ruled">Rank set by the organiser: {escape(line.row.override.reason)}</small>'
+            )
         if line.row.totals.adjustment_points or line.row.totals.adjustment_wins:
             name += '<small class="ruled">Adjusted by an organiser</small>'
         return name
@@ -121,9 +126,11 @@ def _movement(line: Line) -> str:
 @register.simple_tag
 def season_explained(table: SeasonTable) -> str:
     said = table.scoring.sentences()
-    if tie_breaks := table.scoring.tie_breaks(table.options):
+    if tie_breaks := table.tie_breaks:
         said.append(f"Ties go by {', then '.join(CRITERIA[key].label.lower() for key in tie_breaks)}.")
     said.append("Those who are level share a rank (=).")
     if not table.teams and table.options.substitute == "regular":
         said.append("A substitute’s results go to the regular.")
+    if any(line.row.totals.bare_nights for line in table.lines):
+        said.append(BARE_NIGHTS)
     return " ".join(said)

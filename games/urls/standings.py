@@ -8,6 +8,10 @@ urlpatterns = [
     path("events/<int:pk>/ranking/", ranking.event_ranking, name="event-ranking"),
     path("events/<int:pk>/rulings/", ranking.event_rulings, name="event-rulings"),
     path("events/<int:pk>/rulings/<int:ruling>/undo/", ranking.undo, name="event-ruling-undo"),
+    path("seasons/<int:pk>/rulings/", ranking.season_rulings, name="season-rulings"),
+    path(
+        "seasons/<int:pk>/rulings/<int:season_ruling>/undo/", ranking.season_undo, name="season-ruling-undo"
+    ),
     path("clubs/<int:pk>/standings/", standings.club_standings, name="club-standings"),
     path("clubs/<int:pk>/standings.csv", standings.club_csv, name="club-standings-csv"),
     path("clubs/<int:pk>/ranking/", ranking.club_ranking, name="club-ranking"),

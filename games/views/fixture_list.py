@@ -9,7 +9,7 @@ from games import access
 from games.forms.fixtures import FixtureListForm, SeasonTeamsForm
 from games.forms.house_rules import RulesForm
 from games.models import Season
-from games.queries.fixtures import fixtures_of, members_of
+from games.queries.fixtures import fixtures_of, members_of, replaceable_nights
 from games.services import fixtures, sharing
 from games.views.common import refusals
 from games.views.posting import form_page, posted
@@ -78,7 +78,7 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
             "time": last.time,
             "place": last.place,
         }
-    waiting = season.events.filter(fixtures__isnull=False, games=None).distinct().order_by("date")
+    waiting = replaceable_nights(season).order_by("date", "pk")
     if first := waiting.first():
         initial["first_date"] = first.date
     form = FixtureListForm(posted(request), initial=initial)
@@ -103,6 +103,7 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
         "rules_form": rules_form,
         "teams": count,
         "nights": count - 1 + count % 2,
-        "waiting": waiting.count(),
+        "waiting": waiting,
+        "postponed": fixtures_of(season).filter(event__in=waiting, postponed=True),
     }
     return render(request, "fixtures/plan.html", context)

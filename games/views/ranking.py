@@ -1,17 +1,30 @@
 """An organiser's pages for the standings: how they are ranked, and rulings on them."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import groupby
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from games import access
 from games.forms.standings import AdjustmentForm, CutForm, OptionsForm, OverrideForm, RulingForm
+from games.models import Event, Ruling, Season
 from games.queries.standings import final_table, ranks_teams
 from games.services.hands import new_key
-from games.services.standings import make_ruling, set_club_options, set_event_options, undo_ruling
+from games.services.standings import (
+    make_ruling,
+    make_season_ruling,
+    ruled_table,
+    set_club_options,
+    set_event_options,
+    undo_ruling,
+)
+from games.standings import Table
 from games.standings.cells import ordinal
 from games.views.common import refusals
 
@@ -43,30 +56,62 @@ def club_ranking(request: HttpRequest, pk: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def event_rulings(request: HttpRequest, pk: int) -> HttpResponse:
     event = access.event(request, pk, change=True)
-    table, sent = final_table(event), request.POST.get("form", "")
-    forms = {name: form(request.POST if name == sent else None, table=table) for name, form in _FORMS.items()}
+    context = {"event": event, "layout": "layout/event.html", "back": reverse("event-standings", args=[pk])}
+    return _rulings(request, event, final_table(event), _FORMS, partial(make_ruling, event=event), context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def season_rulings(request: HttpRequest, pk: int) -> HttpResponse:
+    season = access.season(request, pk, change=True)
+    context = {"season": season, "layout": "layout/season.html", "back": season.get_absolute_url()}
+    kinds = {name: _FORMS[name] for name in ("rank", "cut")}
+    return _rulings(
+        request, season, ruled_table(season), kinds, partial(make_season_ruling, season=season), context
+    )
+
+
+def _rulings(
+    request: HttpRequest,
+    owner: Event | Season,
+    table: Table,
+    kinds: dict[str, type[RulingForm]],
+    rule: Callable[..., Ruling],
+    context: dict[str, Any],
+) -> HttpResponse:
+    sent = request.POST.get("form", "")
+    forms = {name: form(request.POST if name == sent else None, table=table) for name, form in kinds.items()}
     if (form := forms.get(sent)) and form.is_valid():
         with refusals(form):
-            make_ruling(event=event, actor=access.actor(request), **form.ruling())
+            rule(actor=access.actor(request), **form.ruling())
             messages.success(request, "Saved, and the standings follow.")
-            return redirect("event-rulings" if sent == "cut" else "event-standings", pk)
+            return redirect(request.path if sent == "cut" else context["back"])
         # The key may be what was refused, as after the Back button.
         form.data = {**request.POST.dict(), form.add_prefix("key"): new_key()}
     level = groupby((row for row in table.rows if row.tied and not row.placing), lambda row: row.rank or 0)
-    context = {
-        "event": event,
+    context |= {
+        "owner": owner,
         "table": table,
         "forms": forms,
         "sent": sent,
         "ties": [(ordinal(rank), [(table.name(row), row.needs_cut) for row in rows]) for rank, rows in level],
-        "rulings": event.rulings.select_related("player__merged_into", "team").order_by("-pk"),
+        "rulings": owner.rulings.select_related("player__merged_into", "team").order_by("-pk"),
     }
     return render(request, "standings/rulings.html", context)
 
 
 @require_POST
 def undo(request: HttpRequest, pk: int, ruling: int) -> HttpResponse:
-    event = access.event(request, pk, change=True)
-    undo_ruling(ruling=access.part(event.rulings.all(), ruling), actor=access.actor(request))
-    messages.success(request, "Undone.")
+    _undo(request, access.event(request, pk, change=True), ruling)
     return redirect("event-rulings", pk)
+
+
+@require_POST
+def season_undo(request: HttpRequest, pk: int, season_ruling: int) -> HttpResponse:
+    _undo(request, access.season(request, pk, change=True), season_ruling)
+    return redirect("season-rulings", pk)
+
+
+def _undo(request: HttpRequest, owner: Event | Season, ruling: int) -> None:
+    with refusals(request):
+        undo_ruling(ruling=access.part(owner.rulings.all(), ruling), actor=access.actor(request))
+        messages.success(request, "Undone.")

@@ -45,11 +45,8 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "by": by,
         "until": until,
-        "switches": [
-            (key if key != official else None, SCHEMES[key].label.lower())
-            for key in dict.fromkeys((official, *_SWITCHES))
-            if key != (by or official)
-        ],
+        "official": SCHEMES[official].heading,
+        "switches": [(key, SCHEMES[key].heading) for key in _SWITCHES if key != official],
     }
     return render(request, "seasons/table.html", context)
 

@@ -36,7 +36,13 @@ def club_standings(request: HttpRequest, pk: int) -> HttpResponse:
     if request.GET.get("seen") == stamp:
         return HttpResponse(status=204)
     table = club_table(club, by=_by(request))
-    return _page(request, "standings/club.html", club, table, {"club": club, "stamp": stamp})
+    return _page(
+        request,
+        "standings/club.html",
+        club,
+        table,
+        {"club": club, "stamp": stamp, "seasons": club.seasons.order_by("-pk")[:3]},
+    )
 
 
 @require_safe

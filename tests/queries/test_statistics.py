@@ -261,7 +261,7 @@ def leave_season(game, players, season):
 
 
 @pytest.mark.parametrize("change", [change_score, change_player, change_seats, undo_result, leave_season])
-def test_a_change_made_by_another_process_shows_at_once(club, players, change):
+def test_a_change_that_never_touched_this_cache_shows_at_once(club, players, change):
     season = Season.objects.create(club=club, name="Spring")
     game = make_game(make_night(club, season=season), players[:4], score=(10, 3))
 
@@ -269,7 +269,6 @@ def test_a_change_made_by_another_process_shows_at_once(club, players, change):
         return all_figures(season), ratings(season), recorded(season)
 
     before = read()
-    # The other process has a cache of its own, and can't touch this one's.
     elsewhere = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
     with override_settings(CACHES=elsewhere):
         change(game, players, season)

@@ -98,3 +98,10 @@ def test_when_a_match_is_decided(length, best_of, games, outcome):
     for game in games:
         score = score.after(game)
     assert score.outcome == outcome
+
+
+def test_a_forfeits_worth_enters_no_average():
+    nights = [{1: scored(20, games=2, forfeit_wins=1, forfeit_points=10)}, {1: scored(16, games=2)}]
+    assert summary(tables(nights, scheme="night_average").table()) == [(1, 1, 18)]
+    assert summary(tables(nights, scheme="game_average").table()) == [(1, 1, 9)]
+    assert summary(tables(nights).table()) == [(1, 1, 46)]

@@ -4,8 +4,12 @@ import icalendar
 import pytest
 from django.test import Client
 
-from games.models import Game, Link, Player, Seat
+from games.models import Game, Link, Player, Ruling, Seat
 from games.queries.fixtures import fixtures_of, load_state, members_of
+from games.queries.standings import final_table
+from games.services.base import Refused
+from games.services.events import delete_event
+from games.services.fixtures import move_fixture, plan_fixtures
 from games.services.seasons import close_season
 from games.services.sharing import calendar_link, team_link
 from tests.factories import ORGANISER, make_club, make_players, organiser_client
@@ -175,3 +179,36 @@ def test_a_team_table_takes_at_most_eight_queries_open_or_closed(season, django_
         with django_assert_max_num_queries(8):
             assert expected in client.get(season.get_absolute_url()).text
         close_season(season=season, actor=ORGANISER)
+
+
+def test_planning_again_keeps_a_night_with_a_ruling_and_names_what_it_replaces(season, fixture):
+    ruling = Ruling.objects.create(
+        event=fixture.event, key="k", kind="wins", team=fixture.match.home, value=-1, reason="Unpaid"
+    )
+    later = fixtures_of(season).last()
+    move_fixture(fixture=later, actor=ORGANISER, date=None)
+    page = organiser_client(season.club).get(f"/seasons/{season.pk}/fixtures/plan/").text
+    assert "replaces 2 nights" in page and "Week 3 (22 Jan)" in page and "Week 1" not in page
+    assert f"postponements go too: {later}" in page
+    plan_fixtures(season=season, actor=ORGANISER, first_date=datetime.date(2025, 2, 5))
+    assert Ruling.objects.get() == ruling and fixtures_of(season).count() == 6
+    next_one = fixtures_of(season, fixture.match.home)[1]
+    type_scores(next_one, (10, 0) if next_one.match.home == fixture.match.home else (0, 10))
+    assert figures(season)[fixture.match.home.name] == 2 - 2
+    with pytest.raises(Refused):
+        delete_event(event=fixture.event, actor=ORGANISER)
+
+
+def test_a_dash_after_a_teams_name_makes_no_player_of_it():
+    season = make_season(teams=True)
+    typed = "Loners - Ray Schultz and Mary-Jo Klein\nA - Z: Ann, Bob"
+    organiser_client(season.club).post(f"/seasons/{season.pk}/teams/", {"new": typed})
+    teams = {team.name: [player.name for player in members_of(team)] for team in season.teams.all()}
+    assert teams == {"Loners": ["Ray Schultz", "Mary-Jo Klein"], "A - Z": ["Ann", "Bob"]}
+
+
+def test_a_no_show_shows_no_score_and_no_count_of_loners(season, fixture):
+    sent = {"action": "forfeit", "team": fixture.match.away_id}
+    assert Client().post(page_of(season, fixture), sent, follow=True).text.count("<span>Won</span>") == 3
+    totals = [row.totals for row in final_table(fixture.event).rows]
+    assert [(t.loners_recorded, t.euchres_recorded) for t in totals] == [(0, 0), (0, 0)]

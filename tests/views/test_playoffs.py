@@ -64,3 +64,19 @@ def test_a_nights_closing_knockout_decides_its_placings():
     play_rounds(event, points=(3, 10))
     assert figures(season) == dict(zip(order, (1, 1, 10, 10), strict=True))
     assert season_games(season, player=players[order[0]]).count() == 1
+
+
+def test_knockout_nights_each_give_their_own_placings_at_a_flat_cost(django_assert_max_num_queries):
+    season = make_season(scheme="placings", placing_points=(10, 10, 1))
+    season.standings_options = {"criteria": ["points", "head_to_head"]}
+    season.save()
+    ann, bob, cy, di = players = make_players(season.club)
+    for seeds in ([ann, bob, cy, di], [ann, cy, bob, di], [bob, ann, di, cy]):
+        event = make_tournament(players, club=season.club, season=season, rounds=1)
+        play_rounds(event)
+        draw_knockout(event=event, actor=ORGANISER, seeds=seeds, balanced=False)
+        play_rounds(event)
+    assert figures(season) == {"Ann": 30, "Bob": 21, "Cy": 12, "Di": 3}
+    client = organiser_client(season.club)
+    with django_assert_max_num_queries(8):
+        client.get(f"/seasons/{season.pk}/")

@@ -3,7 +3,7 @@ from django.test import Client
 
 from games.models import Link
 from games.services.sharing import calendar_link, members_link
-from tests.factories import loner, make_game, make_night, make_players, organiser_client
+from tests.factories import loner, make_club, make_game, make_night, make_players, organiser_client
 from tests.leagues import first_fixture, make_league, make_season, type_scores
 
 pytestmark = pytest.mark.django_db
@@ -86,3 +86,12 @@ def test_a_night_of_fixtures_as_text():
     played, waiting = text_of(fixture.event)[3:]
     assert played == f"{fixture.match.home} 2–1 {fixture.match.away}"
     assert waiting.endswith(": no result yet")
+
+
+def test_the_text_leaves_out_a_prize_that_half_the_room_shares():
+    stage = make_night(make_club())
+    players = make_players(stage.event.club, 20)
+    for first in range(0, 20, 4):
+        make_game(stage, players[first : first + 4], score=(10, first // 4))
+    text = organiser_client(stage.event.club).get(f"/events/{stage.event_id}/text/").text
+    assert "Low score" in text and "High game" not in text
