@@ -48,8 +48,7 @@ class NamesForm(forms.Form):
             2: ["First dealer", "Other player"],
             3: ["First dealer", "Dealer's left", "Dealer's right"],
             4: ["First dealer", "Dealer's left", "Dealer's partner", "Dealer's right"],
-            6: [f"Seat {seat + 1} (partners seat {(seat + 3) % 6 + 1})" for seat in range(6)],
-        }[len(placeholders)]
+        }.get(len(placeholders), [f"Seat {number}" for number in range(1, len(placeholders) + 1)])
         for seat, (label, placeholder) in enumerate(zip(labels, placeholders, strict=True)):
             self.fields[f"name{seat}"] = name_field(label, placeholder)
 

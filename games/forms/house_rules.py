@@ -110,6 +110,9 @@ class RulesForm(forms.Form):
             options.insert(0, ("house", f"Our house rules ({summary(current).lower()})"))
         self.fields["preset"] = forms.ChoiceField(label="Game", choices=options, required=False)
         self.initial.setdefault("preset", start)
+        if seats not in (None, 3):
+            for name in ("dummy_march", "six_tricks", "seven_tricks", "level_euchre"):
+                del self.fields[f"{name}_points"]
 
     def sections(self) -> list[tuple[str, list[forms.BoundField], bool]]:
         """Each heading, its fields, and whether any has something typed or wrong."""

@@ -35,7 +35,7 @@
       // A half-entered hand is dropped once the sheet moves on: another phone has just scored it.
       if (lastKey === view.last?.key) chosen.forEach((id) => one(`#${id}`)?.setAttribute("checked", ""));
       // Or a second scorekeeper, a few seconds behind, would enter it again as the next hand.
-      if (theirs && theirs === view.last?.key) one(".last").dataset.from = "From another phone";
+      if (theirs && theirs === view.last?.key && !view.finished) one(".last").dataset.from = "From another phone";
       if (focused) refocus(focused);
     }
     drawSync(taps);
@@ -92,6 +92,9 @@
 
     one("#stuck")?.remove();
     if (!trouble) one("#stay")?.remove();
+    if (cause && taps.length && view.looksOver && !one("#stay")) {
+      one(".play").prepend(make("p", { id: "stay", className: "notice" }, "The next game can start once these hands are sent."));
+    }
     if (trouble?.why && taps.length) {
       const discard = make("button", { type: "button", className: "quiet" }, "Discard them");
       discard.onclick = () => confirm("Discard the hands that are not yet sent?") && (waiting().forEach(outbox.forget), draw());

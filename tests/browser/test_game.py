@@ -126,8 +126,10 @@ def test_a_double_tap_on_undo_takes_back_one_hand(new_page):
 def test_a_hand_from_another_phone_is_marked_until_this_one_scores(new_page):
     game = make_game()
     page = open_game(new_page(), game)
+    keypad = page.locator(".keys").bounding_box()
     play(game, made(0))
     expect(page.locator(".last")).to_have_attribute("data-from", "From another phone")
+    assert page.locator(".keys").bounding_box() == keypad
     score(page, "Bob", "Made it")
     all_sent(page)
     expect(page.locator("[data-from]")).to_have_count(0)

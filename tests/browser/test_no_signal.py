@@ -31,6 +31,7 @@ def test_a_whole_game_is_scored_with_no_signal_over_plain_http(new_page):
     score(page, "Cy", "All five alone")
     expect(page.locator("#sync")).to_have_text("No signal. 3 hands not yet sent")
     expect(page.locator(".status")).to_contain_text("Looks finished")
+    expect(page.locator("#stay")).to_contain_text("The next game can start once")
     expect(page.get_by_text("Not yet sent", exact=True)).to_have_count(3)
     assert stored(game) == [0, 1]
 

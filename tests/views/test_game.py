@@ -237,3 +237,8 @@ def test_a_form_reached_by_back_can_be_answered_differently_but_not_twice(client
     for _ in range(2):
         client.post(f"{address(game)}hands/{row.pk}/before/", {"key": key, "maker": 0, "result": "made"})
     assert sheet_of(game).replay.scores == (1, 2)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 6])
+def test_points_for_three_players_are_offered_only_to_three(client, players):
+    assert ("Points for three players" in client.get(f"/games/new/?players={players}").text) == (players == 3)
