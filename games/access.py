@@ -54,9 +54,13 @@ def link(token: str, *scopes: str) -> Link:
 
 
 def grant(request: HttpRequest, link: Link) -> None:
-    """Let this browser read the link's club (members) or event (any other scope) until it is revoked."""
+    """Let this browser read the link's club (members) or its event, if it has one, until it is revoked."""
     kept = [pk for pk in request.session.get(_GRANTS, []) if pk != link.pk]
     request.session[_GRANTS] = [*kept, link.pk][-_MOST_GRANTS:]
+
+
+def has_opened(request: HttpRequest, link: Link) -> bool:
+    return link.pk in request.session.get(_GRANTS, [])
 
 
 def club(request: HttpRequest, pk: int, *, change: bool = False) -> Club:

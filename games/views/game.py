@@ -25,11 +25,14 @@ _WAY_BACK: dict[str, tuple[str, str]] = {
 }
 
 
-def way_back(seen: access.GameAccess) -> tuple[str, str] | None:
+def way_back(request: HttpRequest, seen: access.GameAccess) -> tuple[str, str] | None:
     """The page that sent this visitor to the game, as its address and a label."""
     if seen.link is None:
         return (seen.game.event.get_absolute_url(), f"Back to {seen.game.event}") if seen.game.event else None
     parent = seen.link.parent
+    # A game's code is shown to the other team too, and a team's link acts for that team all season.
+    if parent and parent.scope == Link.Scope.TEAM and not access.has_opened(request, parent):
+        return None
     if seen.can_score and parent and parent.scope in _WAY_BACK:
         route, label = _WAY_BACK[parent.scope]
         try:
@@ -43,7 +46,7 @@ def _show(
     request: HttpRequest, template: str, sheet: Sheet, seen: access.GameAccess, **extra: Any
 ) -> HttpResponse:
     response = render(
-        request, template, panel_context(request, sheet, seen) | extra | {"back": way_back(seen)}
+        request, template, panel_context(request, sheet, seen) | extra | {"back": way_back(request, seen)}
     )
     # Tells the page's script that this answer is ours, and not a wifi's sign-in page.
     response["Game-Version"] = sheet.game.version

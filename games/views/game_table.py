@@ -28,7 +28,9 @@ from games.views.posting import form_page
 def menu(request: HttpRequest, ref: str) -> HttpResponse:
     seen = access.game(request, ref)
     organises = seen.game.club_id in {club.pk for club in access.organised_clubs(request)}
-    return render(request, "game/menu.html", {"seen": seen, "back": way_back(seen), "organises": organises})
+    return render(
+        request, "game/menu.html", {"seen": seen, "back": way_back(request, seen), "organises": organises}
+    )
 
 
 @form_page
