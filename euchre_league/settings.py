@@ -8,6 +8,7 @@ from csp.constants import NONE, SELF
 from platformdirs import user_data_path
 
 from euchre_league import __version__, environment
+from games.rules import limits
 
 VERSION = __version__
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -112,9 +113,8 @@ else:
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 CSRF_FAILURE_VIEW = "games.views.errors.stale_form"
-# A hundred tables' paper scores, with each player's counts, come as one form.
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
-DATA_UPLOAD_MAX_MEMORY_SIZE = 2_500_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.FORM_FIELDS
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FORM_BYTES
 
 SECURE_REFERRER_POLICY = "same-origin"
 CONTENT_SECURITY_POLICY = {

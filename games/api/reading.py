@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 from games import access, models
 from games.queries.exports import export_table
 from games.queries.records import Records, Scope, events_in, recorded_games
-from games.rules import replay
+from games.rules import limits, replay
 from games.sheets.records import GameRecord, Named
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ router = Router(tags=["Reading"], auth=[ClubToken(), _anyone])
 
 
 class Paging(BaseModel):
-    limit: int = Field(default=100, ge=1, le=500)
+    limit: int = Field(default=100, ge=1, le=limits.ROWS_PER_API_PAGE)
     offset: int = Field(default=0, ge=0, le=10**9)
 
     @property

@@ -7,8 +7,6 @@ from django import forms
 
 from games.models import Entrant, Player, Team
 from games.rules import limits
-from games.services.check_in import MOST_TABLES
-from games.services.roster import TEAM_NAME_LENGTH
 
 
 def _name(label: str, **attrs: str) -> forms.CharField:
@@ -32,7 +30,7 @@ class WalkInForm(forms.Form):
 class WalkInTeamForm(forms.Form):
     first = _name("One player", list="roster")
     second = _name("Their partner", list="roster")
-    team = forms.CharField(label="Team name, if any", max_length=TEAM_NAME_LENGTH, required=False)
+    team = forms.CharField(label="Team name, if any", max_length=limits.TEAM_NAME_LENGTH, required=False)
 
 
 class WishesForm(forms.Form):
@@ -40,7 +38,7 @@ class WishesForm(forms.Form):
         label="Stays at table",
         help_text="For someone who can't move between tables. The others come to them.",
         min_value=1,
-        max_value=MOST_TABLES,
+        max_value=limits.TABLES,
         required=False,
     )
     fill_in = forms.BooleanField(

@@ -21,8 +21,10 @@ class DayField(forms.DateField):
 
     def validate(self, value: datetime.date | None) -> None:
         super().validate(value)
-        if value and not 1900 <= value.year <= 2200:
-            raise forms.ValidationError("Check the year: it needs all four digits, such as 2026.")
+        if value and not limits.FIRST_YEAR <= value.year <= limits.LAST_YEAR:
+            raise forms.ValidationError(
+                f"Check the year: it needs all four digits, from {limits.FIRST_YEAR} to {limits.LAST_YEAR}."
+            )
 
 
 class KeyField(forms.UUIDField):

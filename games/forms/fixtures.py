@@ -17,9 +17,6 @@ from games.queries.roster import name_key
 from games.rules import limits
 
 _DATES_OFF = 6
-_MOST_TEAMS = 64
-_MOST_MEMBERS = 12
-_LONGEST_MATCH = 15
 
 
 class WhereForm(forms.Form):
@@ -39,7 +36,9 @@ class FixtureListForm(WhereForm):
     meetings = forms.IntegerField(
         label="Times that each team meets each other", min_value=1, max_value=20, initial=1
     )
-    length = forms.IntegerField(label="Games in a fixture", min_value=1, max_value=_LONGEST_MATCH, initial=3)
+    length = forms.IntegerField(
+        label="Games in a fixture", min_value=1, max_value=limits.GAMES_PER_FIXTURE, initial=3
+    )
     best_of = forms.BooleanField(
         label="Stop once a team has won the fixture", help_text="As in best of three.", required=False
     )
@@ -79,7 +78,7 @@ class SeasonTeamsForm(forms.Form):
         label="New teams",
         help_text="One on each line, as “The Aces: Ann Lee, Bob Day”. Names that the roster lacks are added.",
         widget=forms.Textarea({"rows": 5, "autocapitalize": "words", "spellcheck": "false"}),
-        max_length=_MOST_TEAMS * 300,
+        max_length=limits.TEAMS_PER_PASTE * 300,
         required=False,
     )
 
@@ -99,13 +98,14 @@ class SeasonTeamsForm(forms.Form):
             marked = line if ":" in line else re.sub(r" [-–—=] ", ":", line, count=1)
             name, _, listed = marked.rpartition(":")
             members = split_names(listed)
-            if line.strip() and not 2 <= len(set(map(name_key, members))) <= _MOST_MEMBERS:
+            if line.strip() and not 2 <= len(set(map(name_key, members))) <= limits.PLAYERS_PER_PASTED_TEAM:
                 raise forms.ValidationError(
-                    f"Line {number} needs from 2 to {_MOST_MEMBERS} players, with commas between them."
+                    f"Line {number} needs from 2 to {limits.PLAYERS_PER_PASTED_TEAM} players, "
+                    "with commas between them."
                 )
             teams += [(name.strip(), members)] if members else []
-        if len(teams) > _MOST_TEAMS:
-            raise forms.ValidationError(f"Add at most {_MOST_TEAMS} teams at a time.")
+        if len(teams) > limits.TEAMS_PER_PASTE:
+            raise forms.ValidationError(f"Add at most {limits.TEAMS_PER_PASTE} teams at a time.")
         return teams
 
     def chosen(self) -> list[Team]:
@@ -117,7 +117,7 @@ class PairsForm(forms.Form):
 
     use_required_attribute = False
 
-    number = forms.IntegerField(min_value=1, max_value=_LONGEST_MATCH, widget=forms.HiddenInput)
+    number = forms.IntegerField(min_value=1, max_value=limits.GAMES_PER_FIXTURE, widget=forms.HiddenInput)
     key = KeyField()
 
     def __init__(

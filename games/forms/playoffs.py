@@ -14,13 +14,12 @@ from games.rules import limits
 from games.standings import Competitor
 
 _USUAL_TEAMS = 4
-_MOST_TEAMS = 32
 
 
 def playoff_sizes(table: SeasonTable) -> tuple[range, int]:
     """How many of the table can go through, and how many usually do. Individuals pair off."""
     each = 1 if table.teams else 2
-    sizes = range(2 * each, min(len(table.ranked), _MOST_TEAMS * each) + 1, each)
+    sizes = range(2 * each, min(len(table.ranked), limits.PLAYOFF_TEAMS * each) + 1, each)
     return sizes, min(_USUAL_TEAMS * each, max(sizes, default=0))
 
 

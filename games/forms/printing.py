@@ -6,8 +6,6 @@ from django import forms
 
 from games.rules import limits
 
-MOST_TABLES = limits.PLAYERS_PER_EVENT // 4
-
 
 class NumbersField(forms.CharField):
     """Numbers as people list them, such as "3, 7 12"."""
@@ -20,7 +18,7 @@ class NumbersField(forms.CharField):
 
 
 class SignsForm(forms.Form):
-    tables = forms.IntegerField(label="Tables", min_value=1, max_value=MOST_TABLES)
+    tables = forms.IntegerField(label="Tables", min_value=1, max_value=limits.TABLES)
 
 
 class CardsForm(forms.Form):
@@ -31,4 +29,4 @@ class CardsForm(forms.Form):
 
 
 class ReplaceForm(forms.Form):
-    table = forms.IntegerField(label="Table", min_value=1, max_value=MOST_TABLES)
+    table = forms.IntegerField(label="Table", min_value=1, max_value=limits.TABLES)

@@ -8,7 +8,6 @@ from django import forms
 
 from games.models import Player
 from games.rules import limits
-from games.services.roster import TEAM_NAME_LENGTH
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _BULLET = re.compile(r"^\s*(?:\(?\d{1,4}(?:[.):]\s*|\s+-?\s*)|[-*–—]+\s+|[•·▪◦☐✓]\s*)(?=\D)")
@@ -121,7 +120,7 @@ class AnonymousForm(forms.Form):
 class TeamForm(forms.Form):
     name = forms.CharField(
         label="Team name",
-        max_length=TEAM_NAME_LENGTH,
+        max_length=limits.TEAM_NAME_LENGTH,
         required=False,
         help_text="Leave it empty to use the players' names.",
     )

@@ -10,7 +10,6 @@ from games import seating
 from games.forms.clubs import NightForm
 from games.models import Entrant, Options, Stage
 from games.rules import limits
-from games.services.rounds import MOST_MINUTES
 
 Format = Stage.Format
 DEFAULTS = Options(expected=16, rounds=8)
@@ -55,7 +54,9 @@ class FormatForm(forms.Form):
     pools = forms.IntegerField(
         label="Pools", min_value=1, max_value=limits.PLAYERS_PER_EVENT // 4, required=False
     )
-    minutes = forms.IntegerField(label="Minutes a round", min_value=1, max_value=MOST_MINUTES, required=False)
+    minutes = forms.IntegerField(
+        label="Minutes a round", min_value=1, max_value=limits.ROUND_MINUTES, required=False
+    )
     losers_move_down = _either("Losers", "Stay at their table", "Move down a table")
     winners_leave_head = _either("Who leaves the head table", "The losers", "The winners")
     double = _double()
@@ -91,7 +92,7 @@ class FormatForm(forms.Form):
             self.errors.pop(name, None)
         if "rounds" in own and "rounds" not in self.errors and not data["rounds"]:
             self.add_error("rounds", "Say how many rounds.")
-        most = limits.PLAYERS_PER_EVENT // 2
+        most = limits.TEAMS_PER_EVENT
         if own and Stage(format=data["format"]).has_teams and (data.get("expected") or 0) > most:
             self.add_error("expected", f"A tournament can have {most} teams.")
         return data

@@ -77,7 +77,7 @@ class Player(models.Model):
 class Team(models.Model):
     uid = models.UUIDField(default=uuid.uuid4)
     club = models.ForeignKey(Club, models.CASCADE, related_name="teams")
-    name = models.CharField(max_length=2 * limits.NAME_LENGTH + 3)
+    name = models.CharField(max_length=limits.TEAM_NAME_LENGTH)
     members = models.ManyToManyField(Player, related_name="teams")
 
     class Meta:

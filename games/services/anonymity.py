@@ -11,7 +11,6 @@ from games.models import Actor, Award, Club, Fixture, Game, Hand, Player, Ruling
 from games.rules import limits
 from games.services.base import log
 from games.services.players import changing_player, with_aliases
-from games.services.roster import TEAM_NAME_LENGTH
 
 SENTENCES = {"player.anonymised": "Made a player anonymous"}
 _REVIEW = "This game was marked for review. The note named a player who is now anonymous."
@@ -109,4 +108,4 @@ def _scrub_teams(ids: list[int], scrub: Scrub) -> None:
     for team in Team.objects.filter(Q(members__in=ids) | Q(seats__player__in=ids)).distinct():
         others = {str(member) for member in team.members.exclude(pk__in=ids)}
         name = " & ".join(part if part in others else scrub(part) for part in team.name.split(" & "))
-        Team.objects.filter(pk=team.pk).update(name=name[:TEAM_NAME_LENGTH])
+        Team.objects.filter(pk=team.pk).update(name=name[: limits.TEAM_NAME_LENGTH])

@@ -1,12 +1,12 @@
 """Tokens that let a program read a private club."""
 
 from games.models import Actor, Club, Link
+from games.rules import limits
 from games.services.base import Refused, log
 from games.services.clubs import changing_club, checked_name
 from games.services.links import revoke
 
 SENTENCES = {"token.made": "Made an API token", "token.revoked": "Revoked an API token"}
-MOST_TOKENS = 50
 
 
 def make_token(*, club: Club, actor: Actor, label: str) -> Link:
@@ -16,8 +16,8 @@ def make_token(*, club: Club, actor: Actor, label: str) -> Link:
         tokens = Link.objects.valid().filter(club=club, scope=Link.Scope.API)
         if known := tokens.filter(label=label).first():
             return known
-        if tokens.count() >= MOST_TOKENS:
-            raise Refused(f"A club can have {MOST_TOKENS} tokens. Revoke one first.")
+        if tokens.count() >= limits.API_TOKENS_PER_CLUB:
+            raise Refused(f"A club can have {limits.API_TOKENS_PER_CLUB} tokens. Revoke one first.")
         token = Link.objects.create(club=club, scope=Link.Scope.API, label=label)
         log(actor, "token.made", club, after={"link": token.pk})
         return token

@@ -26,7 +26,6 @@ SENTENCES = {
     "link.night-replaced": "Replaced the night's link",
 }
 NIGHT_NAME = "Card night"
-GAMES_PER_NIGHT = limits.PLAYERS_PER_EVENT // 4 * limits.ROUNDS
 #: An unfinished game older than this was abandoned, so the same players may start afresh.
 _STILL_PLAYING = datetime.timedelta(hours=2)
 
@@ -67,8 +66,8 @@ def _check_open(event: Event) -> None:
 
 
 def _check_room(event: Event) -> None:
-    if event.games.count() >= GAMES_PER_NIGHT:
-        raise Refused(f"A night can hold {GAMES_PER_NIGHT:,} games, and this one is full.")
+    if event.games.count() >= limits.GAMES_PER_NIGHT:
+        raise Refused(f"A night can hold {limits.GAMES_PER_NIGHT:,} games, and this one is full.")
 
 
 def add_guest(*, event: Event, actor: Actor, name: str) -> Player:

@@ -24,7 +24,6 @@ SENTENCES = {
     "entrant.unpaid": "Marked number {after[number]} as not paid",
     "entrant.changed": "Changed how number {after[number]} is seated",
 }
-MOST_TABLES = limits.PLAYERS_PER_EVENT // 4
 
 
 def _logged(entrant: Entrant) -> dict[str, int | None]:
@@ -68,7 +67,7 @@ def _admit(
     entrant = entrant_for(tournament, who)
     if entrant and entrant.present:
         return entrant
-    most = limits.PLAYERS_PER_EVENT // (2 if is_team else 1)
+    most = limits.TEAMS_PER_EVENT if is_team else limits.PLAYERS_PER_EVENT
     if len(tournament.present) >= most:
         raise Refused(f"A tournament can have {most} {tournament.noun}s, and this one is full.")
     if tournament.first.seeds and not entrant and not number:
@@ -222,8 +221,8 @@ def set_wishes(
     apart_from: Sequence[Entrant] = (),
 ) -> None:
     """How someone is seated: only to complete a table, always at one table, or never with certain others."""
-    if pinned_to is not None and not 1 <= pinned_to <= MOST_TABLES:
-        raise Refused(f"Tables are numbered from 1 to {MOST_TABLES}.")
+    if pinned_to is not None and not 1 <= pinned_to <= limits.TABLES:
+        raise Refused(f"Tables are numbered from 1 to {limits.TABLES}.")
     with running(event, actor) as tournament:
         entrant = _locked(tournament, entrant)
         others = sorted({_locked(tournament, other).pk for other in apart_from} - {entrant.pk})

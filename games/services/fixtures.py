@@ -10,7 +10,7 @@ from django.db.models import Q
 from games import seating
 from games.models import Actor, Event, Fixture, Link, Match, Season, Stage, Team
 from games.queries.fixtures import fixtures_of, replaceable_nights
-from games.rules import Rules
+from games.rules import Rules, limits
 from games.services.base import Refused, changing_event, log
 from games.services.clubs import changing_club
 from games.services.events import create_event
@@ -23,8 +23,6 @@ SENTENCES = {
     "fixtures.planned": "Planned the fixture list",
     "fixture.moved": "Changed when or where a fixture is played",
 }
-MOST_NIGHTS = 200
-MOST_FIXTURES = 2_000
 
 
 def set_teams(*, season: Season, actor: Actor, teams: Collection[Team]) -> None:
@@ -96,8 +94,10 @@ def plan_fixtures(
         if rules.table != "partners":
             raise Refused("A fixture is two teams of two, so choose a game for four players.")
         teams = list(season.teams.order_by("pk").values_list("pk", flat=True))
-        if meetings * len(teams) * (len(teams) - 1) // 2 > MOST_FIXTURES:
-            raise Refused(f"A season can have {MOST_FIXTURES:,} fixtures. Have fewer teams or meetings.")
+        if meetings * len(teams) * (len(teams) - 1) // 2 > limits.FIXTURES_PER_SEASON:
+            raise Refused(
+                f"A season can have {limits.FIXTURES_PER_SEASON:,} fixtures. Have fewer teams or meetings."
+            )
         _lock_nights(season)
         replaceable_nights(season).delete()
         played = _rounds_standing(season)
@@ -107,8 +107,10 @@ def plan_fixtures(
             raise Refused(str(error)) from error
         if not rounds:
             raise Refused("Every team has already met every other that often. Choose more meetings.")
-        if len(played) + len(rounds) > MOST_NIGHTS:
-            raise Refused(f"That takes {len(rounds)} nights, and a fixture list can have {MOST_NIGHTS}.")
+        if len(played) + len(rounds) > limits.FIXTURE_NIGHTS:
+            raise Refused(
+                f"That takes {len(rounds)} nights, and a fixture list can have {limits.FIXTURE_NIGHTS}."
+            )
 
         made = []
         for number, (round_, date) in enumerate(

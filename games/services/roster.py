@@ -16,7 +16,6 @@ SENTENCES = {
     "team.created": "Made a team",
     "team.changed": "Changed a team",
 }
-TEAM_NAME_LENGTH = 2 * limits.NAME_LENGTH + 3
 
 
 class Added(NamedTuple):
@@ -68,7 +67,7 @@ def add_namesake(*, club: Club, actor: Actor, name: str, note: str) -> Player:
 
 def team_name(members: Iterable[Player]) -> str:
     name = " & ".join(map(str, members))
-    return name if len(name) <= TEAM_NAME_LENGTH else f"{name[: TEAM_NAME_LENGTH - 1]}…"
+    return name if len(name) <= limits.TEAM_NAME_LENGTH else f"{name[: limits.TEAM_NAME_LENGTH - 1]}…"
 
 
 def _checked_team(club: Club, members: Sequence[Player], name: str) -> tuple[list[Player], str]:
@@ -77,7 +76,9 @@ def _checked_team(club: Club, members: Sequence[Player], name: str) -> tuple[lis
         raise Refused("A team needs two or more different players.")
     if any(player.club_id != club.pk for player in members):
         raise Refused("A team's players must all be in this club.")
-    return members, checked_name(name.strip() or team_name(members), "A team", longest=TEAM_NAME_LENGTH)
+    return members, checked_name(
+        name.strip() or team_name(members), "A team", longest=limits.TEAM_NAME_LENGTH
+    )
 
 
 def create_team(*, club: Club, actor: Actor, members: Sequence[Player], name: str = "") -> Team:

@@ -15,6 +15,7 @@ from games.queries.knockout import load_draw
 from games.queries.plan import awaits_confirmation, current_game
 from games.queries.planning import Brief, brief_for
 from games.queries.tournament import Tournament, team_members
+from games.rules import limits
 from games.services import matches
 from games.services.base import Refused, log, wake_games
 from games.services.dependants import set_aside
@@ -32,7 +33,6 @@ SENTENCES = {
     "round.clock": "Set round {after[number]}'s clock to {after[minutes]} minutes",
     "round.clock-stopped": "Stopped round {after[number]}'s clock",
 }
-MOST_MINUTES = 240
 
 
 def start_round(*, event: Event, actor: Actor, number: int, clock: bool = True) -> Round:
@@ -161,8 +161,8 @@ def ring_bell(*, event: Event, actor: Actor, number: int, rung: bool = True) -> 
 
 def set_clock(*, event: Event, actor: Actor, number: int, minutes: int, from_now_on: bool = False) -> None:
     """Give a round this many minutes from now; 0 stops its clock. `from_now_on` times later rounds too."""
-    if not 0 <= minutes <= MOST_MINUTES:
-        raise Refused(f"The clock runs for up to {MOST_MINUTES} minutes.")
+    if not 0 <= minutes <= limits.ROUND_MINUTES:
+        raise Refused(f"The clock runs for up to {limits.ROUND_MINUTES} minutes.")
     with _changing_round(event, actor, number) as (tournament, round_):
         round_.ends_at = timezone.now() + timedelta(minutes=minutes) if minutes else None
         round_.save(update_fields=["ends_at"])

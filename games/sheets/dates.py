@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from dateutil import parser
 
+from games.rules import limits
 from games.sheets.records import BadFile, Problem
 
 _TIME = re.compile(r"(?:T|,? )\d{1,2}:\d\d.*")
@@ -35,7 +36,7 @@ def readings(text: str) -> dict[bool, datetime.date]:
     found = {}
     for day_first in (True, False):
         with suppress(ValueError, OverflowError, ArithmeticError):
-            if 1900 <= (date := _read(text, day_first)).year < 2200:
+            if limits.FIRST_YEAR <= (date := _read(text, day_first)).year <= limits.LAST_YEAR:
                 found[day_first] = date
     return found
 

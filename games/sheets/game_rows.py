@@ -23,7 +23,6 @@ from games.sheets.records import (
     SeatRecord,
 )
 
-_TEAM_NAME_LENGTH = 2 * limits.NAME_LENGTH + 3
 #: Ways of joining two partners' names, the surest first.
 _JOINS = [re.compile(join, re.IGNORECASE) for join in ("&", r"\sand\s", "/", r"\+", ";", ",", r"\s[-–]\s")]
 _SCORES = re.compile(r"(\d{1,3}) ?(?:[-–—:/]|to) ?(\d{1,3})(?: ?[-–—:/] ?(\d{1,3}))?")
@@ -87,7 +86,7 @@ def _names(row: Row, side: int) -> list[str]:
 
 def _side(row: Row, side: int, notes: dict[int, str]) -> tuple[list[Named], Named | None]:
     """A side's players and its team. `notes` is by partner."""
-    team = row.name(("team", side), _TEAM_NAME_LENGTH)
+    team = row.name(("team", side), limits.TEAM_NAME_LENGTH)
     found: list[tuple[object, str, UUID | None]]
     if ("player", side, 0) in row.at:
         roles = [("player", side, partner) for partner in (0, 1) if row.text(("player", side, partner))]

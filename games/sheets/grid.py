@@ -16,8 +16,6 @@ from games.sheets.writing import unguard
 
 Line = tuple[int, list[str]]
 
-_MOST_COLUMNS = 250
-_MOST_SHEETS = 60
 _ROWS_ABOVE_HEADER = 30
 _LAST_XLSX_ROW = 1_048_576
 _SAVE_AS = "In your spreadsheet, choose Save As, then “CSV UTF-8” or “Excel Workbook (.xlsx)”."
@@ -51,7 +49,7 @@ def _too_many_rows() -> BadFile:
 def _find_header(lines: Iterator[Line], seen: list[Line]) -> Header | None:
     for line in islice(lines, _ROWS_ABOVE_HEADER):
         seen.append(line)
-        if header := recognise(line[1][:_MOST_COLUMNS]):
+        if header := recognise(line[1][: limits.COLUMNS_PER_FILE]):
             return header
     return None
 
@@ -117,7 +115,7 @@ def _read_xlsx(content: bytes) -> Grid:
                 raise BadFile(f"The workbook is too large: the limit is {most} MB once unpacked. Split it.")
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            return _best_sheet(book.worksheets[:_MOST_SHEETS])
+            return _best_sheet(book.worksheets[: limits.SHEETS_PER_FILE])
     except BadFile:
         raise
     except Exception as error:
@@ -150,7 +148,7 @@ def _sheet_lines(sheet: Any) -> Iterator[Line]:
     # The size that a sheet states for itself is often wrong.
     sheet.reset_dimensions()
     for number, row in enumerate(islice(sheet.iter_rows(values_only=True), _LAST_XLSX_ROW), 1):
-        if any(cells := ["" if cell is None else _text(cell) for cell in row[:_MOST_COLUMNS]]):
+        if any(cells := ["" if cell is None else _text(cell) for cell in row[: limits.COLUMNS_PER_FILE]]):
             yield number, cells
 
 

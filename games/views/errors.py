@@ -52,7 +52,10 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
 
 
 def too_large(request: HttpRequest) -> HttpResponse:
-    most = f"A file can be up to {limits.UPLOAD_BYTES // 1_000_000} MB, and a form up to 2.5 MB"
+    most = (
+        f"A file can be up to {limits.UPLOAD_BYTES // 10**6} MB, "
+        f"and a form up to {limits.FORM_BYTES / 10**6} MB and {limits.FORM_FIELDS:,} fields"
+    )
     return _answer(request, 413, "That’s too big", f"{most}. Nothing was saved.")
 
 

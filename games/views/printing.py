@@ -76,8 +76,8 @@ def hub(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _print_cards(tournament: Tournament, actor: Actor, places: int, numbers: list[int]) -> HttpResponse:
     event = tournament.event
-    if tournament.first.has_teams and places > limits.PLAYERS_PER_EVENT // 2:
-        raise Refused(f"A tournament can have {limits.PLAYERS_PER_EVENT // 2} teams.")
+    if tournament.first.has_teams and places > limits.TEAMS_PER_EVENT:
+        raise Refused(f"A tournament can have {limits.TEAMS_PER_EVENT} teams.")
     if not (places or tournament.entrants or tournament.holds):
         raise Refused("Nobody is checked in yet. Check them in first, or print numbered cards.")
     plan_seating(event=event, actor=actor, places=places)

@@ -6,20 +6,19 @@ from typing import Any
 from django.utils import timezone
 
 from games.models import Club, Event, Season, Upload
-from games.rules import Rules
+from games.rules import Rules, limits
 from games.services.importing.people import teams_by_name
 from games.sheets.names import tidy
 from games.sheets.reading import read_scores
 from games.sheets.records import Options, Place, Reading
 
 KEPT_FOR = timedelta(days=1)
-_MOST_PER_CLUB = 5
 
 
 def keep_upload(*, into: Club | Season | Event, filename: str, content: bytes) -> Upload:
     club = into if isinstance(into, Club) else into.club
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
-    oldest = club.uploads.order_by("-pk").values_list("pk", flat=True)[_MOST_PER_CLUB - 1 :]
+    oldest = club.uploads.order_by("-pk").values_list("pk", flat=True)[limits.PREVIEWS_PER_CLUB - 1 :]
     Upload.objects.filter(pk__in=list(oldest)).delete()
 
     upload = Upload(club=club, filename=tidy(filename)[:100], content=content)
