@@ -1,0 +1,95 @@
+"""Measure the real server against its speed targets, and print a Markdown table. See docs/performance.md."""
+
+import argparse
+import os
+import platform
+import re
+import sys
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+
+from tests.benchmarks import report
+from tests.benchmarks.sites import Sites, join, say, sites_on
+
+#: Each is a function of the module beside it. Those import models, so they are loaded once there is a site.
+ROWS = {
+    **dict.fromkeys(("hand", "poll", "standings", "season", "visit"), "pages"),
+    "hall": "hall",
+    **dict.fromkeys(("export", "import"), "files"),
+}
+
+
+@dataclass
+class Run:
+    sites: Sites
+    hands: int
+    samples: int
+    hall_seconds: int
+    profile: int
+
+    @cached_property
+    def site(self):
+        return self.sites.with_history(self.hands)
+
+    @cached_property
+    def tenth(self):
+        return self.sites.with_history(self.hands // 10)
+
+    @cached_property
+    def server(self):
+        return self.site.serve()
+
+    def stop_server(self):
+        self.site.close()
+        vars(self).pop("server", None)
+
+
+def arguments():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    add = parser.add_argument
+    add("--database", choices=["sqlite", "postgresql"], default="sqlite")
+    add("--only", nargs="+", choices=ROWS, default=list(ROWS), metavar="ROW", help=", ".join(ROWS))
+    add("--keep", type=lambda text: Path(text).resolve(), metavar="FOLDER", help="keep the built data here")
+    add("--hall-seconds", type=int, default=300, metavar="N", help="default: 300")
+    add("--samples", type=int, default=100, metavar="N", help="timed requests in a row (default: 100)")
+    add("--hands", type=int, default=500_000, metavar="N", help="in the large club (default: 500000)")
+    add("--profile", type=int, default=0, metavar="LINES", help="print each page's profile to standard error")
+    return parser.parse_args()
+
+
+def machine():
+    from django.db import connection
+
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    version = ".".join(map(str, connection.get_database_version()))
+    return (
+        f"{connection.display_name} {version}, Python {platform.python_version()}, "
+        f"{len(os.sched_getaffinity(0))} cores of {processor[1] if processor else platform.machine()}."
+    )
+
+
+def main():
+    asked, began, missed = arguments(), time.monotonic(), 0
+    if sys.platform != "linux":
+        sys.exit("The benchmark reads memory from /proc, so it needs Linux.")
+    with sites_on(asked.database, asked.keep) as sites:
+        run = Run(sites, asked.hands, asked.samples, asked.hall_seconds, asked.profile)
+        join(run.site)
+        lines = [machine(), "", report.HEADING]
+        try:
+            for name in asked.only:
+                say(f"{time.monotonic() - began:.0f} s: {name}")
+                rows = getattr(import_module(f"tests.benchmarks.{ROWS[name]}"), f"{name}_rows")
+                for row in rows(run):
+                    lines.append(str(row))
+                    missed += bool(row.missed)
+        finally:
+            print("\n".join(lines), flush=True)
+    say(f"{time.monotonic() - began:.0f} s in all. Rows that miss a target: {missed}.")
+    return bool(missed)
+
+
+sys.exit(main())
