@@ -13,8 +13,11 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest
+from django.utils import timezone
 
 from games.models import Actor, Club, Event, Game, Link, Player, Season, Team
+from games.queries.prepared import Given, Prepared
+from games.queries.versions import LARGEST_ID
 
 M = TypeVar("M", bound=Model)
 Scope = Link.Scope
@@ -23,7 +26,6 @@ _GRANTS = "links"
 _MOST_GRANTS = 20
 _RECENT = "games"
 _MOST_RECENT = 12
-_LARGEST_ID = 2**63 - 1
 
 
 def actor(request: HttpRequest, link: Link | None = None) -> Actor:
@@ -85,7 +87,7 @@ def team(request: HttpRequest, pk: int, *, change: bool = False) -> Team:
 
 def part(rows: QuerySet[M], pk: int) -> M:
     """One row of something already fetched here, such as `part(event.entrants.all(), pk)`."""
-    return _first(rows.filter(pk=pk) if pk <= _LARGEST_ID else rows.none())
+    return _first(rows.filter(pk=pk) if pk <= LARGEST_ID else rows.none())
 
 
 def readable_clubs(token: str) -> QuerySet[Club]:
@@ -116,14 +118,21 @@ class GameAccess:
         return f"/games/{self.ref}/"
 
 
+@Prepared
+def _game_link() -> QuerySet[Link]:
+    links = Link.objects.valid(Given("now")).filter(token=Given("token"), scope__in=(Scope.GAME, Scope.WATCH))
+    return links.select_related("game__event", "game__round", "parent").defer("game__round__plan")
+
+
 def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
     """A game by a link's token, or by its id for those who can see its club or event."""
     if is_id(ref):
         games = Game.objects.select_related("club", "event", "round").exclude(club=None)
         found = _fetch(request, games, int(ref), change, event="event")
         return GameAccess(found, ref, None, can_score=bool(found.club and found.club.is_organiser))
-    links = Link.objects.valid().select_related("game__event", "game__round", "parent")
-    held = _first(links.filter(token=ref, scope__in=(Scope.GAME, Scope.WATCH)))
+    held = _game_link.first(token=ref, now=timezone.now())
+    if held is None:
+        raise Http404
     if change and held.scope != Scope.GAME:
         raise PermissionDenied("This link only watches the game. Ask the table for its scoring code.")
     assert held.game is not None
@@ -166,16 +175,6 @@ def recent_games(request: HttpRequest) -> list[Link]:
     """The best link that this browser has held to each of its last few games, newest first."""
     links = Link.objects.valid().filter(pk__in=request.session.get(_RECENT, [])).select_related("game__event")
     return list({link.game_id: link for link in links.order_by("-game_id", "-scope")}.values())
-
-
-def game_version(request: HttpRequest, ref: str) -> int:
-    """The game's version, for a poll. By link this is one query."""
-    if is_id(ref):
-        return game(request, ref).game.version
-    links = Link.objects.filter(token=ref, revoked_at=None, game__isnull=False)
-    for version in links.values_list("game__version", flat=True):
-        return int(version or 0)
-    raise Http404
 
 
 def is_id(ref: str) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Q, Sum
+from django.db.models import Q
 from django.utils import timezone
 
 from games.models import Entrant, Event, Game, Round, Stage, Team
@@ -37,14 +37,6 @@ def game_status(event: Event, game: Game) -> Status:
         return Status("Waiting", "idle")
     limit = game.house_rules.get("hand_limit")
     return Status(f"Hand {game.played + 1}" + (f" of {limit}" if limit and game.played < limit else ""))
-
-
-def desk_version(event: Event) -> str:
-    """Changes with each hand, unlike the event's own version, and when a clock runs out."""
-    games = event.games.aggregate(
-        hands=Sum("version"), late=Sum("version", filter=Q(round__ends_at__lte=timezone.now()))
-    )
-    return f"{event.version}.{games['hands']}.{games['late']}.{int(bool(event.phone_seen_at))}"
 
 
 @dataclass

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from games import rules
 from games.models import Game, Hand, Seat
+from games.queries.prepared import Given, Prepared
 from games.rules import Replay, words
 
 #: How long after a casual game ends its link still writes.
@@ -137,8 +138,18 @@ def _seats() -> QuerySet[Seat]:
     return Seat.objects.select_related("player__merged_into").order_by("number", "from_position")
 
 
+@Prepared
+def _hands_of() -> QuerySet[Hand]:
+    return Hand.objects.filter(game=Given("game")).order_by("id")
+
+
+@Prepared
+def _seats_of() -> QuerySet[Seat]:
+    return _seats().filter(game=Given("game"))
+
+
 def load_sheet(game: Game) -> Sheet:
-    return Sheet(game, list(Hand.objects.filter(game=game).order_by("id")), list(_seats().filter(game=game)))
+    return Sheet(game, _hands_of(game=game.pk), _seats_of(game=game.pk))
 
 
 def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:

@@ -14,21 +14,14 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 
-from games.models import Event, Game, Link, Round
+from games.models import Event, Game, Round
 from games.queries.plan import Place, RoundPlan, TablePlan, begun_rounds, planned_rounds
 from games.queries.standings import final_table
 from games.queries.tournament import Tournament, team_members
+from games.queries.versions import Stamp
 from games.standings import Row, Table
 
 _MOST_EVENTS = 8
-
-
-class Stamp(NamedTuple):
-    """One state of one event. Ids can be used again after a deletion or a restore, hence the uid."""
-
-    pk: int
-    uid: UUID
-    version: int
 
 
 class Person(NamedTuple):
@@ -195,9 +188,3 @@ def hall_of(event: Event) -> Hall:
         if len(_halls) > _MOST_EVENTS:
             _halls.popitem(last=False)
         return hall
-
-
-def link_stamp(token: str, scope: str) -> Stamp | None:
-    """The state of the event that a table's or an event's link opens, in one light query."""
-    links = Link.objects.filter(token=token, scope=scope, revoked_at=None)
-    return next((Stamp(*row) for row in links.values_list("event", "event__uid", "event__version")), None)

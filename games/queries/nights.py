@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
 from games.models import Change, Event, Game, Seat
 from games.queries.games import Sheet
@@ -62,11 +62,6 @@ def game_lines(games: Iterable[Game]) -> list[GameLine]:
 def games_in_progress(event: Event) -> list[GameLine]:
     games = with_withdrawals(event.games.filter(ending="")).order_by("-pk")[:100]
     return [line for line in game_lines(games) if not line.is_withdrawn]
-
-
-def live_version(event: Event) -> str:
-    """Changes with every hand of the event, which `Event.version` alone does not."""
-    return f"{event.version}.{event.games.aggregate(hands=Sum('version', default=0))['hands']}"
 
 
 def count_games(events: Sequence[Event]) -> None:

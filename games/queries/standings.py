@@ -3,8 +3,6 @@
 import datetime
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from django.db.models import Count, Max, Sum
-
 from games.models import Club, Event, Stage
 from games.queries import knockout
 from games.queries.standings_results import Results
@@ -54,16 +52,6 @@ def final_table(event: Event, *, by: str = "", stages: Sequence[Stage] | None = 
 def club_table(club: Club, *, by: str = "") -> Table:
     """Every player's whole history, under the club's own options."""
     return Results(Scope(club=club.pk), {0: Options.from_json(club.standings_options)}).table(0, by=by)
-
-
-def event_version(pk: int) -> int | None:
-    return next(iter(Event.objects.filter(pk=pk).values_list("version", flat=True)), None)
-
-
-def club_version(club: Club) -> str:
-    """Changes whenever the all-time table may have."""
-    events = club.events.aggregate(count=Count("pk"), newest=Max("pk"), versions=Sum("version"))
-    return f"{events} {club.standings_options}"
 
 
 def nightly_results(

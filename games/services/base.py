@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
+from django.utils import timezone
 
 from games.models import Actor, Change, Club, Event, Game, Link
+from games.queries.prepared import Given, Prepared
 
 
 class Refused(Exception):
@@ -22,9 +24,14 @@ class LinkRevoked(Refused):
         super().__init__("This link has been replaced. Ask for the new one.")
 
 
+@Prepared
+def _valid_link() -> QuerySet[Link, tuple[int]]:
+    return Link.objects.valid(Given("now")).filter(pk=Given("pk")).values_list("pk")
+
+
 def recheck_link(actor: Actor) -> None:
     """A link may have been replaced between the request's start and its lock."""
-    if actor.link and not Link.objects.valid().filter(pk=actor.link.pk).exists():
+    if actor.link and not _valid_link(pk=actor.link.pk, now=timezone.now()):
         raise LinkRevoked
 
 

@@ -15,12 +15,12 @@ from django.views.decorators.http import require_safe
 from games import access
 from games.queries.addresses import site_address
 from games.queries.hall import Hall, hall_of, spots
-from games.queries.standings import event_version
+from games.queries.versions import event_version
 from games.services.codes import event_link
 from games.standings import CRITERIA
 from games.standings.cells import lay_out
-from games.views.hall import clock, tournament_event, unchanged
-from games.views.standings import stamp_of
+from games.views.hall import clock, tournament_event
+from games.views.polling import stamp_of, unchanged
 
 _SLIDES = ("seating", "clock", "standings")
 _ROWS = 10
@@ -42,7 +42,7 @@ class Line(NamedTuple):
 @never_cache
 def board(request: HttpRequest, pk: int) -> HttpResponse:
     asked = request.GET
-    if "seen" in asked and asked["seen"] == stamp_of(pk, event_version(pk)):
+    if "seen" in asked and asked["seen"] == stamp_of("event", pk, event_version(pk)):
         return unchanged()
     event = tournament_event(request, pk)
     hall = hall_of(event)
@@ -54,7 +54,7 @@ def board(request: HttpRequest, pk: int) -> HttpResponse:
         if slide not in _SLIDES or asked.get("round", number) != number:
             slide, page = _SLIDES[0], 1
         context = _slide(hall, slide, page) | {"clock": clock(hall)}
-    context |= {"event": event, "round": number, "stamp": stamp_of(pk, event.version)}
+    context |= {"event": event, "round": number, "stamp": stamp_of("event", pk, event.version)}
     return render(request, "hall/slide.html" if "live" in asked else "hall/board.html", context)
 
 

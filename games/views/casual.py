@@ -13,11 +13,13 @@ from games.forms.house_rules import RulesForm
 from games.models import Event, Game, Link, Player, Seat
 from games.queries.nights import games_in_progress
 from games.queries.roster import Roster
+from games.queries.versions import link_stamp
 from games.services import casual
 from games.services.hands import new_key
 from games.services.links import link_for
 from games.views.common import refusals
 from games.views.events import NIGHT_SCANNED, page_of_games
+from games.views.polling import unchanged
 from games.views.posting import form_page, posted
 
 
@@ -91,11 +93,12 @@ def _to_game(link: Link, game: Game) -> HttpResponse:
 @never_cache
 @form_page
 def night(request: HttpRequest, token: str) -> HttpResponse:
+    stamp = link_stamp(token, Link.Scope.NIGHT) if "version" in request.GET else None
+    if stamp and request.GET["version"] == str(stamp.version):
+        return unchanged()
     link = access.link(token, Link.Scope.NIGHT)
     event = link.event
     assert event is not None
-    if request.GET.get("version") == str(event.version):
-        return HttpResponse(status=204)
     context: dict[str, object] = {"event": event, "link": link, "playing": games_in_progress(event)}
     if "version" in request.GET:
         refresh = HttpResponse(headers={"HX-Refresh": "true"})

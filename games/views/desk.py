@@ -13,11 +13,13 @@ from games.forms.check_in import DeskForm
 from games.models import Event
 from games.queries.addresses import site_address
 from games.queries.bracket import bracket_sections
-from games.queries.desk import Desk, desk_version
+from games.queries.desk import Desk
 from games.queries.planning import next_movers
 from games.queries.tournament import load_tournament
+from games.queries.versions import hands_version
 from games.services import knockout, matches, planning, rounds, tournaments
 from games.views.common import refusals
+from games.views.polling import stamp_of, unchanged
 from games.views.posting import form_page
 
 #: Buttons that name a round, so that one pressed twice, or on a stale page, does no harm.
@@ -42,14 +44,14 @@ _ON_THE_EVENT: dict[str, Callable[..., object]] = {
 @never_cache
 @form_page
 def desk(request: HttpRequest, pk: int) -> HttpResponse:
+    version = stamp_of("desk", pk, hands_version(pk))
+    if request.method != "POST" and request.GET.get("version") == version:
+        return unchanged()
     event = access.event(request, pk, change=True)
     if event.kind != Event.Kind.TOURNAMENT:
         raise Http404
     if request.method == "POST":
         return _act(request, event)
-    version = desk_version(event)
-    if request.GET.get("version") == version:
-        return HttpResponse(status=204)
     tournament = load_tournament(event)
     state = Desk(tournament)
     context = {

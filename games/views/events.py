@@ -15,9 +15,11 @@ from games.forms.clubs import EventForm
 from games.forms.house_rules import RulesForm
 from games.models import Event, Link
 from games.queries import nights
+from games.queries.versions import hands_version
 from games.services import events
 from games.services.links import link_for
 from games.views.common import refusals
+from games.views.polling import stamp_of, unchanged
 from games.views.posting import form_page, posted
 
 GAMES_A_PAGE = 60
@@ -37,6 +39,9 @@ def page_of_games(request: HttpRequest, event: Event) -> dict[str, Any]:
 @never_cache
 @require_safe
 def event(request: HttpRequest, pk: int) -> HttpResponse:
+    version = stamp_of("night", pk, hands_version(pk))
+    if request.GET.get("version") == version:
+        return unchanged()
     event = access.event(request, pk)
     is_organiser = event.club.is_organiser
     if event.kind == Event.Kind.TOURNAMENT:
@@ -44,9 +49,6 @@ def event(request: HttpRequest, pk: int) -> HttpResponse:
     if event.kind == Event.Kind.FIXTURES and event.season_id and event.club.is_readable:
         return redirect("season-events", event.season_id)
 
-    version = nights.live_version(event)
-    if request.GET.get("version") == version:
-        return HttpResponse(status=204)
     context: dict[str, Any] = page_of_games(request, event) | {"version": version}
     context["lines"].sort(key=lambda line: line.is_withdrawn)
     if is_organiser:

@@ -11,12 +11,14 @@ from games import access
 from games.forms.hands import TapForm
 from games.models import Actor, Link
 from games.queries.games import Sheet, load_sheet
+from games.queries.versions import game_version, linked_game_version
 from games.rules import IllegalHand
 from games.services import corrections
 from games.services.base import Refused
 from games.services.hands import record_hand
 from games.views.game_panel import panel_context
 from games.views.game_writes import consent_context, refuse
+from games.views.polling import stamp_of, unchanged
 
 _WAY_BACK: dict[str, tuple[str, str]] = {
     Link.Scope.NIGHT: ("night", "Back to the night"),
@@ -64,8 +66,10 @@ def page(request: HttpRequest, ref: str) -> HttpResponse:
 
 @require_safe
 def live(request: HttpRequest, ref: str) -> HttpResponse:
-    if request.GET.get("v") == str(access.game_version(request, ref)):
-        return HttpResponse(status=204, headers={"Cache-Control": "no-store"})
+    by_id = access.is_id(ref)
+    version = stamp_of("game", int(ref), game_version(int(ref))) if by_id else linked_game_version(ref)
+    if version and request.GET.get("v") == version:
+        return unchanged()
     seen = access.game(request, ref)
     return _show(request, "game/panel.html", load_sheet(seen.game), seen)
 

@@ -16,6 +16,7 @@ from games.rules import Choice, Ending, Kind, Replay, Rules, words
 from games.rules.sheet import SIGNS
 from games.services.evenings import offers_next_game
 from games.services.hands import new_key
+from games.views.polling import stamp_of
 
 
 def panel_context(request: HttpRequest, sheet: Sheet, seen: access.GameAccess) -> dict[str, Any]:
@@ -26,6 +27,7 @@ def panel_context(request: HttpRequest, sheet: Sheet, seen: access.GameAccess) -
     redo = sheet.redoable
     state = {
         "version": game.version,
+        "poll": game.version if seen.link else stamp_of("game", game.pk, game.version),
         "seating": game.seating,
         "names": names,
         "sides": sides,
@@ -166,8 +168,15 @@ def _held(sheet: Sheet, seen: access.GameAccess) -> dict[str, Any] | None:
     }
 
 
-@lru_cache(maxsize=1024)
 def _keypad(house: Rules, names: tuple[str, ...], dealer: int) -> SafeString:
+    """One drawing usually serves a whole game, so the dealer is marked afterwards."""
+    barred = frozenset(code for code, one in rules.choices(house).items() if one.next_dealers[dealer] is None)
+    mark = f'data-deals="{dealer}"'
+    return SafeString(_buttons(house, names, barred).replace(f"{mark} hidden", mark))
+
+
+@lru_cache(maxsize=256)
+def _buttons(house: Rules, names: tuple[str, ...], barred: frozenset[str]) -> str:
     """The engine's choices as buttons. Its arguments are all that it depends on, so it can't go stale."""
     sides = words.side_names(house, names)
 
@@ -190,7 +199,7 @@ def _keypad(house: Rules, names: tuple[str, ...], dealer: int) -> SafeString:
             "points": "/".join(dict.fromkeys(f"+{choice.points[side]}" for side in scorers)),
             "side": scorers[0] if len(scorers) == 1 else "",
             "conceded": hand.maker is not None and house.side_of(hand.maker) not in scorers,
-            "legal": choice.next_dealers[dealer] is not None,
+            "legal": choice.code not in barred,
             "data": json.dumps(data, ensure_ascii=False, separators=(",", ":")),
             "scorers": ", ".join(sides[side] for side in scorers),
         }
@@ -210,7 +219,6 @@ def _keypad(house: Rules, names: tuple[str, ...], dealer: int) -> SafeString:
         {
             "callers": callers,
             "sides": house.sides,
-            "dealer": dealer,
             "points": [button(choice) for choice in choices if choice.group == "points"],
             "rare": [
                 button(choice) for choice in choices if choice.group == "rare" and choice.code != Kind.BELL

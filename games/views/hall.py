@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest
 from django.http.request import split_domain_port
 from django.utils import timezone
 
@@ -18,10 +18,6 @@ def tournament_event(request: HttpRequest, pk: int, *, change: bool = False) -> 
     if event.kind != Event.Kind.TOURNAMENT:
         raise Http404
     return event
-
-
-def unchanged() -> HttpResponse:
-    return HttpResponse(status=204)
 
 
 def tell_the_desk(request: HttpRequest, event: Event) -> None:

@@ -11,11 +11,13 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from games import access
 from games.models import Link
-from games.queries.hall import Hall, Person, Spot, cached_hall, hall_of, link_stamp
+from games.queries.hall import Hall, Person, Spot, cached_hall, hall_of
+from games.queries.versions import link_stamp
 from games.rules.words import score_text
 from games.standings import CRITERIA
 from games.standings.cells import ordinal
-from games.views.hall import clock, tell_the_desk, unchanged
+from games.views.hall import clock, tell_the_desk
+from games.views.polling import unchanged
 from games.views.posting import form_page
 
 _YEAR = 365 * 24 * 3600

@@ -4,15 +4,16 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games import access
 from games.models import Club, Event
-from games.queries.standings import club_table, club_version, event_version, final_table, standings_sheet
+from games.queries.standings import club_table, final_table, standings_sheet
+from games.queries.versions import club_version, event_version
 from games.standings import CRITERIA, Options, Table
 from games.views.downloads import download
+from games.views.polling import stamp_of, unchanged
 
 _SWITCHES = ("points", "wins")
 
@@ -20,10 +21,10 @@ _SWITCHES = ("points", "wins")
 @require_safe
 @never_cache
 def event_standings(request: HttpRequest, pk: int) -> HttpResponse:
-    if "seen" in request.GET and request.GET["seen"] == stamp_of(pk, event_version(pk)):
-        return HttpResponse(status=204)
+    if "seen" in request.GET and request.GET["seen"] == stamp_of("event", pk, event_version(pk)):
+        return unchanged()
     event = access.event(request, pk)
-    stamp = stamp_of(pk, event.version)
+    stamp = stamp_of("event", pk, event.version)
     table = final_table(event, by=_by(request))
     return _page(request, "standings/event.html", event, table, {"event": event, "stamp": stamp})
 
@@ -31,10 +32,10 @@ def event_standings(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 @never_cache
 def club_standings(request: HttpRequest, pk: int) -> HttpResponse:
-    club = access.club(request, pk)
-    stamp = stamp_of(pk, club_version(club))
+    stamp = stamp_of("club", pk, club_version(pk))
     if request.GET.get("seen") == stamp:
-        return HttpResponse(status=204)
+        return unchanged()
+    club = access.club(request, pk)
     table = club_table(club, by=_by(request))
     return _page(
         request,
@@ -56,11 +57,6 @@ def event_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 def club_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     club = access.club(request, pk)
     return download(f"{club.name} all-time standings", standings_sheet(club_table(club, by=_by(request))))
-
-
-def stamp_of(pk: int, version: object) -> str:
-    """Only someone who was shown this version can hold its stamp, so a match needs no other check."""
-    return salted_hmac("standings", f"{pk} {version}").hexdigest()[:16]
 
 
 def _by(request: HttpRequest) -> str:

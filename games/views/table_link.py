@@ -13,12 +13,13 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from games import access
 from games.models import Game, Link
 from games.queries.games import load_sheet
-from games.queries.hall import link_stamp
 from games.queries.plan import awaits_confirmation, current_game
+from games.queries.versions import link_stamp
 from games.services.base import LinkRevoked, Refused
 from games.services.links import link_for
 from games.services.rounds import open_table
-from games.views.hall import tell_the_desk, unchanged
+from games.views.hall import tell_the_desk
+from games.views.polling import unchanged
 
 
 @require_safe

@@ -108,7 +108,9 @@ class Browser:
             body = self._line.read(int(fields.get(b"content-length", 0)))
         seconds = time.perf_counter() - began
         pairs = [line.decode().split(": ", 1) for line in head[1:]]
-        return Reply(int(head[0].split()[1]), [(name.lower(), its.strip()) for name, its in pairs], body, seconds)
+        return Reply(
+            int(head[0].split()[1]), [(name.lower(), its.strip()) for name, its in pairs], body, seconds
+        )
 
     def _chunk(self):
         return self._line.read(int(self._line.readline(), 16) + 2)[:-2]

@@ -58,7 +58,9 @@ def build(hands):
         if week % 12 == 0:
             season = create_season(club=club, actor=Actor(), name=f"Season {week // 12 + 1}")
         date = LAST_NIGHT - datetime.timedelta(weeks=12 + week)
-        night = create_event(club=club, actor=Actor(), name=f"Week {12 - week % 12}", date=date, season=season)
+        night = create_event(
+            club=club, actor=Actor(), name=f"Week {12 - week % 12}", date=date, season=season
+        )
         if week < 12:
             present = dict(rng.sample(list(skills.items()), 172))
             simulation.simulate_night(event=night, skills=present, rng=rng, rounds=5, on_paper=0.08)

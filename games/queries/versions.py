@@ -1,0 +1,95 @@
+"""What live pages poll on. Each version takes one light query, and is `None` for a thing that has gone."""
+
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.utils import timezone
+
+from games.models import Club, Event, Game, Link
+from games.queries.prepared import Given, Prepared
+
+#: No database holds a larger one, and SQLite refuses even to compare it.
+LARGEST_ID = 2**63 - 1
+Rows = QuerySet[Any, tuple[Any, ...]]
+
+
+class Stamp(NamedTuple):
+    """One state of one event. Ids can be used again after a deletion or a restore, hence the uid."""
+
+    pk: int
+    uid: UUID
+    version: int
+
+
+def game_version(pk: int) -> str | None:
+    return _of(_game, pk)
+
+
+def event_version(pk: int) -> str | None:
+    return _of(_event, pk)
+
+
+def hands_version(pk: int) -> str | None:
+    """An event's, which unlike its own changes with each hand, a clock running out and the first phone."""
+    return _of(_hands, pk, now=timezone.now())
+
+
+def club_version(pk: int) -> str | None:
+    """Changes whenever the all-time table may have."""
+    return _of(_club, pk)
+
+
+def linked_game_version(token: str) -> str | None:
+    return _text(_linked_game.first(token=token))
+
+
+def link_stamp(token: str, scope: str) -> Stamp | None:
+    """The state of the event that a link of this scope opens."""
+    row = _linked_event.first(token=token)
+    return Stamp(*row[1:]) if row and row[0] == scope else None
+
+
+def _of(rows: Prepared[tuple[Any, ...]], pk: int, **given: Any) -> str | None:
+    return _text(rows.first(pk=pk, **given)) if pk <= LARGEST_ID else None
+
+
+def _text(row: tuple[Any, ...] | None) -> str | None:
+    return " ".join(map(str, row)) if row else None
+
+
+@Prepared
+def _game() -> Rows:
+    return Game.objects.filter(pk=Given("pk")).values_list("version")
+
+
+@Prepared
+def _event() -> Rows:
+    return Event.objects.filter(pk=Given("pk")).values_list("version")
+
+
+@Prepared
+def _hands() -> Rows:
+    events = Event.objects.filter(pk=Given("pk")).values_list("version", "phone_seen_at")
+    out_of_time = Q(games__round__ends_at__lte=Given("now"))
+    return events.annotate(hands=Sum("games__version"), late=Count("games", filter=out_of_time))
+
+
+@Prepared
+def _club() -> Rows:
+    clubs = Club.objects.filter(pk=Given("pk")).annotate(
+        count=Count("events"), newest=Max("events"), versions=Sum("events__version")
+    )
+    return clubs.values_list("standings_options", "count", "newest", "versions")
+
+
+@Prepared
+def _linked_game() -> Rows:
+    links = Link.objects.filter(token=Given("token"), revoked_at=None, game__isnull=False)
+    return links.values_list("game__version")
+
+
+@Prepared
+def _linked_event() -> Rows:
+    links = Link.objects.filter(token=Given("token"), revoked_at=None)
+    return links.values_list("scope", "event", "event__uid", "event__version")
