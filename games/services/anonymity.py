@@ -1,11 +1,12 @@
 """Taking a player's name out of everything that holds it, with no change to any result."""
 
+import calendar
 import json
 import re
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from games.models import Actor, Award, Club, Fixture, Game, Hand, Player, Ruling, Team
 from games.rules import limits
@@ -15,13 +16,17 @@ from games.services.players import changing_player, with_aliases
 SENTENCES = {"player.anonymised": "Made a player anonymous"}
 _REVIEW = "This game was marked for review. The note named a player who is now anonymous."
 
+#: The keys of hands and of the log that hold an organiser's own words.
+_WORDS = ("reason", "name", "place")
+_CALENDAR = {name.casefold() for name in (*calendar.month_name, *calendar.day_name)}
+
 Scrub = Callable[[str], str]
 
 
 def _scrubber(names: set[str], label: str) -> Scrub:
     spellings = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     pattern = re.compile(rf"(?<!\w)(?:{spellings})(?!\w)", re.IGNORECASE)
-    return lambda text: pattern.sub(label, text)
+    return lambda text: pattern.sub(label, text) if names else text
 
 
 def _fitted(reason: str) -> str:
@@ -29,15 +34,14 @@ def _fitted(reason: str) -> str:
     return reason[: limits.REASON_LENGTH]
 
 
-def _scrub_reasons(value: Any, scrub: Scrub) -> Any:
-    """Reasons are the only words of an organiser's that hands and the log hold."""
+def _scrub_words(value: Any, scrub: Scrub) -> Any:
     if isinstance(value, list):
-        return [_scrub_reasons(item, scrub) for item in value]
+        return [_scrub_words(item, scrub) for item in value]
     if isinstance(value, dict):
         return {
             key: _fitted(scrub(item))
-            if key == "reason" and isinstance(item, str)
-            else _scrub_reasons(item, scrub)
+            if key in _WORDS and isinstance(item, str)
+            else _scrub_words(item, scrub)
             for key, item in value.items()
         }
     return value
@@ -66,6 +70,12 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
         _scrub_teams(ids, nearby)
         club.uploads.all().delete()
         _scrub_seasons(club, ids, anywhere, nearby)
+        _scrub_column(club.links.all(), "label", anywhere)
+        _scrub_column(club.players.exclude(pk__in=ids), "note", anywhere)
+        # "May night" is not named after May.
+        titles = _scrubber({name for name in names if name.casefold() not in _CALENDAR}, label)
+        _scrub_column(club.events.all(), "name", titles)
+        _scrub_column(club.seasons.all(), "name", titles)
         for ruling in Ruling.objects.filter(Q(event__club=club) | Q(season__club=club)).exclude(reason=""):
             reason = (nearby if ruling.player_id in ids else anywhere)(ruling.reason)
             if reason != ruling.reason:
@@ -82,11 +92,12 @@ def _scrub_games(club: Club, scrub_for: Callable[[int | None], Scrub]) -> None:
         if (review := scrub_for(game.pk)(game.review)) != game.review:
             Game.objects.filter(pk=game.pk).update(review=review)
     for hand in Hand.objects.filter(game__club=club, facts__contains='"reason"'):
-        facts = json.dumps(_scrub_reasons(json.loads(hand.facts), scrub_for(hand.game_id)))
+        facts = json.dumps(_scrub_words(json.loads(hand.facts), scrub_for(hand.game_id)))
         if Hand.decode(facts) != hand.value:
             Hand.objects.filter(pk=hand.pk, facts=hand.facts).update(facts=Hand.encode(Hand.decode(facts)))
-    for change in club.changes.filter(Q(before__icontains="reason") | Q(after__icontains="reason")):
-        before, after = _scrub_reasons([change.before, change.after], scrub_for(change.game_id))
+    worded = [(f"{when}__icontains", f'"{key}"') for when in ("before", "after") for key in _WORDS]
+    for change in club.changes.filter(Q(*worded, _connector=Q.OR)):
+        before, after = _scrub_words([change.before, change.after], scrub_for(change.game_id))
         if (before, after) != (change.before, change.after):
             change.before, change.after = before, after
             change.save(update_fields=["before", "after"])
@@ -94,14 +105,17 @@ def _scrub_games(club: Club, scrub_for: Callable[[int | None], Scrub]) -> None:
 
 def _scrub_seasons(club: Club, ids: list[int], anywhere: Scrub, nearby: Scrub) -> None:
     """An award can be named after someone, and a fixture played at their house."""
-    awards = Award.objects.filter(season__club=club)
-    for title in set(awards.values_list("title", flat=True)):
-        awards.filter(title=title).update(title=anywhere(title)[: limits.NAME_LENGTH])
+    _scrub_column(Award.objects.filter(season__club=club), "title", anywhere)
     fixtures = Fixture.objects.filter(event__club=club).exclude(place="")
     theirs = fixtures.filter(Q(match__home__members__in=ids) | Q(match__away__members__in=ids))
-    for rows, scrub in ((fixtures, anywhere), (theirs, nearby)):
-        for place in set(rows.values_list("place", flat=True)):
-            rows.filter(place=place).update(place=scrub(place)[: limits.NAME_LENGTH])
+    _scrub_column(fixtures, "place", anywhere)
+    _scrub_column(theirs, "place", nearby)
+
+
+def _scrub_column(rows: QuerySet, column: str, scrub: Scrub) -> None:
+    for text in set(rows.values_list(column, flat=True)):
+        if (scrubbed := scrub(text)) != text:
+            rows.filter(**{column: text}).update(**{column: scrubbed[: limits.NAME_LENGTH]})
 
 
 def _scrub_teams(ids: list[int], scrub: Scrub) -> None:
