@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
@@ -27,6 +28,7 @@ from games.services.hands import new_key, record_hand
 from games.services.importing.uploads import keep_upload
 from games.services.links import link_for, one_time_link
 from games.services.paper import type_card_line
+from games.services.roster import create_team
 from games.services.standings import make_ruling, make_season_ruling
 from games.standings.season import Scoring
 from tests.factories import (
@@ -63,11 +65,18 @@ class World:
 def build_world(*, long_names=False):
     """With `long_names`, whatever has a name in `ours` has one of 40 letters."""
     ours = _furnish("Oakhurst", _TREES.split(), 40 if long_names else 0)
+    before = _ids()
     theirs = _furnish("Wrenfield", _BIRDS.split(), 0)
+    theirs.ids = {table: ids - before[table] for table, ids in _ids().items()}
     names = [_named(name, 40 if long_names else 0) for name in ("Kit", "Lou", "Max", "Nan")]
     quick = start_quick_game(names=names, rules=preset(), address="192.0.2.1")
     play(quick.game, made(0), march(1), actor=Actor(link=quick))
     return World(ours, theirs, quick, one_time_link(Scope.SETUP, lasts=datetime.timedelta(days=1)))
+
+
+def _ids():
+    models = apps.get_models(include_auto_created=True)
+    return {model._meta.db_table: set(model._base_manager.values_list("pk", flat=True)) for model in models}
 
 
 def _named(name, length):
@@ -87,7 +96,8 @@ def _furnish(place, people, length):
     _add_league(c)
     _add_past_season(c)
     c.season = seasons.create_season(club=club, actor=actor, name=name("Winter"))
-    c.empty_season = Season.objects.create(club=club, name=name("Spring"))
+    c.empty_season = Season.objects.create(club=club, name=f"{c.players[0]} Trophy"[:60])
+    create_team(club=club, actor=actor, members=[c.players[0], c.players[12]])
     _add_night(c)
     _add_tournaments(c)
     c.season_ruling = make_season_ruling(
@@ -107,6 +117,7 @@ def _furnish(place, people, length):
     c.members = sharing.make_members_link(club=club, actor=actor)
     c.calendar = sharing.calendar_link(c.league)
     c.api = api_tokens.make_token(club=club, actor=actor, label=name("website"))
+    api_tokens.make_token(club=club, actor=actor, label=f"{a}'s laptop"[:60])
     c.invitation = accounts.invite(club=club, actor=actor)
     c.reset = accounts.make_reset_link(actor=actor, user=c.fellow)
     return c
@@ -173,11 +184,13 @@ def _add_night(c):
     c.finished_scoring = link_for(Scope.GAME, game=c.finished, parent=c.night_link)
     penalty = Hand(kind="adjustment", points=(1, 0), reason=f"{c.players[0]} was owed a point")
     play(c.game, made(0), march(1), euchred(2), actor=Actor(link=c.scoring, device="one"))
-    c.hand, _, c.removed_hand = play(c.game, penalty).live[:3]
+    c.hand, _, c.removed_hand = play(c.game, penalty, made(1)).live[:3]
     remove_hand(game=c.game, actor=ORGANISER, key=new_key(), hand_key=c.removed_hand.key)
     other_phone = Actor(link=c.scoring, device="two")
     c.held = record_hand(game=c.game, actor=other_phone, hand=loner(3), key=new_key(), number=1).hand
-    c.empty_night = make_night(c.club, c.name("Next night"), c.today + datetime.timedelta(days=7)).event
+    c.empty_night = make_night(
+        c.club, f"Night at {c.players[0]}'s"[:60], c.today + datetime.timedelta(days=7)
+    ).event
 
 
 def _add_tournaments(c):

@@ -1,0 +1,26 @@
+"""These tests share one world, in a transaction that is rolled back after the last of them."""
+
+import pytest
+from django.db import transaction
+
+from tests.whole_site.forms import gather_forms
+from tests.whole_site.visits import Site, forget_cached
+
+
+@pytest.fixture(scope="package")
+def built(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock(), transaction.atomic():
+        yield Site()
+        transaction.set_rollback(True)
+    forget_cached()
+
+
+@pytest.fixture
+def site(built, db):
+    forget_cached()
+    return built
+
+
+@pytest.fixture(scope="package")
+def forms(built):
+    return gather_forms(built)

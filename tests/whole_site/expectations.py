@@ -1,0 +1,85 @@
+"""Who may do what at every route. A new route fails the walk until it is listed here.
+
+Each line gives who may GET and who may POST. `None` means that the method is not allowed for anyone.
+"""
+
+ANYONE = "anyone"
+SIGNED_IN = "any organiser, of any club"
+ORGANISER = "the club's organisers"
+CLUB_READER = "organisers, holders of the members' link, and anyone at a public club"
+EVENT_READER = "the club's readers, and those who have opened this event's own link"
+PUBLIC = "anyone at a public club, and nobody at a private one"
+GAME_READER = "the event's readers by id, and holders of any of the game's links"
+SCORER = "organisers by id, and holders of the game's scoring link"
+LAST_WORD = "organisers by id, and a quick game's scorers"
+FILER = "a scorer who is signed in"
+API_READER = "holders of the club's API token, and anyone at a public club"
+BEARER = "holders of any of the game's links, as a bearer token"
+SCORING_BEARER = "holders of the game's scoring link, as a bearer token"
+NOBODY = "nobody"
+
+
+def holder(scope):
+    return f"holders of a link of scope {scope}"
+
+
+_TABLE = [
+    (ANYONE, None, "home manifest service-worker healthz import-template api:openapi-json api:openapi-view"),
+    (ANYONE, ANYONE, "sign-in quick-game"),
+    (None, ANYONE, "sign-out api:start_game"),
+    (NOBODY, NOBODY, "api:api-root"),
+    (SIGNED_IN, SIGNED_IN, "account club-new"),
+    # Links that work once, and links that players hold.
+    (holder("setup"), holder("setup"), "setup"),
+    (holder("invite"), holder("invite"), "invitation"),
+    (holder("reset"), holder("reset"), "password-reset"),
+    (holder("night"), holder("night"), "night"),
+    (holder("night"), None, "night-game"),
+    (holder("table"), None, "table"),
+    (holder("event"), holder("event"), "event-join"),
+    (holder("event"), None, "event-join-live"),
+    (holder("team"), None, "team-fixtures team-fixture-game"),
+    (holder("team"), holder("team"), "team-fixture"),
+    (holder("members"), None, "members"),
+    (holder("calendar"), None, "calendar"),
+    # Clubs and seasons.
+    (CLUB_READER, None, "club club-standings club-standings-csv club-stats club-export player team"),
+    (CLUB_READER, None, "season season-csv season-events season-games season-stats season-export"),
+    (CLUB_READER, None, "season-calendar"),
+    (CLUB_READER, ORGANISER, "club-players club-files season-files"),
+    (PUBLIC, None, "club-embed"),
+    (ORGANISER, None, "club-backup"),
+    (ORGANISER, ORGANISER, "club-settings club-ranking club-sharing club-tokens club-import club-score"),
+    (ORGANISER, ORGANISER, "player-edit team-new team-edit night-new tournament-new season-new"),
+    (ORGANISER, ORGANISER, "season-settings season-close season-playoffs season-teams season-team-link"),
+    (ORGANISER, ORGANISER, "season-fixtures-plan season-rulings"),
+    (None, ORGANISER, "club-invite club-invitation-cancel club-organiser-remove club-organiser-reset"),
+    (None, ORGANISER, "club-token-revoke season-repeat season-reopen season-delete season-ruling-undo"),
+    # Events.
+    (EVENT_READER, None, "event event-standings event-standings-csv event-stats event-export event-text"),
+    (EVENT_READER, None, "event-rounds board board-code"),
+    (EVENT_READER, ORGANISER, "event-files fixture"),
+    (ORGANISER, None, "event-log print-signs print-poster print-cards print-sheets print-chart"),
+    (ORGANISER, None, "print-standings"),
+    (ORGANISER, ORGANISER, "event-settings event-score event-withdraw event-ranking event-rulings"),
+    (ORGANISER, ORGANISER, "event-set-up event-knockout desk check-in entrant round-swap event-plan"),
+    (ORGANISER, ORGANISER, "event-paper event-cards event-print"),
+    (None, ORGANISER, "event-close event-reopen event-delete night-link-replace event-ruling-undo"),
+    (None, ORGANISER, "event-paper-begin"),
+    # Games.
+    (GAME_READER, None, "game game-live game-menu game-rules game-history game-chart"),
+    (GAME_READER, LAST_WORD, "game-share"),
+    (GAME_READER, SCORER, "game-next"),
+    (SCORER, SCORER, "hand-new hand-edit hand-insert game-score game-seats"),
+    (None, SCORER, "game-tap game-keypad hand-remove hand-restore game-decide game-confirm"),
+    (None, ORGANISER, "game-reviewed"),
+    (FILER, FILER, "game-file"),
+    # The API.
+    (BEARER, None, "api:read_game"),
+    (None, SCORING_BEARER, "api:add_hand api:undo api:redo"),
+    (ANYONE, None, "api:list_clubs"),
+    (API_READER, None, "api:read_club api:club_seasons api:club_events api:club_standings api:club_games"),
+    (API_READER, None, "api:read_season api:season_events api:season_standings api:season_games"),
+    (API_READER, None, "api:read_event api:event_standings api:event_games"),
+]
+EXPECTED = {route: {"GET": get, "POST": post} for get, post, routes in _TABLE for route in routes.split()}

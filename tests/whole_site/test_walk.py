@@ -1,0 +1,280 @@
+"""Every route and method, as every kind of visitor, against `expectations`."""
+
+import re
+from dataclasses import dataclass, field
+
+import pytest
+
+from games.models import Club, Event, Fixture, Game, Hand, Link
+from tests.whole_site import expectations as who
+from tests.whole_site.expectations import EXPECTED
+from tests.world import addresses, routes
+
+pytestmark = pytest.mark.django_db
+
+STRICT = {
+    "default-src 'self'",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "img-src 'self' data:",
+}
+NO_FRAMES = "frame-ancestors 'none'"
+INLINE = re.compile(
+    r"<script(?![^>]*(?:src=|application/json))|<style|<[a-z][^<>]* (?:style|on[a-z]+|hx-on\S*)="
+)
+#: A link of one of these scopes writes nothing, and shows no more than the page that offers it.
+HARMLESS = ("watch", "event", "calendar")
+#: What opening a page may note. It may also make a link to hand out.
+NOTED = {"phone_seen_at"}
+MADE_UP = Link(token="A" * 22, scope="made up")
+
+
+@dataclass
+class Visitor:
+    links: list = field(default_factory=list)
+    opened: list = field(default_factory=list)
+    organises: Club | None = None
+    is_member: bool = False
+    guest_of: Event | None = None
+    at_public_club: bool = False
+    is_thorough: bool = False
+
+
+def visitors(site):
+    c, theirs = site.ours, site.theirs
+    their_links = [theirs.scoring, theirs.night_link, theirs.team_link, theirs.api]
+    return {
+        "stranger": Visitor([MADE_UP], is_thorough=True),
+        "watcher": Visitor([c.watch], [f"/games/{c.watch.token}/"]),
+        "scorer": Visitor([c.scoring], [f"/games/{c.scoring.token}/"]),
+        "another table's scorer": Visitor(
+            [c.other_table_link, c.other_scoring], [f"/t/{c.other_table_link.token}/"]
+        ),
+        "event guest": Visitor([c.event_link], [f"/e/{c.event_link.token}/"], guest_of=c.tournament),
+        "member": Visitor([c.members, c.calendar], [f"/m/{c.members.token}/"], is_member=True),
+        "stranger at a public club": Visitor(at_public_club=True),
+        "another club's organiser": Visitor(their_links, organises=theirs.club),
+        "organiser": Visitor(organises=c.club, is_thorough=True),
+    }
+
+
+def tries(site, visitor, address):
+    """The address with each credential that the visitor could put in it: (url, headers, link, game)."""
+    args, is_own = address.args, visitor.organises == site.ours.club
+    meant = Link.objects.filter(token=args.get("token") or args.get("ref", "")).first()
+    if address.route.startswith("api:"):
+        game = Game.objects.get(pk=args["game_id"]) if "game_id" in args else None
+        yield address.url, {}, None, game
+        for link in [site.ours.api, site.ours.scoring] if is_own else visitor.links:
+            yield address.url, {"Authorization": f"Bearer {link.token}"}, link, game
+    elif "token" in args:
+        for link in [meant] if is_own else visitor.links:
+            yield address.with_args(token=link.token), {}, link, None
+    elif "ref" in args:
+        game = meant.game if meant else Game.objects.get(pk=args["ref"])
+        yield address.with_args(ref=game.pk), {}, None, game
+        for link in [meant] if is_own and meant else visitor.links:
+            yield address.with_args(ref=link.token), {}, link, link.game
+    else:
+        yield address.url, {}, None, None
+
+
+def is_allowed(need, site, visitor, address, link, game):
+    args, scope = address.args, link.scope if link else ""
+    organises = visitor.organises == site.ours.club
+    reads = organises or visitor.is_member or visitor.at_public_club
+    by_id = not link and game is not None and game.club_id is not None
+    if "hand_id" in args and (not game or Hand.objects.get(pk=args["hand_id"]).game != game):
+        return False
+    if link and {"game_pk", "fixture_pk"} & args.keys() and link.token != args["token"]:
+        return False
+    if address.route == "fixture":
+        event = Fixture.objects.get(pk=args["pk"]).event_id
+    else:
+        event = game.event_id if game else args.get("pk")
+    reads_event = reads or (visitor.guest_of is not None and visitor.guest_of.pk == event)
+    scores = (by_id and organises) or scope == "game"
+    # A token that is sent and is wrong is refused, even where none was needed.
+    is_bad_token = address.route.startswith("api:") and link and scope != "api"
+    return {
+        who.ANYONE: not (is_bad_token and address.route == "api:list_clubs"),
+        who.NOBODY: False,
+        who.SIGNED_IN: visitor.organises is not None,
+        who.ORGANISER: organises and not link,
+        who.CLUB_READER: reads,
+        who.EVENT_READER: reads_event,
+        who.PUBLIC: visitor.at_public_club,
+        who.GAME_READER: (by_id and reads_event) or scope in ("game", "watch"),
+        who.SCORER: scores,
+        who.LAST_WORD: (by_id and organises) or (scope == "game" and game.club_id is None if game else False),
+        who.FILER: scores and visitor.organises is not None,
+        who.API_READER: link == site.ours.api if link else visitor.at_public_club,
+        who.BEARER: scope in ("game", "watch") and link.game == game,
+        who.SCORING_BEARER: scope == "game" and link.game == game,
+    }.get(need, need == who.holder(scope))
+
+
+def body_for(address, forms):
+    """What the site's own form would send, so that a hole would show as a change."""
+    if address.route.startswith("api:"):
+        hand = {"key": "a key for the walk", "number": 5, "maker": 0, "result": "made"}
+        step = {"key": "a key for the walk", "hand": "no such hand"}
+        data = {"api:start_game": {}, "api:add_hand": hand}.get(address.route, step)
+        return {"data": data, "content_type": "application/json"}
+    return {"data": next((form.data for form in forms.to(address.url)), {})}
+
+
+def faults(site, visitor, address, method, visit, *, need, allowed, link):
+    route, is_own = address.route, visitor.organises == site.ours.club
+    if need is None:
+        if visit.status != 405:
+            yield f"answered {visit.status}, not 405"
+    elif allowed == is_refused(route, visit):
+        yield f"answered {visit.status}, though it is for {need}"
+    if visit.changes and not allowed:
+        yield f"was refused, yet changed {visit.changes[0]}"
+    if method == "GET":
+        for table, old, new in visit.changes:
+            changed = {name for name in old if old[name] != new[name]} if old and new else {"the row"}
+            if not (changed <= NOTED or (table == "games_link" and not old)):
+                yield f"changed {changed} in {table}"
+    if visit.unguarded and need != who.ANYONE and route not in ("account", "club-new"):
+        yield f"read this before asking games.access: {visit.unguarded[:200]}"
+
+    is_ours = is_own or (visitor.organises is None and (visitor.at_public_club or visitor.is_member))
+    if not is_ours and (not allowed or visitor.organises or not visitor.opened):
+        yield from (f"shows {name}" for name in visit.names(site.ours.words))
+    if not is_ours and not (link and link.scope == "game"):
+        yield from (f"shows the roster's {name}" for name in visit.names(site.ours.words[-1:]))
+    if visitor.organises != site.theirs.club:
+        yield from (f"shows another club's {name}" for name in visit.names(site.theirs.words))
+    held = {one.pk for one in visitor.links}
+    for shown, givers in [] if is_own else visit.links:
+        # A phone that joined a table's game is at that table or that night, and may go back to it.
+        way_back = (
+            link and link.scope == "game" and shown["id"] == link.parent_id and shown["scope"] != "team"
+        )
+        if not (held & {shown["id"], *givers} or (allowed and (way_back or shown["scope"] in HARMLESS))):
+            is_new_game = (
+                route in ("quick-game", "api:start_game") and shown["id"] not in site.rows["games_link"]
+            )
+            if not is_new_game:
+                yield f"shows a {shown['scope']} token"
+
+    policy = set(visit.headers.get("Content-Security-Policy", "").split("; "))
+    if policy != {*STRICT, NO_FRAMES} and (route, policy) != ("club-embed", {*STRICT, "frame-ancestors *"}):
+        yield f"has the policy {policy}"
+    if visit.headers.get("Referrer-Policy") != "same-origin":
+        yield "would send its address to other sites"
+    if "html" in visit.headers.get("Content-Type", "") and (inline := INLINE.search(visit.text)):
+        yield f"has inline code, which the policy blocks: {inline[0]}"
+
+
+def is_refused(route, visit):
+    # A poll whose link has gone reloads its page, which then explains.
+    return visit.is_refusal or (route == "event-join-live" and "HX-Refresh" in visit.headers)
+
+
+def walk(site, forms, visitor):
+    if visitor.at_public_club:
+        Club.objects.filter(pk=site.ours.club.pk).update(is_public=True)
+    client = site.browser(visitor.organises, opened=visitor.opened)
+    for address in site.addresses:
+        if address.state and not is_worth_each_state(visitor, address):
+            continue
+        for url, headers, link, game in tries(site, visitor, address):
+            for method in methods(visitor, address):
+                need = EXPECTED[address.route].get(method)
+                if address.route == "api:api-root":
+                    need = who.NOBODY
+                allowed = bool(need) and is_allowed(need, site, visitor, address, link, game)
+                sent = body_for(address, forms) if method == "POST" else {}
+                if address.route == "event-join-live":
+                    sent = {"data": {"change": ""}} if method == "GET" else {}
+                visit = site.visit(client, method, url, headers=headers, **sent)
+                for fault in faults(
+                    site, visitor, address, method, visit, need=need, allowed=allowed, link=link
+                ):
+                    yield f"{method} {address} with {f'a {link.scope} link' if link else 'no link'}: {fault}"
+
+
+def methods(visitor, address):
+    if address.state:
+        return ["GET"]
+    # No route takes the others, so one visitor with no rights and one with all of them are enough.
+    others = ["PUT", "PATCH", "DELETE"] if visitor.is_thorough else []
+    return ["GET", "POST", *others]
+
+
+def is_worth_each_state(visitor, address):
+    """One reader sees every page in every state, and a guest tries the events that aren't theirs."""
+    if address.route.endswith("-export") or isinstance(address.args.get("ref"), str):
+        return visitor.at_public_club and address.route == "event-export"
+    is_for_readers = EXPECTED[address.route]["GET"] != who.ORGANISER
+    return is_for_readers and (visitor.at_public_club or visitor.guest_of is not None)
+
+
+def test_every_route_has_a_stated_expectation():
+    names = [name for name, _, _ in routes()]
+    assert sorted(names) == sorted(EXPECTED)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "stranger",
+        "watcher",
+        "scorer",
+        "another table's scorer",
+        "event guest",
+        "member",
+        "stranger at a public club",
+        "another club's organiser",
+        "organiser",
+    ],
+)
+def test_every_route_and_method(site, forms, name):
+    found = list(walk(site, forms, visitors(site)[name]))
+    assert not found, "\n".join(found)
+
+
+def test_no_page_in_any_state_changes_anything_or_needs_inline_code(site, forms):
+    visitor, found = visitors(site)["organiser"], []
+    for address, _, visit in (page for page in forms.pages if page[0].route != "event-join-live"):
+        need = EXPECTED[address.route]["GET"]
+        seen = faults(site, visitor, address, "GET", visit, need=need, allowed=True, link=None)
+        found += [f"{address}: {fault}" for fault in seen]
+    assert not found, "\n".join(found)
+
+
+def test_another_clubs_id_in_the_second_slot_opens_nothing(site, forms):
+    tried = 0
+    for ours, theirs in zip(site.addresses, addresses(site.world, site.theirs), strict=True):
+        for slot in [] if ours.state else list(ours.args)[1:]:
+            for method in ("GET", "POST") if ours.args[slot] != theirs.args[slot] else ():
+                url = ours.with_args(**{slot: theirs.args[slot]})
+                visit = site.visit(site.organiser, method, url, **body_for(ours, forms))
+                assert visit.status in (302, 404, 405), (method, str(ours))
+                assert (visit.changes, visit.links, visit.names(site.theirs.words)) == ([], [], []), str(ours)
+                tried += 1
+    assert tried > 30
+
+
+def test_every_post_needs_its_csrf_token(site, forms):
+    """The API is left out: it takes no cookie, so another site has nothing to borrow."""
+    for address in site.addresses:
+        if EXPECTED[address.route]["POST"] and not address.route.startswith("api:") and not address.state:
+            visit = site.visit(site.organiser, "POST", address.url, csrf=False, **body_for(address, forms))
+            assert (visit.status, visit.changes) == (403, []), str(address)
+            assert "The page was out of date" in visit.text
+
+
+def test_a_game_shared_with_the_other_team_does_not_give_them_this_teams_link(site):
+    c = site.ours
+    captain = site.browser()
+    page = captain.get(f"/f/{c.team_link.token}/{c.fixture.pk}/games/{c.fixture_game.pk}/", follow=True)
+    assert c.team_link.token in page.text
+    opponent, shared = site.browser(), page.redirect_chain[-1][0]
+    for part in ("", "menu/", "live/", "share/"):
+        assert c.team_link.token not in opponent.get(shared + part).text
