@@ -52,8 +52,9 @@ class Records:
         resolved = {pk: roster.resolve(player) for pk, player in roster.by_id.items()}
         self.players = {pk: Named(player.name, player.uid, player.note) for pk, player in resolved.items()}
         self.teams = {pk: Named(name, uid) for pk, name, uid in club.teams.values_list("pk", "name", "uid")}
-        events = events_in(self.scope).values_list("pk", "season__name", "name", "date", "uid")
-        self.places = {pk: Place(season or "", name, date, uid) for pk, season, name, date, uid in events}
+        events = events_in(self.scope).values_list("pk", "season__name", "name", "date", "uid", "playoff")
+        self.places = {pk: Place(season or "", name, date, uid) for pk, season, name, date, uid, _ in events}
+        self.playoffs = {row[0] for row in events if row[-1]}
 
     def __iter__(self) -> Iterator[GameRecord | ByeRecord]:
         """Event by event, oldest first: its games in the order they were played, then its byes."""
@@ -138,6 +139,7 @@ class Records:
                     rules=_rules(rules),
                     seats=seats[pk],
                     hands=hands[pk],
+                    playoff=event in self.playoffs,
                     review=review,
                     match=self._match(matches[match], first_teams[pk]) if match else None,
                 )

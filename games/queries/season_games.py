@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from games.models import Event, Game, Player, Season, Seat, Team
+from games.models import Event, Game, Player, Ruling, Season, Seat, Team
 
 RESULTS = {
     "won": Q(outcome="W", forfeit=False),
@@ -95,3 +95,14 @@ def _side(game: Game, side: int, seats: list[Seat]) -> ListedSide:
     )
     team = seats[0].team.name if seats[0].team else ""
     return ListedSide("" if team == names else team, names, game.scores[side], game.winner == side)
+
+
+def bare_totals(
+    season: Season, player: Player, night: Event | None, until: datetime.date | None
+) -> QuerySet[Ruling]:
+    """The player's nights for which only a total is on record, newest first."""
+    totals = Ruling.objects.filter(event__season=season, kind=Ruling.Kind.TOTAL, undone_at=None)
+    totals = totals.filter(Q(player=player) | Q(player__merged_into=player))
+    totals = totals.filter(event=night) if night else totals
+    totals = totals.filter(event__date__lte=until) if until else totals
+    return totals.select_related("event").order_by("-event__date")

@@ -120,8 +120,8 @@ def _game(record: GameRecord, game: Replay) -> Values:
             values |= _named(f"side_{side + 1}_team", seat.team)
         if seat.from_entry or seat.player.note or seat.stands_in_for or seat.fill_in:
             seats.append(_seat_details(seat, game))
-    if seats or record.match or record.review or game.forfeiter is not None:
-        details = Details.model_construct(seats=seats, review=record.review[:2000])
+    if seats or record.match or record.playoff or record.review or game.forfeiter is not None:
+        details = Details.model_construct(seats=seats, playoff=record.playoff, review=record.review[:2000])
         if match := record.match:
             details.match = MatchDetails.model_construct(
                 **match._replace(home_side=match.home_side + 1)._asdict()

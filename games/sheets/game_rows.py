@@ -139,6 +139,7 @@ def read_game(row: Row, details: Details) -> tuple[GameRecord, int] | None:
         seats=_with_details(row, seats, details),
         id=_game_id(row),
         table=row.whole("table", 1, 999),
+        playoff=details.playoff,
         review=details.review,
     )
     if (match := details.match) and count == 2 and all(team for _, team in sides):

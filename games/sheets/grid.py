@@ -50,6 +50,7 @@ def _find_header(lines: Iterator[Line], seen: list[Line]) -> Header | None:
     for line in islice(lines, _ROWS_ABOVE_HEADER):
         seen.append(line)
         if header := recognise(line[1][: limits.COLUMNS_PER_FILE]):
+            header.line = line[0]
             return header
     return None
 
@@ -62,7 +63,8 @@ def _no_header(seen: list[Line]) -> BadFile:
     message = (
         f"No header row was recognised: the columns here are {found}. A file with a row per game needs "
         "“Side 1 player 1”, “Side 1 player 2”, “Side 1 score” and the same for side 2; one with a row per "
-        "player needs “Name”, “Partner”, “Opponent 1”, “Opponent 2”, “Round” and “Total”."
+        "player needs “Name”, “Partner”, “Opponent 1”, “Opponent 2”, “Round” and “Total”; one of each "
+        "night's totals needs “Name” and a column titled with each night's date."
     )
     return BadFile(Problem(message, (number,)))
 
@@ -133,7 +135,9 @@ def _best_sheet(sheets: list[Any]) -> Grid:
     if not found:
         raise _no_header(seen)
     # A season's workbook has its games twice, and the hands say more.
-    title, header, lines = min(found, key=lambda one: one[1].layout != Layout.HANDS)
+    title, header, lines = min(
+        found, key=lambda one: {Layout.HANDS: 0, Layout.TOTALS: 2}.get(one[1].layout, 1)
+    )
     rows = list(islice(lines, limits.ROWS_PER_FILE + 1))
     if len(rows) > limits.ROWS_PER_FILE:
         raise _too_many_rows()

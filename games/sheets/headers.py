@@ -7,12 +7,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from games.sheets.columns import ENTRY_COLUMNS
+from games.sheets.dates import readings
 
 
 class Layout(StrEnum):
     HANDS = "hands"
     GAMES = "games"
     CARDS = "cards"
+    TOTALS = "totals"
 
 
 @dataclass
@@ -23,6 +25,7 @@ class Header:
     at: dict[object, int] = field(default_factory=dict)
     #: What had to be assumed, for a warning.
     assumed: str = ""
+    line: int = 1
 
     def label(self, role: object) -> str:
         if role not in self.at:
@@ -57,6 +60,7 @@ _CARD = _by_title(
         "game": "game",
     }
 )
+_WHOSE = {"name", "names", "player", "players", "player name", "member", "members"}
 _OPPONENT = re.compile(r"(?:opponents?|opp)(?: [1-4a-d])?(?: name)?")
 _CARD_HAND = re.compile(
     r"(?:(score|points|called|call|caller) )?(?:hand|h) (\d{1,2})(?: (score|points|called|call|caller))?"
@@ -105,9 +109,32 @@ def recognise(titles: Sequence[str]) -> Header | None:
         own = {plain(column): column for column in ENTRY_COLUMNS}
         at |= {own[name]: place for place, name in enumerate(names) if name in own}
         return _games(Header(Layout.HANDS, titles, at), names)
-    return _cards(Header(Layout.CARDS, titles, dict(at)), names) or _games(
-        Header(Layout.GAMES, titles, at), names
+    return (
+        _cards(Header(Layout.CARDS, titles, dict(at)), names)
+        or _games(Header(Layout.GAMES, titles, at), names)
+        or _totals(titles, names)
     )
+
+
+def night_number(title: str) -> int:
+    """The 3 of "Week 3", or else 0."""
+    found = re.fullmatch(r"(?:week|wk|w|night) (\d{1,3})", plain(title))
+    return int(found[1]) if found and len(title) < 20 else 0
+
+
+def _totals(titles: Sequence[str], names: list[str]) -> Header | None:
+    whose = [place for place, name in enumerate(names) if name in _WHOSE]
+    if len(whose) != 1:
+        return None
+    # A date that lacks its year is taken for a night too, so that the message can say what it lacks.
+    nights = [
+        place
+        for place, title in enumerate(titles)
+        if night_number(title) or readings(title) or (not title.isdigit() and readings(f"{title[:40]} 2000"))
+    ]
+    at: dict[object, int] = {"name": whose[0]}
+    at |= {("night", place): place for place in nights}
+    return Header(Layout.TOTALS, titles, at) if len(nights) > 1 else None
 
 
 def _cards(header: Header, names: list[str]) -> Header | None:

@@ -12,10 +12,16 @@ from games.sheets.grid import Grid, read_grid
 from games.sheets.hand_rows import read_hands
 from games.sheets.headers import Layout
 from games.sheets.names import name_key
+from games.sheets.night_totals import read_totals
 from games.sheets.records import BadFile, Claim, Options, Problem, Reading
 from games.sheets.rules_text import read_rules
 
-_READERS = {Layout.CARDS: read_cards, Layout.GAMES: read_games, Layout.HANDS: read_hands}
+_READERS = {
+    Layout.CARDS: read_cards,
+    Layout.GAMES: read_games,
+    Layout.HANDS: read_hands,
+    Layout.TOTALS: read_totals,
+}
 _SUMS = ("total", "totals", "sum", "average", "grand total")
 #: How many games that fit, and how many that don't, other rules are tried on.
 _SAMPLE = 40
@@ -50,7 +56,7 @@ def read_scores(content: bytes, options: Options) -> Reading:
     if source.problems:
         problems = sorted(source.problems, key=lambda problem: problem.lines)
         raise BadFile(*problems, suggestion=_suggest(misfits, fitting, source))
-    if not (claims or reading.byes):
+    if not (claims or reading.byes or reading.totals):
         raise BadFile("The file has a header, but no games under it.")
     reading.games = [claim.game for claim in claims]
     reading.warnings.sort(key=lambda problem: problem.lines)

@@ -96,6 +96,7 @@ class GameRecord(Record):
     id: UUID | None = None
     table: int | None = None
     match: MatchRecord | None = None
+    playoff: bool = False
     review: str = ""
     rules: Rules = field(default_factory=Rules)
     hands: Sequence[Hand] = ()
@@ -113,6 +114,14 @@ class ByeRecord(Record):
     player: Named | None = None
     team: Named | None = None
     award: int | None = None
+
+
+@dataclass(kw_only=True)
+class TotalRecord(Record):
+    """A player's points for a whole night."""
+
+    player: Named
+    points: int
 
 
 class Claim(NamedTuple):
@@ -141,4 +150,5 @@ class Options:
 class Reading:
     games: list[GameRecord] = field(default_factory=list)
     byes: list[ByeRecord] = field(default_factory=list)
+    totals: list[TotalRecord] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)

@@ -16,7 +16,7 @@ from games.forms.seasons import AsOfForm, GamesFilterForm, RepeatForm
 from games.models import Event, Playoff
 from games.queries.fixtures import FixtureState, fixtures_of, load_states
 from games.queries.season_awards import season_honours
-from games.queries.season_games import season_games, with_sides
+from games.queries.season_games import bare_totals, season_games, with_sides
 from games.queries.seasons import last_night, next_date, season_options, season_sheet, season_table
 from games.services.seasons import repeat_night
 from games.standings.season import SCHEMES, Scoring
@@ -124,6 +124,9 @@ def games(request: HttpRequest, pk: int) -> HttpResponse:
         "season": season,
         "page": page,
         "games": with_sides(page, player, team),
+        "totals": bare_totals(season, player, night, asked["until"])
+        if player and not asked["result"]
+        else (),
         "night": night,
         "whose": player or team,
         "result": asked["result"] if player or team else "",

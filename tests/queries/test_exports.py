@@ -12,13 +12,20 @@ from django.test.utils import CaptureQueriesContext
 from games.models import Hand, Seat
 from games.queries import records
 from games.queries.exports import EXPORTS, export_table, workbook
+from games.queries.fixtures import fixtures_of
 from games.queries.games import RESULT_FIELDS
+from games.services.fixture_games import forfeit
+from games.services.hands import new_key
+from games.services.playoffs import seed_playoffs
+from games.services.table import seat_player
 from games.sheets.columns import GAME_COLUMNS, HAND_COLUMNS
 from games.sheets.records import BadFile
 from games.sheets.writing import WRITERS
-from tests.factories import make_club, organiser_client
+from tests.factories import ORGANISER, loner, made, make_club, make_players, organiser_client, play
+from tests.leagues import make_league, make_season, type_scores
 from tests.sheets.files import GAMES, bring
 from tests.sheets.varied import NAMES, varied_club
+from tests.tournaments import make_tournament, play_rounds, score, start_next
 
 pytestmark = pytest.mark.django_db
 RECORD = ("forfeit", "outcome", "points_for", "points_against", "excess_for", "excess_against")
@@ -159,3 +166,40 @@ def test_every_column_is_documented():
     for column in {*GAME_COLUMNS, *HAND_COLUMNS}:
         general = column.replace("player_1", "player_P").replace("player_2", "player_P")
         assert f"`{'side_S' + general[6:] if general.startswith('side_') else general}`" in text
+
+
+def season_records(season):
+    shown = ("rank", "player", "games", "wins", "total_points", "byes", "forfeit_wins", "nights")
+    return [[row[name] for name in shown] for row in rows(season, "standings")]
+
+
+@pytest.mark.parametrize("what", ["games", "hands"])
+def test_a_fixture_league_comes_back_as_a_table_of_teams(what):
+    season = make_league(scoring={"scheme": "points"})
+    played, no_show, later = fixtures_of(season)[:3]
+    type_scores(played, (10, 4), (7, 10), (10, 9))
+    type_scores(later, (3, 10))
+    forfeit(fixture=no_show, actor=ORGANISER, team=no_show.match.away)
+    bring(empty := make_club("Empty"), file(season, what))
+    assert seats(empty, RECORD) == seats(season.club, RECORD)
+    assert season_records(empty.seasons.get()) == season_records(season)
+
+
+@pytest.mark.parametrize("what", ["games", "hands"])
+def test_a_season_with_byes_a_substitute_and_playoffs_comes_back_with_its_table(what):
+    season = make_season()
+    event = make_tournament(10, club=season.club, season=season)
+    players = list(season.club.players.all())
+    play_rounds(event, 2)
+    first, second = start_next(event)
+    play(first, made(0))
+    (spare,) = make_players(season.club, ["Spare"])
+    seat_player(game=first, actor=ORGANISER, key=new_key(), seat=0, player=spare, substitute=True)
+    play(first, loner(0), loner(0), made(0))
+    score(second)
+    seeds = [player.pk for player in players[:4]]
+    playoffs = seed_playoffs(season=season, actor=ORGANISER, name="Playoffs", date=event.date, seeds=seeds)
+    play_rounds(playoffs)
+    bring(empty := make_club("Empty"), file(season, what))
+    assert seats(empty, RECORD) == seats(season.club, RECORD)
+    assert season_records(empty.seasons.get()) == season_records(season)

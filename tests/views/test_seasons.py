@@ -124,7 +124,7 @@ def test_the_games_come_in_pages_at_a_flat_cost(season, django_assert_max_num_qu
     for _ in range(51):
         make_game(stage, players, score=(10, 0))
     client, url = organiser_client(season.club), f"/seasons/{season.pk}/games/"
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         assert len(client.get(url, {"player": players[0].pk}).context["games"]) == 50
     assert len(client.get(url, {"page": 2}).context["games"]) == 1
     stranger = make_players(make_club("Other"))[0]

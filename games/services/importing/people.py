@@ -7,14 +7,24 @@ from uuid import UUID, uuid4
 from games.models import Club, Player, Team
 from games.queries.roster import Roster, name_key
 from games.sheets.names import likenesses
-from games.sheets.records import BadFile, ByeRecord, GameRecord, Named, Problem, Reading, Record, listed
+from games.sheets.records import (
+    BadFile,
+    ByeRecord,
+    GameRecord,
+    Named,
+    Problem,
+    Reading,
+    Record,
+    TotalRecord,
+    listed,
+)
 
 
 def players_in(record: Record) -> Iterator[Named]:
     if isinstance(record, GameRecord):
         for seat in record.seats:
             yield from filter(None, (seat.player, seat.stands_in_for))
-    elif isinstance(record, ByeRecord) and record.player:
+    elif isinstance(record, ByeRecord | TotalRecord) and record.player:
         yield record.player
 
 
@@ -39,7 +49,7 @@ class People:
         self._teams = {team.uid: team for team in club.teams.order_by("-pk")}
         self._named_teams = {name_key(team.name): team for team in self._teams.values()}
 
-        records: list[Record] = [*reading.games, *reading.byes]
+        records: list[Record] = [*reading.games, *reading.byes, *reading.totals]
         lines = {named: record.lines for record in reversed(records) for named in players_in(record)}
         #: Players who answer to an id in the file, and so can't be the namesake that another id means.
         self._claimed = {named.id for named in lines}

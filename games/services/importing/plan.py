@@ -19,7 +19,9 @@ from games.queries.roster import name_key
 from games.rules import limits
 from games.services.casual import NIGHT_NAME
 from games.services.importing.people import People, players_in
-from games.sheets.records import BadFile, ByeRecord, GameRecord, Place, Problem, Reading, Record
+from games.services.importing.totals import KnownTotals, in_season
+from games.sheets.dates import spelled
+from games.sheets.records import BadFile, ByeRecord, GameRecord, Place, Problem, Reading, Record, TotalRecord
 
 _IMPORTED = UUID("0c1d5f0e-6a53-4d0b-9a55-3f4e7b1c2e90")
 
@@ -32,6 +34,7 @@ class Night:
     event: Event | None = None
     games: list[GameRecord] = field(default_factory=list)
     byes: list[ByeRecord] = field(default_factory=list)
+    totals: list[TotalRecord] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -75,8 +78,12 @@ class Plan:
         return [bye for night in self.nights for bye in night.byes]
 
     @property
+    def totals(self) -> list[TotalRecord]:
+        return [total for night in self.nights for total in night.totals]
+
+    @property
     def new_players(self) -> list[Player]:
-        records: list[Record] = [*self.games, *self.byes]
+        records: list[Record] = [*self.games, *self.byes, *self.totals]
         players = (self.people.players[named] for record in records for named in players_in(record))
         return list({player.uid: player for player in players if not player.pk}.values())
 
@@ -87,13 +94,25 @@ def plan_import(club: Club, reading: Reading) -> Plan:
     plan = Plan(people, reading.warnings + people.warnings)
     nights = _nights(reading)
     known = _Known(club, plan, nights)
+    totals = KnownTotals(club, people, known.events.values())
     for night in nights:
+        if night.totals:
+            night.event = totals.event_at(night.place)
+            night.totals = totals.new(night.totals, night.event, plan.warnings)
+            plan.nights += [night] if night.totals else []
+            continue
         night.event = known.event_for(night)
         night.games = known.new_games(night)
         night.byes = known.new_byes(night)
         if not (night.games or night.byes):
             continue
         plan.nights.append(night)
+        if (summed := totals.event_at(night.place._replace(date=night.date))) and summed.pk in totals.kept:
+            message = (
+                f"The club has totals for {spelled(summed.date)}. Undo them in that night's rulings, "
+                "or these games will count on top of them."
+            )
+            plan.warnings.append(Problem(message))
         if night.event and night.event.kind != Event.Kind.CASUAL:
             message = (
                 f"“{night.name}” is run from its own seating or fixtures, so games can't be imported "
@@ -110,13 +129,16 @@ def _nights(reading: Reading) -> list[Night]:
     nights: dict[object, Night] = {}
     seen: Counter[str] = Counter()
     lines: dict[UUID, tuple[int, ...]] = {}
-    records: list[GameRecord | ByeRecord] = [*reading.games, *reading.byes]
+    records: list[GameRecord | ByeRecord | TotalRecord] = [*reading.games, *reading.byes, *reading.totals]
     for record in records:
         place = record.place
         key = place.id or (name_key(place.season), name_key(place.name), place.date)
         night = nights.setdefault(key, Night(place))
         if isinstance(record, ByeRecord):
             night.byes.append(record)
+            continue
+        if isinstance(record, TotalRecord):
+            night.totals.append(record)
             continue
         night.games.append(record)
         if record.id is None:
@@ -127,7 +149,8 @@ def _nights(reading: Reading) -> list[Night]:
         if (first := lines.setdefault(record.id, record.lines)) != record.lines:
             message = "These rows have one game_id. If they are two games, empty one of the ids."
             raise BadFile(Problem(message, (*first, *record.lines)))
-    return list(nights.values())
+    found = list(nights.values())
+    return sorted(found, key=lambda night: night.date) if reading.totals else found
 
 
 class _Known:
@@ -173,7 +196,7 @@ class _Known:
         return [
             event
             for event in self.named.get(name_key(place.name or NIGHT_NAME), ())
-            if place.date in (None, event.date) and _in_season(event, place)
+            if place.date in (None, event.date) and in_season(event, place)
         ]
 
     def _scores(self, record: GameRecord) -> dict[Side, int]:
@@ -199,7 +222,7 @@ class _Known:
                 continue
             alike = [g for g in self._alike(record) if g.was_imported or g.scores == self._scores(record)]
             events = (self.events[pk] for pk in {game.event_id for game in alike})
-            votes.update(e.pk for e in events if (e in called if place.name else _in_season(e, place)))
+            votes.update(e.pk for e in events if (e in called if place.name else in_season(e, place)))
         for pk, count in votes.most_common(1):
             # Another night can share a table or two with this one by chance, but not most of them.
             if place.name or 2 * count > min(len(night.games), self.sizes[pk]):
@@ -290,10 +313,6 @@ class _Known:
             else:
                 left.append(bye)
         return left
-
-
-def _in_season(event: Event, place: Place) -> bool:
-    return not (place.season and event.season) or name_key(place.season) == name_key(str(event.season))
 
 
 def _by_player(scores: dict[Side, int]) -> set[tuple[UUID, int]]:

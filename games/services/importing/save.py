@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from games.models import Actor, Bye, Club, Event, Match, Player, Round, Seat, Stage, Team
+from games.models import Actor, Bye, Club, Event, Match, Player, Playoff, Round, Ruling, Seat, Stage, Team
 from games.queries.games import Sheet
 from games.queries.roster import name_key
 from games.services.base import Refused, bump_event, log
@@ -19,7 +19,10 @@ from games.services.importing.plan import Night, Plan, plan_import
 from games.services.seasons import create_season
 from games.sheets.records import GameRecord, Reading, counted, listed
 
-SENTENCES = {"scores.imported": "Imported scores from a file (games: {after[games]}, byes: {after[byes]})"}
+SENTENCES = {
+    "scores.imported": "Imported scores from a file (games: {after[games]}, byes: {after[byes]})",
+    "totals.imported": "Imported the night's totals from a file (players: {after[totals]})",
+}
 #: Games stored between one report of progress and the next.
 STEP = 250
 
@@ -42,7 +45,9 @@ def save_import(*, club: Club, actor: Actor, reading: Reading) -> Iterator[Plan]
         for night in sorted(plan.nights, key=lambda night: night.event.pk if night.event else 0):
             if night.event is None:
                 if night.season and name_key(night.season) not in seasons:
-                    seasons[name_key(night.season)] = create_season(club=club, actor=actor, name=night.season)
+                    seasons[name_key(night.season)] = create_season(
+                        club=club, actor=actor, name=night.season, ranks_teams=_has_teams(plan, night.season)
+                    )
                 night.event = create_event(
                     club=club,
                     actor=actor,
@@ -52,6 +57,8 @@ def save_import(*, club: Club, actor: Actor, reading: Reading) -> Iterator[Plan]
                     rules=night.games[0].rules if night.games else None,
                     uid=night.place.id or uuid4(),
                 )
+                if night.games and all(game.playoff for game in night.games):
+                    Playoff.objects.create(event=night.event)
             bump_event(night.event.pk)
             for sheet in _Filling(night.event, plan.people).fill(night):
                 waiting.append(sheet)
@@ -59,8 +66,12 @@ def save_import(*, club: Club, actor: Actor, reading: Reading) -> Iterator[Plan]
                     save_games(waiting)
                     plan.saved, waiting = plan.saved + STEP, []
                     yield plan
-            after = {"games": len(night.games), "byes": len(night.byes)}
-            log(actor, "scores.imported", night.event, after=after)
+            if night.totals:
+                _save_totals(night, plan.people)
+                log(actor, "totals.imported", night.event, after={"totals": len(night.totals)})
+            else:
+                after = {"games": len(night.games), "byes": len(night.byes)}
+                log(actor, "scores.imported", night.event, after=after)
         save_games(waiting)
     plan.saved += len(waiting)
     yield plan
@@ -84,12 +95,34 @@ def outcome(plan: Plan, verb: str = "Imported") -> str:
         "game": len(games),
         "hand": sum(hand.counts_as_played for game in games for hand in game.hands),
         "bye": len(plan.byes),
+        "total": len(plan.totals),
         "new player": plan.players_added or len(plan.new_players),
     }
     added = listed(counted(number, thing) for thing, number in counts.items() if number)
-    where = f"“{plan.nights[0].name}”" if len(plan.nights) == 1 else counted(len(plan.nights), "event")
+    where = f"“{plan.nights[0].name}”" if len(plan.nights) == 1 else counted(len(plan.nights), "night")
     repeats = f" {plan.repeats:,} had already been imported." if plan.repeats else ""
     return f"{verb} {added} into {where}.{repeats}"
+
+
+def _save_totals(night: Night, people: People) -> None:
+    Ruling.objects.bulk_create(
+        Ruling(
+            event=night.event,
+            key=uuid4().hex,
+            kind=Ruling.Kind.TOTAL,
+            player=people.players[total.player],
+            value=total.points,
+        )
+        for total in night.totals
+    )
+
+
+def _has_teams(plan: Plan, season: str) -> bool:
+    """Whether fixed teams played every game that the file has for this season."""
+    seats = [
+        seat for night in plan.nights if night.season == season for game in night.games for seat in game.seats
+    ]
+    return bool(seats) and all(seat.team for seat in seats)
 
 
 def _save_teams(plan: Plan) -> None:
