@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from games.forms.final_score import FinalScoreForm
 from games.models import Player
 from games.queries.evenings import who_could_sit
 from games.queries.games import Sheet
@@ -17,6 +18,10 @@ class KeyedForm(forms.Form):
     """A write to a game. The key makes a second click, or a resend, change nothing."""
 
     key = forms.CharField(min_length=8, max_length=64, widget=forms.HiddenInput, initial=new_key)
+
+
+class KeyedScoreForm(FinalScoreForm, KeyedForm):
+    """A final score typed on the game's own page."""
 
 
 def seat_field(label: str, names: Sequence[str], *, blank: str = "", radios: bool = False) -> forms.Field:

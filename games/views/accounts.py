@@ -17,8 +17,7 @@ from games import access
 from games.forms.accounts import ChangePasswordForm, NewAccountForm, NewPasswordForm, SetUpForm, SignInForm
 from games.models import Link
 from games.services import accounts
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 
 LinkView = Callable[[HttpRequest, Link], HttpResponse]
 

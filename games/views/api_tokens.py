@@ -10,8 +10,7 @@ from games import access
 from games.forms.files import TokenForm
 from games.models import Link
 from games.services.api_tokens import make_token, revoke_token
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 
 
 @form_page

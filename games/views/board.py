@@ -12,13 +12,13 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games import access
 from games.queries.addresses import site_address
 from games.queries.hall import Hall, hall_of, spots
 from games.queries.versions import event_version
 from games.services.codes import event_link
 from games.standings import CRITERIA
 from games.standings.cells import lay_out
+from games.views.common import whole_number
 from games.views.hall import clock, tournament_event
 from games.views.polling import stamp_of, unchanged
 
@@ -46,7 +46,7 @@ def board(request: HttpRequest, pk: int) -> HttpResponse:
         return unchanged()
     event = tournament_event(request, pk)
     hall = hall_of(event)
-    page = int(asked["page"]) if access.is_id(asked.get("page", "")) else 1
+    page = whole_number(asked.get("page", "")) or 1
     with hall.lock:
         number = str(hall.current.number) if hall.current else "0"
         slide = asked.get("slide", "")

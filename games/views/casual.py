@@ -17,10 +17,9 @@ from games.queries.versions import link_stamp
 from games.services import casual
 from games.services.hands import new_key
 from games.services.links import link_for
-from games.views.common import refusals
+from games.views.common import form_page, posted, refusals, whole_number
 from games.views.events import NIGHT_SCANNED, page_of_games
 from games.views.polling import unchanged
-from games.views.posting import form_page, posted
 
 
 def casual_night(request: HttpRequest, pk: int) -> Event:
@@ -66,7 +65,7 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         return render(request, "casual/withdraw.html", page_of_games(request, event))
     chosen = request.POST.get("out") or request.POST.get("back", "")
-    game = access.part(event.games.all(), int(chosen) if access.is_id(chosen) else 0)
+    game = access.part(event.games.all(), whole_number(chosen) or 0)
     with refusals(request):
         if "out" in request.POST:
             casual.withdraw_game(game=game, actor=access.actor(request), key=new_key())

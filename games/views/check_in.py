@@ -20,8 +20,7 @@ from games.services import check_in as services
 from games.services.base import Refused
 from games.services.planning import fresh
 from games.services.roster import player_named, team_for
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, is_htmx, posted, refusals
 from games.views.tournaments import fetch_tournament
 
 _TAPS = ("arrive", "untick", "paid", "unpaid")
@@ -88,7 +87,7 @@ def _tap(request: HttpRequest, tournament: Tournament, tap: str) -> HttpResponse
             services.set_paid(event=event, actor=actor, entrant=entrant, paid=tap == "paid")
     except Refused as refusal:
         problem = str(refusal)
-    if "HX-Request" not in request.headers:
+    if not is_htmx(request):
         if problem:
             messages.error(request, problem)
         return redirect(f"{request.path}#who-{who.pk}" if not problem else request.path)

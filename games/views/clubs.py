@@ -18,8 +18,7 @@ from games.models import Link
 from games.queries.nights import count_games
 from games.services import accounts
 from games.services.clubs import create_club, update_club
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 
 NIGHTS_A_PAGE = 20
 

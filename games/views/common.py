@@ -1,14 +1,32 @@
-"""What many views share."""
+"""What many views share: reading a request, taking a form back, and showing a refusal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
+from django.views.decorators.http import require_http_methods
 
+from games import access
 from games.rules import IllegalHand
 from games.services.base import Refused
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def posted(request: HttpRequest, action: str | None = None) -> QueryDict | None:
+    """A form's data. On a page with several forms, `action` is the value of this one's button."""
+    is_sent = request.method == "POST" and action in (None, request.POST.get("action"))
+    return request.POST if is_sent else None
+
+
+def whole_number(text: str) -> int | None:
+    return int(text) if access.is_id(text) else None
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
@@ -18,9 +18,9 @@ from games.queries.planning import next_movers
 from games.queries.tournament import load_tournament
 from games.queries.versions import hands_version
 from games.services import knockout, matches, planning, rounds, tournaments
-from games.views.common import refusals
+from games.views.common import form_page, refusals
+from games.views.hall import tournament_event
 from games.views.polling import stamp_of, unchanged
-from games.views.posting import form_page
 
 #: Buttons that name a round, so that one pressed twice, or on a stale page, does no harm.
 _ON_A_ROUND: dict[str, Callable[..., object]] = {
@@ -47,9 +47,7 @@ def desk(request: HttpRequest, pk: int) -> HttpResponse:
     version = stamp_of("desk", pk, hands_version(pk))
     if request.method != "POST" and request.GET.get("version") == version:
         return unchanged()
-    event = access.event(request, pk, change=True)
-    if event.kind != Event.Kind.TOURNAMENT:
-        raise Http404
+    event = tournament_event(request, pk, change=True)
     if request.method == "POST":
         return _act(request, event)
     tournament = load_tournament(event)

@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from games.access import SignInNeeded
 from games.rules import limits
+from games.views.common import is_htmx
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ def bad_request(request: HttpRequest, exception: Exception | None = None) -> Htt
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, SignInNeeded) and not _is_api(request):
         redirect = redirect_to_login(_way_back(request))
-        return HttpResponseClientRedirect(redirect.url) if "HX-Request" in request.headers else redirect
+        return HttpResponseClientRedirect(redirect.url) if is_htmx(request) else redirect
     reason = str(exception) or "You don’t have permission to do that."
     return _answer(request, 403, "That isn’t allowed", reason, personal=True)
 
@@ -91,7 +92,7 @@ def _is_api(request: HttpRequest) -> bool:
 
 def _way_back(request: HttpRequest) -> str:
     """Where to go after signing in. An address that only takes a post is no use, but its form's page is."""
-    if request.method == "GET" and "HX-Request" not in request.headers:
+    if request.method == "GET" and not is_htmx(request):
         return request.get_full_path()
     return _previous_page(request) or "/"
 

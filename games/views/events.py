@@ -18,9 +18,8 @@ from games.queries import nights
 from games.queries.versions import hands_version
 from games.services import events
 from games.services.links import link_for
-from games.views.common import refusals
+from games.views.common import form_page, posted, refusals
 from games.views.polling import stamp_of, unchanged
-from games.views.posting import form_page, posted
 
 GAMES_A_PAGE = 60
 #: The session's key for the night link that this phone last opened, so that it can find its way back.

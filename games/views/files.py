@@ -12,8 +12,8 @@ from games.models import Club, Event, Season
 from games.queries.exports import EXPORTS, export_table, workbook
 from games.services.importing.uploads import keep_upload
 from games.sheets.columns import TEMPLATES
+from games.views.common import form_page, posted
 from games.views.downloads import attachment, download
-from games.views.posting import form_page, posted
 
 _FETCH: dict[str, Callable[..., Club | Season | Event]] = {
     "club": access.club,

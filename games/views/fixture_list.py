@@ -11,8 +11,7 @@ from games.forms.house_rules import RulesForm
 from games.models import Season
 from games.queries.fixtures import fixtures_of, members_of, replaceable_nights
 from games.services import fixtures, sharing
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 
 
 def _for_individuals(request: HttpRequest, season: Season) -> HttpResponse:

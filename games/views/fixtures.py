@@ -21,8 +21,7 @@ from games.services.fixtures import move_fixture
 from games.services.links import link_for
 from games.services.roster import player_named
 from games.services.sharing import calendar_link
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 
 
 @require_safe

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from games import access
@@ -16,6 +16,7 @@ from games.rules import IllegalHand
 from games.services import corrections
 from games.services.base import Refused
 from games.services.hands import record_hand
+from games.views.common import is_htmx
 from games.views.game_panel import panel_context
 from games.views.game_writes import consent_context, refuse
 from games.views.polling import stamp_of, unchanged
@@ -37,10 +38,7 @@ def way_back(request: HttpRequest, seen: access.GameAccess) -> tuple[str, str] |
         return None
     if seen.can_score and parent and parent.scope in _WAY_BACK:
         route, label = _WAY_BACK[parent.scope]
-        try:
-            return reverse(route, args=[parent.token]), label
-        except NoReverseMatch:
-            return None
+        return reverse(route, args=[parent.token]), label
     return None
 
 
@@ -104,18 +102,14 @@ def tap(request: HttpRequest, ref: str) -> HttpResponse:
             )
         sheet = _apply(form, seen, access.actor(request, seen.link))
     except (Refused, IllegalHand) as refusal:
-        if not getattr(request, "htmx", False):
+        if not is_htmx(request):
             return refuse(request, seen, refusal)
         if request.POST.get("choice"):
             # The phone keeps a hand until it has an answer that says it is stored.
             return HttpResponse(str(refusal), "text/plain; charset=utf-8", 422)
         extra = {"refusal": str(refusal), **consent_context(request, seen, refusal)}
         return _show(request, "game/panel.html", load_sheet(seen.game), seen, **extra)
-    return (
-        _show(request, "game/panel.html", sheet, seen)
-        if getattr(request, "htmx", False)
-        else redirect(seen.url)
-    )
+    return _show(request, "game/panel.html", sheet, seen) if is_htmx(request) else redirect(seen.url)
 
 
 @require_POST

@@ -9,16 +9,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games import access
-from games.forms.final_score import FinalScoreForm
-from games.forms.games import KeyedForm
+from games.forms.games import KeyedScoreForm
 from games.forms.hands import HandForm, kinds_allowed
 from games.models import Hand
 from games.queries.games import Sheet, load_sheet
 from games.rules import Kind
 from games.services import corrections, table
 from games.services.hands import record_hand
+from games.views.common import form_page, posted
 from games.views.game_writes import press, submit
-from games.views.posting import form_page
 
 
 def _row(sheet: Sheet, hand_id: int) -> Hand:
@@ -36,9 +35,7 @@ def _hand_page(
     old = row.value if row and not context.get("before") else None
     wanted = request.GET.get("kind") or (old.kind if old else "")
     kind = Kind(wanted) if wanted in kinds else Kind.PLAYED
-    form = HandForm(
-        request.POST or None, sheet=sheet, kind=kind, old=old, position=row.position if row else None
-    )
+    form = HandForm(posted(request), sheet=sheet, kind=kind, old=old, position=row.position if row else None)
     if done := submit(request, seen, form, lambda **keyed: write(hand=form.hand, **keyed)):
         return done
     context |= {"seen": seen, "form": form, "kinds": kinds, "row": row, "text": row and sheet.sentence(row)}
@@ -112,10 +109,6 @@ def reviewed(request: HttpRequest, ref: str) -> HttpResponse:
     return press(request, seen, table.mark_reviewed)
 
 
-class KeyedScoreForm(FinalScoreForm, KeyedForm):
-    pass
-
-
 @form_page
 def final_score(request: HttpRequest, ref: str) -> HttpResponse:
     """An organiser's score stands. A player's is one side's word, and disputes a different result."""
@@ -123,7 +116,7 @@ def final_score(request: HttpRequest, ref: str) -> HttpResponse:
     sheet = load_sheet(seen.game)
     typed = next((row.value for row in reversed(sheet.live) if row.value.kind == Kind.FINAL), None)
     form = KeyedScoreForm(
-        request.POST or None,
+        posted(request),
         rules=seen.game.rules,
         names=sheet.names(),
         may_force=seen.has_last_word,

@@ -18,10 +18,9 @@ from games.rules import NO_TRUMP, SUITS
 from games.rules import sheet as rules_sheet
 from games.services import links, table
 from games.services.evenings import enrol, start_next_game
-from games.views.common import refusals
+from games.views.common import form_page, posted, refusals
 from games.views.game import way_back
 from games.views.game_writes import submit
-from games.views.posting import form_page
 
 
 @require_safe
@@ -89,23 +88,23 @@ def seats(request: HttpRequest, ref: str) -> HttpResponse:
     seen = access.game(request, ref, change=True)
     sheet = load_sheet(seen.game)
 
-    def posted(name: str) -> dict[str, Any]:
+    def bound(name: str) -> dict[str, Any]:
         return {
             "data": request.POST if name in request.POST else None,
             "sheet": sheet,
             "auto_id": f"{name}_%s",
         }
 
-    dealer, swap = DealerForm(**posted("dealer")), SwapForm(**posted("swap"))
+    dealer, swap = DealerForm(**bound("dealer")), SwapForm(**bound("swap"))
     actions: dict[str, tuple[Any, Any]] = {
         "dealer": (dealer, lambda **keyed: table.set_dealer(dealer=dealer.cleaned_data["dealer"], **keyed)),
         "swap": (swap, lambda **keyed: table.move_seats(order=swap.order(), **keyed)),
     }
     if seen.game.club_id is None:
-        rename = RenameForm(**posted("rename"))
+        rename = RenameForm(**bound("rename"))
         actions["rename"] = (rename, lambda **keyed: table.rename_seats(names=rename.names(), **keyed))
     if seen.is_organiser or not seen.game.round_id:
-        newcomer = SubstituteForm(**posted("newcomer"))
+        newcomer = SubstituteForm(**bound("newcomer"))
         actions["newcomer"] = (newcomer, partial(_substitute, newcomer))
     for form, write in actions.values():
         if done := submit(request, seen, form, write):
@@ -138,7 +137,7 @@ def next_game(request: HttpRequest, ref: str) -> HttpResponse:
         with refusals(request):
             return _go_to(seen, start(new_partners=how == "partners"))
         return redirect(seen.url)
-    form = NewcomerForm(request.POST or None, sheet=load_sheet(seen.game))
+    form = NewcomerForm(posted(request), sheet=load_sheet(seen.game))
     if form.is_valid():
         with refusals(form):
             return _go_to(seen, start(newcomer=(form.cleaned_data["seat"], form.player)))

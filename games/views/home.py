@@ -12,8 +12,7 @@ from games.forms.games import NamesForm
 from games.forms.house_rules import RulesForm
 from games.queries.games import load_sheets
 from games.services.evenings import QuickGamesOff, default_names, start_quick_game
-from games.views.common import refusals
-from games.views.posting import form_page
+from games.views.common import form_page, posted, refusals
 
 _PLAYER_COUNTS = ("2", "3", "4", "6")
 
@@ -39,8 +38,8 @@ def quick_game(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied(str(QuickGamesOff()))
     count = request.GET.get("players", "")
     seats = int(count) if count in _PLAYER_COUNTS else 4
-    posted = request.POST if request.method == "POST" else None
-    names, house = NamesForm(posted, placeholders=default_names(seats)), RulesForm(posted, seats=seats)
+    names = NamesForm(posted(request), placeholders=default_names(seats))
+    house = RulesForm(posted(request), seats=seats)
     if names.is_valid() & house.is_valid():
         with refusals(house):
             link = start_quick_game(

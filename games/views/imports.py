@@ -22,7 +22,7 @@ from games.services.importing.uploads import change_upload, discard_upload, read
 from games.sheets.dates import AmbiguousDate
 from games.sheets.records import BadFile
 from games.sheets.rules_text import read_rules
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted
 
 _SAMPLE_GAMES = 8
 _STEPS_GO_HERE = "<!-- steps -->"

@@ -16,9 +16,9 @@ from games.queries.versions import link_stamp
 from games.rules.words import score_text
 from games.standings import CRITERIA
 from games.standings.cells import ordinal
+from games.views.common import form_page
 from games.views.hall import clock, tell_the_desk
 from games.views.polling import unchanged
-from games.views.posting import form_page
 
 _YEAR = 365 * 24 * 3600
 

@@ -15,10 +15,10 @@ from games.queries.tournament import Tournament, load_tournament
 from games.rules import words
 from games.services.base import Refused
 from games.services.paper import type_card_line
+from games.views.common import form_page
 from games.views.hall import tournament_event
 from games.views.paper import flagged_games
 from games.views.paper_rows import Box, Group, Row, answer, shown, wants_one_row
-from games.views.posting import form_page
 
 
 @form_page

@@ -20,8 +20,7 @@ from games.services import casual
 from games.services.filing import file_games
 from games.services.roster import player_named
 from games.views.casual import casual_night
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 
 
 @never_cache

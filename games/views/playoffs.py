@@ -9,8 +9,7 @@ from games import access
 from games.forms.playoffs import PlayoffsForm, playoff_sizes
 from games.queries.seasons import season_table
 from games.services.playoffs import seed_playoffs
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 
 
 @form_page

@@ -19,7 +19,8 @@ from games.queries.statistics import Kind, Names, Period, results_of
 from games.standings.charts import bar_chart
 from games.standings.measures import CALLING, MEASURES, RESULTS, SEATS, TRUMPS, share, signed
 from games.standings.statistics import BESTS, Figures, Rate, Record, Result, summarise
-from games.views.statistics_parts import period_query, rating_rows, whole_number
+from games.views.common import is_htmx, whole_number
+from games.views.statistics_parts import period_query, rating_rows
 
 Context = dict[str, Any]
 
@@ -96,7 +97,7 @@ def _show(request: HttpRequest, subject: Player | Team, kind: Kind) -> HttpRespo
         "seasons": club.seasons.order_by("-pk").values_list("pk", "name"),
         **_SECTIONS[show](profile),
     }
-    part = "#part" if show in ("rating", "best") and request.headers.get("HX-Request") else ""
+    part = "#part" if show in ("rating", "best") and is_htmx(request) else ""
     return render(request, f"statistics/profile_{show}.html{part}", context)
 
 

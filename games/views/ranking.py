@@ -9,7 +9,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from games import access
 from games.forms.standings import AdjustmentForm, CutForm, OptionsForm, OverrideForm, RulingForm
@@ -26,15 +26,15 @@ from games.services.standings import (
 )
 from games.standings import Table
 from games.standings.cells import ordinal
-from games.views.common import refusals
+from games.views.common import form_page, posted, refusals
 
 _FORMS: dict[str, type[RulingForm]] = {"adjust": AdjustmentForm, "rank": OverrideForm, "cut": CutForm}
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def event_ranking(request: HttpRequest, pk: int) -> HttpResponse:
     event = access.event(request, pk, change=True)
-    form = OptionsForm(request.POST or None, stored=event.standings_options, teams=ranks_teams(event))
+    form = OptionsForm(posted(request), stored=event.standings_options, teams=ranks_teams(event))
     if form.is_valid():
         set_event_options(event=event, actor=access.actor(request), options=form.options)
         messages.success(request, "The ranking is saved.")
@@ -42,10 +42,10 @@ def event_ranking(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "standings/event_ranking.html", {"event": event, "options_form": form})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def club_ranking(request: HttpRequest, pk: int) -> HttpResponse:
     club = access.club(request, pk, change=True)
-    form = OptionsForm(request.POST or None, stored=club.standings_options)
+    form = OptionsForm(posted(request), stored=club.standings_options)
     if form.is_valid():
         set_club_options(club=club, actor=access.actor(request), options=form.options)
         messages.success(request, "The ranking is saved.")
@@ -53,14 +53,14 @@ def club_ranking(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "standings/club_ranking.html", {"club": club, "options_form": form})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def event_rulings(request: HttpRequest, pk: int) -> HttpResponse:
     event = access.event(request, pk, change=True)
     context = {"event": event, "layout": "layout/event.html", "back": reverse("event-standings", args=[pk])}
     return _rulings(request, event, final_table(event), _FORMS, partial(make_ruling, event=event), context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def season_rulings(request: HttpRequest, pk: int) -> HttpResponse:
     season = access.season(request, pk, change=True)
     context = {"season": season, "layout": "layout/season.html", "back": season.get_absolute_url()}

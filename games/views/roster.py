@@ -12,8 +12,7 @@ from games.queries.roster import Roster
 from games.services import players as player_services
 from games.services import roster as roster_services
 from games.services.anonymity import make_anonymous
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 
 
 def _listed(players: list[Player]) -> str:

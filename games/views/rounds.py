@@ -17,8 +17,7 @@ from games.queries.planning import brief_for, changed_cards, movers, propose
 from games.queries.tournament import Tournament
 from games.services import planning, swaps
 from games.services.tournaments import seating_refusals
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 from games.views.tournaments import fetch_tournament
 
 #: With more tables than this in all, the page shows a round at a time.

@@ -12,8 +12,7 @@ from games.models import Game, Season
 from games.queries.season_awards import earned_awards, honours
 from games.queries.seasons import season_table
 from games.services import seasons
-from games.views.common import refusals
-from games.views.posting import form_page, posted
+from games.views.common import form_page, posted, refusals
 
 
 def _first_page(season: Season) -> HttpResponse:

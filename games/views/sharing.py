@@ -16,7 +16,7 @@ from games.queries.event_text import event_text
 from games.queries.seasons import season_table
 from games.queries.standings import club_table
 from games.services import sharing
-from games.views.posting import form_page
+from games.views.common import form_page
 
 
 @form_page

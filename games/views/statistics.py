@@ -16,8 +16,9 @@ from games.queries.ratings import ratings
 from games.queries.statistics import Kind, Names, Period, all_figures, has_teams, recorded
 from games.standings.measures import CALLING, MEASURES, RESULTS
 from games.standings.statistics import BESTS, record_holders
+from games.views.common import whole_number
 from games.views.season_race import race_context
-from games.views.statistics_parts import period_query, rating_rows, whole_number
+from games.views.statistics_parts import period_query, rating_rows
 
 Context = dict[str, Any]
 

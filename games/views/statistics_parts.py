@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from games import access
 from games.models import Event, Season
 from games.queries.statistics import Names, Period
 from games.standings import charts
@@ -19,10 +18,6 @@ class RatingRow(NamedTuple):
     interval: str
     #: Where the interval's ends and the worth go on a strip.
     marks: tuple[str, ...]
-
-
-def whole_number(text: str) -> int | None:
-    return int(text) if access.is_id(text) else None
 
 
 def period_query(period: Period) -> str:

@@ -14,9 +14,8 @@ from games.queries.set_up import describe
 from games.queries.tournament import Tournament, load_tournament
 from games.rules import Rules, preset
 from games.services import knockout, tournaments
-from games.views.common import refusals
+from games.views.common import form_page, posted, refusals
 from games.views.hall import tournament_event
-from games.views.posting import form_page, posted
 
 
 def fetch_tournament(request: HttpRequest, pk: int, *, change: bool = True) -> Tournament:
