@@ -61,7 +61,8 @@ class _Rows:
         row, t = line.row, line.row.totals
         theirs = f"{self.games}{self.kind}={row.competitor}"
         figures = [(_figure(row.figure), ""), (line.attended, "")]
-        figures += [(t.wins, "&amp;result=won"), (t.losses, "&amp;result=lost")]
+        won, lost = ("–", "–") if t.bare_nights and not t.games else (t.wins, t.losses)
+        figures += [(won, "&amp;result=won"), (lost, "&amp;result=lost")]
         figures += [(t.ties, "&amp;result=tied")] * self.has_ties
         figures += [(t.forfeit_wins, "&amp;result=awarded")] * self.has_forfeits
         if self.games:

@@ -15,8 +15,11 @@ from games import access
 from games.models import Club, Event, Player, Team
 from games.queries.meetings import GameLine, company_of, game_lines, line_ups, records_between
 from games.queries.ratings import ratings
+from games.queries.seasons import season_table
 from games.queries.statistics import Kind, Names, Period, results_of
+from games.standings.cells import ordinal
 from games.standings.charts import bar_chart
+from games.standings.criteria import number
 from games.standings.measures import CALLING, MEASURES, RESULTS, SEATS, TRUMPS, share, signed
 from games.standings.statistics import BESTS, Figures, Rate, Record, Result, summarise
 from games.views.common import is_htmx, whole_number
@@ -30,6 +33,7 @@ GAMES_A_PAGE = 50
 LONG_HISTORY = 400
 _COMPANY_SHOWN = 3
 _EVENTS_OFFERED = 8
+_SEASONS_SEARCHED = 3
 _SEAT_NAMES = {"1": "First seat", "2": "Second", "3": "Third", "4": "Fourth", "5": "Fifth", "0": "Dealer"}
 _SUIT_SIGNS = {"C": "♣ ", "D": "♦ ", "H": "♥ ", "S": "♠ "}
 
@@ -97,7 +101,7 @@ def _show(request: HttpRequest, subject: Player | Team, kind: Kind) -> HttpRespo
         "seasons": club.seasons.order_by("-pk").values_list("pk", "name"),
         **_SECTIONS[show](profile),
     }
-    part = "#part" if show in ("rating", "best") and is_htmx(request) else ""
+    part = "#part" if show in ("rating", "best", "standing") and is_htmx(request) else ""
     return render(request, f"statistics/profile_{show}.html{part}", context)
 
 
@@ -235,6 +239,26 @@ def _rating(profile: Profile) -> Context:
     }
 
 
+def _standing(profile: Profile) -> Context:
+    """Their place in the period's season, or else in the latest season that has them."""
+    seasons = profile.club.seasons.filter(ranks_teams=profile.names.kind == "team").order_by("-pk")
+    if not isinstance(period := profile.period, Club):
+        seasons = seasons.filter(pk=(period.season_id or 0) if isinstance(period, Event) else period.pk)
+    for season in seasons[:_SEASONS_SEARCHED]:
+        table = season_table(season)
+        for line in table.lines:
+            if line.row.competitor == profile.pk and line.cells:
+                return {
+                    "standing_in": season,
+                    "line": line,
+                    "place": ordinal(line.row.rank or 0),
+                    "moved": abs(line.moved or 0),
+                    "heading": table.heading,
+                    "figure": "" if line.row.figure is None else number(line.row.figure),
+                }
+    return {}
+
+
 _SECTIONS: dict[str, Callable[[Profile], Context]] = {
     "summary": _summary,
     "games": lambda profile: _paged(profile, profile.results),
@@ -242,4 +266,5 @@ _SECTIONS: dict[str, Callable[[Profile], Context]] = {
     "best": _best_company,
     "versus": _versus,
     "rating": _rating,
+    "standing": _standing,
 }

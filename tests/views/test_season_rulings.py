@@ -1,6 +1,7 @@
 import datetime
 
 import pytest
+from django.utils.html import strip_tags
 
 from games.models import Ruling
 from games.queries.seasons import season_race, season_table
@@ -70,3 +71,15 @@ def test_the_season_switches_like_a_night_and_keeps_its_date(season):
     assert f'id="by-official" href="/seasons/{season.pk}/?until=2025-03-05"' in page
     assert "The official order is by points" in page
     assert f'href="/seasons/{season.pk}/"' in client.get(f"/clubs/{season.club_id}/standings/").text
+
+
+def test_a_players_page_gives_their_place_in_the_season(season):
+    def said(name):
+        page = f"/players/{season.club.players.get(name=name).pk}/"
+        client = organiser_client(season.club)
+        assert "show=standing" in client.get(page).text
+        return strip_tags(client.get(f"{page}?show=standing", headers={"HX-Request": "true"}).text).strip()
+
+    make_season(season.club, "Spring")
+    assert said("Ann") == "Joint 1st in Winter. Points: 20."
+    assert said("Di") == "Not yet qualified in Winter, 1 night short. Points: 4."
