@@ -95,7 +95,7 @@ class NewcomerForm(KeyedForm):
     def __init__(self, *args: Any, sheet: Sheet, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.known = list(who_could_sit(sheet.game))
-        self.seated = {seat.player.merged_into_id or seat.player_id for seat in sheet.occupants()}
+        self.seated = {seat.player.resolved_id for seat in sheet.occupants()}
         free = [(str(player.pk), str(player)) for player in self.known if player.pk not in self.seated]
         self.fields["seat"] = seat_field("Who gives up their seat?", sheet.names(), radios=True)
         if free:

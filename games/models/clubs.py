@@ -67,7 +67,16 @@ class Player(models.Model):
         return self.shown_name(self.name, self.note)
 
     def get_absolute_url(self) -> str:
-        return f"/players/{self.merged_into_id or self.pk}/"
+        return f"/players/{self.resolved_id}/"
+
+    @property
+    def resolved(self) -> "Player":
+        """Whom this player's games count for: the one they were merged into, or else themselves."""
+        return self.merged_into or self
+
+    @property
+    def resolved_id(self) -> int:
+        return self.merged_into_id or self.pk
 
     @staticmethod
     def shown_name(name: str, note: str) -> str:

@@ -35,7 +35,7 @@ class Entrant(models.Model):
 
     @property
     def who(self) -> Player | Team:
-        who = (self.player.merged_into or self.player) if self.player else self.team
+        who = self.player.resolved if self.player else self.team
         assert who is not None
         return who
 

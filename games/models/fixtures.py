@@ -63,4 +63,4 @@ class Award(models.Model):
 
     @property
     def winner(self) -> Player | Team | None:
-        return (self.player.merged_into or self.player) if self.player else self.team
+        return self.player.resolved if self.player else self.team

@@ -19,7 +19,7 @@ def evening_tally(game: Game) -> list[Tally]:
     seats = Seat.objects.filter(game__evening=game.evening, game__club=game.club_id, counted=True)
     tallies: dict[int, Tally] = {}
     for seat in seats.select_related("player__merged_into"):
-        player = seat.player.merged_into or seat.player
+        player = seat.player.resolved
         name, wins, games, points = tallies.get(player.pk, Tally(str(player), 0, 0, 0))
         won = seat.last_occupant and seat.outcome == "W"
         tallies[player.pk] = Tally(name, wins + won, games + seat.last_occupant, points + seat.points_for)

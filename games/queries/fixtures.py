@@ -129,7 +129,7 @@ def up_next(states: Sequence[FixtureState]) -> FixtureState | None:
 
 
 def members_of(team: Team) -> list[Player]:
-    found = {player.merged_into or player for player in team.members.select_related("merged_into")}
+    found = {player.resolved for player in team.members.select_related("merged_into")}
     return sorted(found, key=lambda player: (player.retired, player.pk))
 
 
@@ -138,7 +138,7 @@ def who_sat(state: FixtureState) -> dict[int, dict[int | None, list[Player]]]:
     seats = Seat.objects.filter(game__match=state.fixture.match, last_occupant=True)
     found: dict[int, dict[int | None, list[Player]]] = defaultdict(lambda: defaultdict(list))
     for seat in seats.select_related("player__merged_into").order_by("number"):
-        found[seat.game_id][seat.team_id].append(seat.player.merged_into or seat.player)
+        found[seat.game_id][seat.team_id].append(seat.player.resolved)
     return found
 
 

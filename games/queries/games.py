@@ -96,7 +96,7 @@ class Sheet:
         return [sitting[number] for number in sorted(sitting)]
 
     def names(self, position: int | None = None) -> list[str]:
-        return [str(seat.player.merged_into or seat.player) for seat in self.occupants(position)]
+        return [str(seat.player.resolved) for seat in self.occupants(position)]
 
     def sentence(self, hand: Hand) -> str:
         return words.sentence(self.game.rules, hand.value, self.names(hand.position))

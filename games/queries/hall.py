@@ -143,7 +143,7 @@ class Hall:
         found = {}
         for entrant in entrants:
             for player in [entrant.player] if entrant.player else members[entrant.team_id or 0]:
-                one = player.merged_into or player
+                one = player.resolved
                 found[player.pk] = found[one.pk] = Person(
                     one.pk,
                     str(one),

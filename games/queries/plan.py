@@ -133,7 +133,7 @@ def planned_rounds(tournament: Tournament, rounds: Sequence[Round]) -> list[Roun
 
 
 def _place(number: int | None, who: Entrant) -> Place:
-    player_id = (who.player.merged_into_id or who.player_id) if who.player else None
+    player_id = who.player.resolved_id if who.player else None
     return Place(number, str(who), player_id, who.team_id, str(who.team or ""), who.fill_in)
 
 

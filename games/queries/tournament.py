@@ -173,7 +173,7 @@ def team_members(team_ids: list[int]) -> dict[int, list[Player]]:
     members: dict[int, list[Player]] = {team_id: [] for team_id in team_ids}
     rows = Team.members.through.objects.filter(team__in=team_ids).select_related("player__merged_into")
     for row in rows.order_by("player__retired", "pk"):
-        player = row.player.merged_into or row.player
+        player = row.player.resolved
         if player not in members[row.team_id]:
             members[row.team_id].append(player)
     return members

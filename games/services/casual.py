@@ -76,7 +76,7 @@ def add_guest(*, event: Event, actor: Actor, name: str) -> Player:
 
 
 def _sides(rules: Rules, players: Sequence[Player]) -> set[frozenset[int]]:
-    ids = [player.merged_into_id or player.pk for player in players]
+    ids = [player.resolved_id for player in players]
     return {frozenset(ids[side :: rules.sides]) for side in range(rules.sides)}
 
 

@@ -41,7 +41,7 @@ def entrant_for(tournament: Tournament, who: Player | Team) -> Entrant | None:
     """Their entry, under this name or one that was since merged into it."""
     if isinstance(who, Team):
         return tournament.by_id.get(who.pk)
-    person = who.merged_into_id or who.pk
+    person = who.resolved_id
     found = (e for e in tournament.entrants if e.player and person in (e.player_id, e.player.merged_into_id))
     return max(found, key=lambda entrant: entrant.present, default=None)
 
@@ -78,9 +78,7 @@ def _admit(
     number = number or _number_for(tournament, entrant, fill_in=fill_in)
     if entrant is None:
         entrant = Entrant(event=tournament.event, fill_in=fill_in and not is_team)
-        entrant.player, entrant.team = (
-            (None, who) if isinstance(who, Team) else (who.merged_into or who, None)
-        )
+        entrant.player, entrant.team = (None, who) if isinstance(who, Team) else (who.resolved, None)
         tournament.entrants.append(entrant)
     entrant.number, entrant.present = number, True
     entrant.save()

@@ -101,7 +101,7 @@ def _with_new_partners(players: list[Player]) -> list[Player]:
 
 
 def _next_players(sheet: Sheet, newcomer: tuple[int, Player] | None) -> list[Player]:
-    players = [seat.player.merged_into or seat.player for seat in sheet.occupants()]
+    players = [seat.player.resolved for seat in sheet.occupants()]
     if newcomer:
         seat, player = newcomer
         players[seat] = enrol(sheet.game, player)

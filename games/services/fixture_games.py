@@ -65,7 +65,7 @@ def _seat_own_pair(state: FixtureState, game: Game, actor: Actor, pairs: Pairs) 
     wanted = pairs[state.fixture.teams.index(team)]
     arriving = [player for player in wanted if player not in who_sat(state)[game.pk][team.pk]]
     for seat in load_sheet(game).occupants():
-        if arriving and seat.team_id == team.pk and (seat.player.merged_into or seat.player) not in wanted:
+        if arriving and seat.team_id == team.pk and seat.player.resolved not in wanted:
             seat_player(
                 game=game,
                 actor=actor,

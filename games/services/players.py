@@ -93,7 +93,7 @@ def merge_players(*, player: Player, into: Player, actor: Actor) -> None:
         target = player.club.players.filter(pk=into.pk).first()
         if target is None:
             raise Refused("That player is not in this club.")
-        into = target.merged_into or target
+        into = target.resolved
         if player.merged_into == into:
             return
         if player.merged_into:

@@ -71,7 +71,7 @@ def team_name(members: Iterable[Player]) -> str:
 
 
 def _checked_team(club: Club, members: Sequence[Player], name: str) -> tuple[list[Player], str]:
-    members = list(dict.fromkeys(player.merged_into or player for player in members))
+    members = list(dict.fromkeys(player.resolved for player in members))
     if len(members) < 2:
         raise Refused("A team needs two or more different players.")
     if any(player.club_id != club.pk for player in members):
@@ -97,7 +97,7 @@ def team_for(*, club: Club, actor: Actor, members: Sequence[Player], name: str =
         members, tidy_name = _checked_team(club, members, name)
         theirs = Team.objects.filter(club=club, members=members[0]).order_by("pk")
         for team in theirs.prefetch_related("members"):
-            ids = {player.merged_into_id or player.pk for player in team.members.all()}
+            ids = {player.resolved_id for player in team.members.all()}
             if ids == {player.pk for player in members} and (not name.strip() or team.name == tidy_name):
                 return team
         return create_team(club=club, actor=actor, members=members, name=name)

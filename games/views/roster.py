@@ -118,7 +118,7 @@ def edit_team(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _team_page(request: HttpRequest, club: Club, team: Team | None) -> HttpResponse:
-    members = [player.merged_into_id or player.pk for player in team.members.all()] if team else []
+    members = [player.resolved_id for player in team.members.all()] if team else []
     choices = [p for p in Roster(club).players(retired=True) if not p.retired or p.pk in members]
     choices.sort(key=lambda player: player.pk not in members)
     form = TeamForm(
