@@ -7,7 +7,8 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from games.forms.clubs import DayField, KeyField, SeasonChoice
+from games.forms.clubs import SeasonChoice
+from games.forms.fields import DayField, KeyField, name_field
 from games.forms.final_score import FinalScoreForm
 from games.models import Club, Player
 from games.rules import Rules, limits
@@ -48,12 +49,7 @@ class SeatsForm(forms.Form):
 
 
 class StartGameForm(SeatsForm):
-    guest = forms.CharField(
-        label="Find or add a name",
-        max_length=limits.NAME_LENGTH,
-        required=False,
-        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "words"}),
-    )
+    guest = name_field("Find or add a name")
 
     def picks_with(self, guest: Player | None) -> dict[str, str]:
         """The seats as they were sent, with the guest in the first free one."""

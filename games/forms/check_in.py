@@ -1,35 +1,23 @@
 """Walk-ins, what an entrant has asked for, leaving, and swapping seats."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 
+from games.forms.fields import name_field, one_of
 from games.models import Entrant, Player, Team
 from games.rules import limits
 
 
-def _name(label: str, **attrs: str) -> forms.CharField:
-    widget = forms.TextInput({"autocomplete": "off", "autocapitalize": "words", **attrs})
-    return forms.CharField(label=label, max_length=limits.NAME_LENGTH, widget=widget)
-
-
-def _one_of(label: str, rows: Iterable[Player | Team], nobody: str) -> forms.TypedChoiceField:
-    by_id = {str(row.pk): row for row in rows}
-    choices = [("", nobody), *((pk, str(row)) for pk, row in by_id.items())]
-    return forms.TypedChoiceField(
-        label=label, choices=choices, coerce=by_id.get, empty_value=None, required=False
-    )
-
-
 class WalkInForm(forms.Form):
-    name = _name("Find a name, or add a walk-in")
+    name = name_field("Find a name, or add a walk-in", required=True)
     fill_in = forms.BooleanField(required=False)
 
 
 class WalkInTeamForm(forms.Form):
-    first = _name("One player", list="roster")
-    second = _name("Their partner", list="roster")
+    first = name_field("One player", required=True, list="roster")
+    second = name_field("Their partner", required=True, list="roster")
     team = forms.CharField(label="Team name, if any", max_length=limits.TEAM_NAME_LENGTH, required=False)
 
 
@@ -75,17 +63,14 @@ class LeaveForm(forms.Form):
     ) -> None:
         """`absent` are not checked in, and `free` are here but not at a table."""
         super().__init__(*args, **kwargs)
-        self.fields["successor"] = _one_of(
-            "Who takes their place for the rest of the night", absent, "Nobody"
-        )
+        self.fields["successor"] = one_of("Who takes their place for the rest of the night", absent, "Nobody")
         if not is_team:
-            self.fields["newcomer"] = _name("Or someone new")
-            self.fields["newcomer"].required = False
+            self.fields["newcomer"] = name_field("Or someone new")
         if in_game:
             ways = [("finish", "They finish it first"), ("forfeit", "Their side forfeits it")]
             if not is_team:
                 ways.insert(1, ("substitute", "A substitute plays the rest of it"))
-                self.fields["substitute"] = _one_of(
+                self.fields["substitute"] = one_of(
                     "The substitute", [*free, *absent], "Whoever takes their place"
                 )
             self.fields["game"] = forms.ChoiceField(

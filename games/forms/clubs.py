@@ -1,40 +1,15 @@
 """Clubs' and events' own details."""
 
-import datetime
-import uuid
 from typing import Any
 
 from django import forms
 from django.db.models import Q
 from django.utils import timezone
 
+from games.forms.fields import DayField, KeyField
 from games.models import Club, Season
 from games.rules import limits
 from games.services.casual import NIGHT_NAME
-
-
-class DayField(forms.DateField):
-    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    #: What a date picker sends. Day and month in any other order could be read either way round.
-    input_formats = ["%Y-%m-%d"]
-    default_error_messages = {"invalid": "Give the date as year-month-day, such as 2026-03-04."}
-
-    def validate(self, value: datetime.date | None) -> None:
-        super().validate(value)
-        if value and not limits.FIRST_YEAR <= value.year <= limits.LAST_YEAR:
-            raise forms.ValidationError(
-                f"Check the year: it needs all four digits, from {limits.FIRST_YEAR} to {limits.LAST_YEAR}."
-            )
-
-
-class KeyField(forms.UUIDField):
-    """Made with the page, so that a form sent twice is known for a repeat."""
-
-    def __init__(self) -> None:
-        super().__init__(widget=forms.HiddenInput, initial=uuid.uuid4, required=False)
-
-    def clean(self, value: Any) -> uuid.UUID:
-        return uuid.uuid5(uuid.NAMESPACE_OID, str(value)) if value else uuid.uuid4()
 
 
 class ClubForm(forms.Form):

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from games.forms.clubs import DayField
+from games.forms.fields import DayField
 from games.models import Upload
 from games.rules import limits
 from games.sheets.grid import check_size

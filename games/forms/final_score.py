@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from games.forms.fields import count_field
 from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limits, words
 
 
@@ -28,10 +29,10 @@ class FinalScoreForm(forms.Form):
             self.fields[f"points{side}"] = forms.IntegerField(
                 label=name, min_value=-limits.SCORE, max_value=limits.SCORE
             )
-            self.fields[f"euchres{side}"] = self._count(f"Euchres by {name}")
+            self.fields[f"euchres{side}"] = count_field(f"Euchres by {name}")
         if rules.has_partners:
             for seat, name in enumerate(names):
-                self.fields[f"loners{seat}"] = self._count(f"Loners by {name}")
+                self.fields[f"loners{seat}"] = count_field(f"Loners by {name}")
         self.fields["bell"] = forms.BooleanField(label="The bell ended this game", required=False)
         if may_force:
             self.fields["reason"] = forms.CharField(
@@ -43,10 +44,6 @@ class FinalScoreForm(forms.Form):
             self.initial.update(bell=hand.bell, reason=hand.reason)
             for name in ("points", "euchres", "loners"):
                 self.initial.update({f"{name}{at}": n for at, n in enumerate(getattr(hand, name) or ())})
-
-    @staticmethod
-    def _count(label: str) -> forms.IntegerField:
-        return forms.IntegerField(label=label, min_value=0, max_value=99, required=False)
 
     def _named(self, *starts: str) -> list[forms.BoundField]:
         return [field for start in starts for field in self if field.name.startswith(start)]

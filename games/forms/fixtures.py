@@ -8,13 +8,13 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from games.forms.clubs import DayField, KeyField
+from games.forms.fields import DayField, KeyField
 from games.forms.final_score import FinalScoreForm
-from games.forms.roster import split_names
 from games.models import Player, Team
 from games.queries.fixtures import FixtureState, members_of, usual_pairs
 from games.queries.roster import name_key
 from games.rules import limits
+from games.sheets.pasted import split_names
 
 _DATES_OFF = 6
 

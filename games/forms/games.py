@@ -5,12 +5,12 @@ from typing import Any
 
 from django import forms
 
+from games.forms.fields import name_field
 from games.forms.final_score import FinalScoreForm
 from games.models import Player
 from games.queries.evenings import who_could_sit
 from games.queries.games import Sheet
 from games.queries.roster import name_key
-from games.rules import limits
 from games.services.hands import new_key
 
 
@@ -37,14 +37,7 @@ def seat_field(label: str, names: Sequence[str], *, blank: str = "", radios: boo
     )
 
 
-def name_field(label: str, placeholder: str = "") -> forms.CharField:
-    attrs = {"placeholder": placeholder, "autocomplete": "off", "autocapitalize": "words"}
-    return forms.CharField(
-        label=label, max_length=limits.NAME_LENGTH, required=False, widget=forms.TextInput(attrs)
-    )
-
-
-class NamesForm(forms.Form):
+class SeatNamesForm(forms.Form):
     """A name per seat, each optional."""
 
     def __init__(self, *args: Any, placeholders: Sequence[str], **kwargs: Any) -> None:
@@ -55,13 +48,13 @@ class NamesForm(forms.Form):
             4: ["First dealer", "Dealer's left", "Dealer's partner", "Dealer's right"],
         }.get(len(placeholders), [f"Seat {number}" for number in range(1, len(placeholders) + 1)])
         for seat, (label, placeholder) in enumerate(zip(labels, placeholders, strict=True)):
-            self.fields[f"name{seat}"] = name_field(label, placeholder)
+            self.fields[f"name{seat}"] = name_field(label, placeholder=placeholder)
 
     def names(self) -> list[str]:
         return [value for name, value in self.cleaned_data.items() if name.startswith("name")]
 
 
-class RenameForm(NamesForm, KeyedForm):
+class RenameForm(SeatNamesForm, KeyedForm):
     def __init__(self, *args: Any, sheet: Sheet, **kwargs: Any) -> None:
         super().__init__(*args, placeholders=sheet.names(), **kwargs)
         for seat, name in enumerate(sheet.names()):
@@ -74,7 +67,7 @@ class DealerForm(KeyedForm):
         self.fields["dealer"] = seat_field("Whose deal is it?", sheet.names())
 
 
-class SwapForm(KeyedForm):
+class SwapSeatsForm(KeyedForm):
     def __init__(self, *args: Any, sheet: Sheet, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["other"] = 1

@@ -4,12 +4,9 @@ from typing import Any
 
 from django import forms
 
+from games.forms.fields import count_field
 from games.queries.cards import CardLine
 from games.rules import limits
-
-
-def _count(label: str) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=0, max_value=99, required=False)
 
 
 class CardLineForm(forms.Form):
@@ -17,9 +14,9 @@ class CardLineForm(forms.Form):
 
     points = forms.IntegerField(label="Own points", min_value=0, max_value=limits.SCORE, required=False)
     against = forms.IntegerField(label="Their points", min_value=0, max_value=limits.SCORE, required=False)
-    loners = _count("Loners")
-    partner_loners = _count("Partner's loners")
-    euchres = _count("Euchres")
+    loners = count_field("Loners")
+    partner_loners = count_field("Partner's loners")
+    euchres = count_field("Euchres")
     bell = forms.BooleanField(required=False)
 
     line: CardLine | None = None

@@ -7,7 +7,7 @@ from django import forms
 from django.utils import timezone
 
 from games import seating
-from games.forms.clubs import DayField
+from games.forms.fields import DayField
 from games.forms.seasons import competitor_field
 from games.queries.seasons import SeasonTable
 from games.rules import limits

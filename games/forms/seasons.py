@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 
-from games.forms.clubs import DayField
+from games.forms.fields import DayField
 from games.models import Season
 from games.queries.season_games import RESULTS
 from games.rules import limits

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from games import access
-from games.forms.games import DealerForm, NewcomerForm, RenameForm, SubstituteForm, SwapForm
+from games.forms.games import DealerForm, NewcomerForm, RenameForm, SubstituteForm, SwapSeatsForm
 from games.models import Game, Link
 from games.queries.games import load_sheet
 from games.rules import NO_TRUMP, SUITS
@@ -95,7 +95,7 @@ def seats(request: HttpRequest, ref: str) -> HttpResponse:
             "auto_id": f"{name}_%s",
         }
 
-    dealer, swap = DealerForm(**bound("dealer")), SwapForm(**bound("swap"))
+    dealer, swap = DealerForm(**bound("dealer")), SwapSeatsForm(**bound("swap"))
     actions: dict[str, tuple[Any, Any]] = {
         "dealer": (dealer, lambda **keyed: table.set_dealer(dealer=dealer.cleaned_data["dealer"], **keyed)),
         "swap": (swap, lambda **keyed: table.move_seats(order=swap.order(), **keyed)),

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from games import access
-from games.forms.games import NamesForm
+from games.forms.games import SeatNamesForm
 from games.forms.house_rules import RulesForm
 from games.queries.games import load_sheets
 from games.services.evenings import QuickGamesOff, default_names, start_quick_game
@@ -38,7 +38,7 @@ def quick_game(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied(str(QuickGamesOff()))
     count = request.GET.get("players", "")
     seats = int(count) if count in _PLAYER_COUNTS else 4
-    names = NamesForm(posted(request), placeholders=default_names(seats))
+    names = SeatNamesForm(posted(request), placeholders=default_names(seats))
     house = RulesForm(posted(request), seats=seats)
     if names.is_valid() & house.is_valid():
         with refusals(house):
