@@ -13,7 +13,7 @@ def find_user(username: str) -> User | None:
     return next((User.objects.get(pk=pk) for pk, name in names if name_key(name) == key), None)
 
 
-def may_reset(helper_id: int, user: User) -> bool:
-    """Whether the helper organises every club that the user does, so gains nothing from their account."""
+def may_reset(maker_id: int, user: User) -> bool:
+    """Whether a reset link's maker organises every club that the user does, so gains nothing by it."""
     theirs = Club.objects.filter(organisers=user)
-    return helper_id != user.pk and theirs.exists() and not theirs.exclude(organisers=helper_id).exists()
+    return maker_id != user.pk and theirs.exists() and not theirs.exclude(organisers=maker_id).exists()

@@ -1,13 +1,11 @@
-"""A bracket laid out for drawing, and who goes through to one."""
+"""A bracket laid out for drawing."""
 
 from collections import defaultdict
 from typing import NamedTuple
 
 from games import seating
-from games.models import Entrant, Game, Team
+from games.models import Game, Team
 from games.queries.knockout import Draw
-from games.queries.standings import event_table
-from games.queries.tournament import Tournament
 
 _SECTIONS = {"winners": "Winners' side", "losers": "Losers' side", "final": "The final"}
 
@@ -74,31 +72,3 @@ def bracket_sections(draw: Draw) -> list[tuple[str, list[Column]]]:
         if drawn:
             sections.append((title, drawn))
     return sections
-
-
-def pools_in_order(tournament: Tournament) -> list[list[tuple[int, Entrant]]]:
-    """Each pool's entrants with their ranks in it, best first. Without pools, everyone is one pool."""
-    stage, found = tournament.first, []
-    for numbers in stage.pools if len(stage.pools) > 1 else [list(tournament.present)]:
-        here = (tournament.present[number] for number in numbers if number in tournament.present)
-        ids = {entrant.who.pk: entrant for entrant in here if not entrant.fill_in}
-        among = list(ids) if len(stage.pools) > 1 else None
-        table = event_table(tournament.event, stage=stage, among=among, teams=stage.has_teams)
-        ranked: list[tuple[int, Entrant]] = []
-        for level in table.order():
-            rank = len(ranked) + 1
-            ranked += [(rank, ids.pop(one)) for one in level if one in ids]
-        found.append(ranked + [(len(ranked) + 1, entrant) for entrant in ids.values()])
-    return found
-
-
-def order_of_merit(tournament: Tournament) -> list[tuple[int, Entrant]]:
-    """Those still here with their ranks, for a knockout's cut. Every pool's winner precedes any runner-up."""
-    pools = pools_in_order(tournament)
-    if len(pools) == 1:
-        return pools[0]
-    table = event_table(tournament.event, stage=tournament.first, teams=True)
-    overall = {one: index for index, level in enumerate(table.order()) for one in level}
-    keyed = [((rank, overall.get(e.who.pk, len(overall))), e) for pool in pools for rank, e in pool]
-    keys = sorted(key for key, _ in keyed)
-    return sorted(((keys.index(key) + 1, entrant) for key, entrant in keyed), key=lambda row: row[0])

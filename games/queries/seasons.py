@@ -150,6 +150,12 @@ def season_table(season: Season, *, by: str = "", until: datetime.date | None = 
     )
 
 
+def ruled_table(season: Season) -> Table:
+    """Those in the season's table who have a result, and so can be given a rank."""
+    table = season_table(season)
+    return table.as_table([line.row for line in table.lines if line.cells])
+
+
 def season_race(season: Season) -> Race:
     """The table after each night, for no more queries than one table takes."""
     scoring = Scoring.from_json(season.scoring)

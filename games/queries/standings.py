@@ -1,7 +1,6 @@
-"""The standings of an event, a stage, several nights or a whole club, each in a fixed number of queries."""
+"""The standings of an event, a stage or a whole club, each in a fixed number of queries."""
 
-import datetime
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from games.models import Club, Event, Stage
 from games.queries import knockout
@@ -52,21 +51,6 @@ def final_table(event: Event, *, by: str = "", stages: Sequence[Stage] | None = 
 def club_table(club: Club, *, by: str = "") -> Table:
     """Every player's whole history, under the club's own options."""
     return Results(Scope(club=club.pk), {0: Options.from_json(club.standings_options)}).table(0, by=by)
-
-
-def nightly_results(
-    events: Iterable[Event],
-    *,
-    teams: bool = False,
-    options: Options | None = None,
-    until: datetime.date | None = None,
-) -> Results:
-    """Totals for each of these events, under `options` or else each event's own.
-
-    `until` leaves out games dated later. Byes and rulings have no date, and go with their event.
-    """
-    each = {event.pk: options or Options.from_json(event.standings_options, teams=teams) for event in events}
-    return Results(Scope(events=list(each), until=until, teams=teams), each)
 
 
 def standings_sheet(table: Table) -> writing.Table:

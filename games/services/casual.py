@@ -1,4 +1,4 @@
-"""Casual nights: opening one, starting a game, typing in a final score, and taking out a mistake."""
+"""Casual nights: opening one, starting a game, and typing in a final score."""
 
 import datetime
 import uuid
@@ -7,21 +7,18 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from games import rules as engine
-from games.models import Actor, Change, Club, Event, Game, Hand, Link, Player, Season
-from games.queries.games import Sheet, load_sheets
-from games.queries.nights import PUT_BACK, WITHDRAWN
+from games.models import Actor, Club, Event, Game, Link, Player, Season
+from games.queries.games import load_sheets
+from games.queries.nights import WITHDRAWN
 from games.rules import Rules, limits
 from games.services import links
 from games.services.base import Refused, changing_event, log
 from games.services.clubs import changing_club
-from games.services.corrections import Logged, change_once
 from games.services.events import create_event
 from games.services.games import create_game
 from games.services.roster import player_named
 
 SENTENCES = {
-    WITHDRAWN: "Took the game out of the standings",
-    PUT_BACK: "Put the game back",
     "game.typed": "Entered the game as a final score",
     "link.night-replaced": "Replaced the night's link",
 }
@@ -129,42 +126,3 @@ def enter_final_score(
         )
         log(actor, "game.typed", game, after={"facts": hand.facts()})
         return game
-
-
-def _set_states(sheet: Sheet, rows: Sequence[Hand], state: str) -> Logged:
-    for row in rows:
-        row.state = state
-    Hand.objects.bulk_update(rows, ["state"])
-    sheet.changed()
-    return None, {"keys": [row.key for row in rows]}
-
-
-def _last_withdrawal(game: Game) -> Change | None:
-    last = game.changes.filter(action__in=(WITHDRAWN, PUT_BACK)).order_by("pk").last()
-    return last if last and last.action == WITHDRAWN and not game.entries else None
-
-
-def withdraw_game(*, game: Game, actor: Actor, key: str) -> Sheet:
-    """Remove every entry at once. With none, the game counts nowhere, and a replay still agrees."""
-
-    def change(sheet: Sheet) -> Logged:
-        if sheet.held:
-            raise Refused("That game has entries waiting for a decision. Open it and settle those first.")
-        return None if _last_withdrawal(sheet.game) else _set_states(sheet, sheet.live, Hand.State.REMOVED)
-
-    # Naming a field wakes the event's pages even when the game had no result to lose.
-    return change_once(game, actor, key, WITHDRAWN, change, also=("review",))
-
-
-def put_game_back(*, game: Game, actor: Actor, key: str) -> Sheet:
-    def change(sheet: Sheet) -> Logged:
-        withdrawal = _last_withdrawal(sheet.game)
-        if withdrawal is None:
-            return None
-        keys = (withdrawal.after or {})["keys"]
-        rows = [row for row in sheet.hands if row.key in keys]
-        if any(row.state != Hand.State.REMOVED for row in rows):
-            raise Refused("The seats have changed since, so its hands no longer fit. Enter it again.")
-        return _set_states(sheet, rows, Hand.State.LIVE)
-
-    return change_once(game, actor, key, PUT_BACK, change, also=("review",))

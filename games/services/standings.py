@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.models import Actor, Club, Event, Ruling, Season
-from games.queries.seasons import season_table
+from games.queries.seasons import ruled_table
 from games.queries.standings import event_table, ranks_teams
 from games.rules import limits
 from games.services.base import Refused, changing_event, log
@@ -67,12 +67,6 @@ def make_season_ruling(
     with changing_season(season, actor) as season:
         check_open(season)
         return _rule(season, ruled_table(season), actor, key, kind, competitor, value, reason)
-
-
-def ruled_table(season: Season) -> Table:
-    """Those in the season's table who have a result, and so can be given a rank."""
-    table = season_table(season)
-    return table.as_table([line.row for line in table.lines if line.cells])
 
 
 def _rule(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 #: One unit is about one pixel on a phone 360 pixels wide.
-WIDTH, HEIGHT = 320, 210
+WIDTH = 320
 LEFT, RIGHT, TOP, BOTTOM = 38, 306, 10, 184
 _MOST_MARKERS = 16
 

@@ -14,7 +14,7 @@ from games.models import Event, Game, Link, Player, Seat
 from games.queries.nights import games_in_progress
 from games.queries.roster import Roster
 from games.queries.versions import link_stamp
-from games.services import casual
+from games.services import casual, withdrawals
 from games.services.hands import new_key
 from games.services.links import link_for
 from games.views.common import form_page, posted, refusals, whole_number
@@ -68,10 +68,10 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     game = access.part(event.games.all(), whole_number(chosen) or 0)
     with refusals(request):
         if "out" in request.POST:
-            casual.withdraw_game(game=game, actor=access.actor(request), key=new_key())
+            withdrawals.withdraw_game(game=game, actor=access.actor(request), key=new_key())
             messages.success(request, "That game is taken out, and counts for nothing.")
         else:
-            casual.put_game_back(game=game, actor=access.actor(request), key=new_key())
+            withdrawals.put_game_back(game=game, actor=access.actor(request), key=new_key())
             messages.success(request, "That game is back.")
     return redirect(request.get_full_path())
 

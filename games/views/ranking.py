@@ -14,12 +14,12 @@ from django.views.decorators.http import require_POST
 from games import access
 from games.forms.standings import AdjustmentForm, CutForm, OptionsForm, OverrideForm, RulingForm
 from games.models import Event, Ruling, Season
+from games.queries.seasons import ruled_table
 from games.queries.standings import final_table, ranks_teams
 from games.services.hands import new_key
 from games.services.standings import (
     make_ruling,
     make_season_ruling,
-    ruled_table,
     set_club_options,
     set_event_options,
     undo_ruling,

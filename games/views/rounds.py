@@ -10,8 +10,9 @@ from django.views.decorators.http import require_safe
 from games import access
 from games.forms.check_in import SwapForm
 from games.models import Round
-from games.queries.bracket import bracket_sections, pools_in_order
+from games.queries.bracket import bracket_sections
 from games.queries.knockout import load_draw, opening_seeds
+from games.queries.merit import pools_in_order
 from games.queries.plan import RoundPlan, begun_rounds, planned_rounds, tables_of, whole_plan
 from games.queries.planning import brief_for, changed_cards, movers, propose
 from games.queries.tournament import Tournament

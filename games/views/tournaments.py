@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from games import access
 from games.forms.house_rules import RulesForm
 from games.forms.tournaments import FormatForm, KnockoutForm, TournamentForm
-from games.queries.bracket import order_of_merit
+from games.queries.merit import order_of_merit
 from games.queries.set_up import describe
 from games.queries.tournament import Tournament, load_tournament
 from games.rules import Rules, preset

@@ -3,7 +3,9 @@ import datetime
 import pytest
 
 from games.models import Bye, Entrant, Round, Seat, Stage, Team
-from games.queries.standings import club_table, event_table, nightly_results
+from games.queries.standings import club_table, event_table
+from games.queries.standings_results import Results
+from games.queries.standings_sql import Scope
 from games.rules import Hand, preset
 from games.services import corrections
 from games.services.hands import new_key
@@ -25,6 +27,11 @@ from tests.factories import (
 )
 
 pytestmark = pytest.mark.django_db
+
+
+def nightly_results(events, *, options=None, until=None):
+    each = {event.pk: options or Options.from_json(event.standings_options) for event in events}
+    return Results(Scope(events=list(each), until=until), each)
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import datetime
 import pytest
 
 from games.models import Actor, Hand, Round, Seat
-from games.queries.bracket import order_of_merit
 from games.queries.knockout import load_draw
+from games.queries.merit import order_of_merit
 from games.queries.standings import final_table
 from games.services.base import Refused
 from games.services.check_in import leave

@@ -8,9 +8,9 @@ import pytest
 
 from games import seating
 from games.models import Seat
-from games.queries.bracket import order_of_merit
 from games.queries.desk import Desk
 from games.queries.games import load_sheets
+from games.queries.merit import order_of_merit
 from games.queries.plan import whole_plan
 from games.queries.planning import brief_for
 from games.queries.standings import final_table
