@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
-from games.models import Change, Event, Game, Seat
+from games.models import Change, Event, Game, Ruling, Seat
 from games.queries.games import Sheet
 
 WITHDRAWN, PUT_BACK = "game.withdrawn", "game.put-back"
@@ -62,6 +62,11 @@ def game_lines(games: Iterable[Game]) -> list[GameLine]:
 def games_in_progress(event: Event) -> list[GameLine]:
     games = with_withdrawals(event.games.filter(ending="")).order_by("-pk")[:100]
     return [line for line in game_lines(games) if not line.is_withdrawn]
+
+
+def has_totals(events: Iterable[Event]) -> bool:
+    """Whether any of these was brought in as each player's total, with no games."""
+    return Ruling.objects.filter(event__in=events, kind=Ruling.Kind.TOTAL, undone_at=None).exists()
 
 
 def count_games(events: Sequence[Event]) -> None:

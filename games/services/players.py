@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db.models import ManyToOneRel, Q
 
-from games.models import Actor, Change, Entrant, Game, Player, Seat, Team
+from games.models import Actor, Change, Entrant, Event, Game, Player, Ruling, Seat, Team
 from games.queries.nights import game_lines
 from games.queries.roster import Roster, name_key
 from games.services.base import Refused, log
@@ -76,6 +76,10 @@ def _check_can_be_one(player: Player, into: Player) -> None:
             f"{both} both had a seat in {game_lines([game])[0].title}, "
             f"at {game.event} on {game.date.day} {game.date:%B %Y}."
         )
+    totals = Ruling.objects.filter(kind=Ruling.Kind.TOTAL, undone_at=None)
+    nights = Event.objects.filter(pk__in=totals.filter(player__in=ours).values("event"))
+    if night := nights.filter(pk__in=totals.filter(player__in=theirs).values("event")).first():
+        raise Refused(f"{both} both have a total for {night.date.day} {night.date:%B %Y}.")
     checked_in = Entrant.objects.filter(present=True, event__closed_at=None)
     entrant = checked_in.filter(
         player__in=ours, event__in=checked_in.filter(player__in=theirs).values("event")

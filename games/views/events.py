@@ -50,6 +50,7 @@ def event(request: HttpRequest, pk: int) -> HttpResponse:
 
     context: dict[str, Any] = page_of_games(request, event) | {"version": version}
     context["lines"].sort(key=lambda line: line.is_withdrawn)
+    context["has_totals"] = not context["lines"] and nights.has_totals([event])
     if is_organiser:
         to_check = event.games.filter(nights.NEEDS_CHECKING).order_by("pk")
         context["to_check"] = nights.game_lines(to_check[:GAMES_A_PAGE])

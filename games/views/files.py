@@ -10,6 +10,8 @@ from games import access
 from games.forms.files import UploadForm
 from games.models import Club, Event, Season
 from games.queries.exports import EXPORTS, export_table, workbook
+from games.queries.nights import has_totals
+from games.queries.records import events_in
 from games.services.importing.uploads import keep_upload
 from games.sheets.columns import TEMPLATES
 from games.views.common import form_page, posted
@@ -40,7 +42,7 @@ def files(request: HttpRequest, pk: int, scope: str) -> HttpResponse:
         "about": about,
         "scope": scope,
         "layout": f"layout/{scope}.html",
-        "has_games": games.exclude(entries=0).exists(),
+        "has_games": games.exclude(entries=0).exists() or has_totals(events_in(about)),
         "exports": EXPORTS,
         "is_organiser": club.is_organiser,
         "takes_imports": not isinstance(about, Event) or about.kind == Event.Kind.CASUAL,

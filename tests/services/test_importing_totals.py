@@ -5,6 +5,7 @@ import pytest
 from games.models import Ruling
 from games.queries.seasons import season_table
 from games.queries.standings import club_table
+from games.services.base import Refused
 from games.services.players import merge_players
 from games.services.standings import undo_ruling
 from games.sheets.records import BadFile
@@ -104,3 +105,13 @@ def test_numbered_weeks_run_from_the_date_given(season):
 def test_what_is_wrong_is_named(sheet, said):
     with pytest.raises(BadFile, match=said):
         bring(make_club(), sheet)
+
+
+def test_pages_and_merges_know_of_totals(season):
+    bring(season.club, SHEET, season="Winter")
+    client = organiser_client(season.club)
+    assert "workbook.xlsx" in client.get(f"/seasons/{season.pk}/files/").text
+    assert "would count on top" in client.get(season.events.first().get_absolute_url()).text
+    ann, bob = (season.club.players.get(name=name) for name in ("Ann", "Bob"))
+    with pytest.raises(Refused, match="both have a total for 4 March 2026"):
+        merge_players(player=bob, into=ann, actor=ORGANISER)
