@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 import re
+import signal
 import sys
 import time
 from dataclasses import dataclass
@@ -75,19 +76,17 @@ def main():
     asked, began, missed = arguments(), time.monotonic(), 0
     if sys.platform != "linux":
         sys.exit("The benchmark reads memory from /proc, so it needs Linux.")
+    # So that the servers are stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with sites_on(asked.database, asked.keep) as sites:
         run = Run(sites, asked.hands, asked.samples, asked.hall_seconds, asked.profile)
         join(run.site)
-        lines = [machine(), "", report.HEADING]
-        try:
-            for name in asked.only:
-                say(f"{time.monotonic() - began:.0f} s: {name}")
-                rows = getattr(import_module(f"tests.benchmarks.{ROWS[name]}"), f"{name}_rows")
-                for row in rows(run):
-                    lines.append(str(row))
-                    missed += bool(row.missed)
-        finally:
-            print("\n".join(lines), flush=True)
+        print(f"{machine()}\n\n{report.HEADING}", flush=True)
+        for name in asked.only:
+            say(f"{time.monotonic() - began:.0f} s: {name}")
+            for row in getattr(import_module(f"tests.benchmarks.{ROWS[name]}"), f"{name}_rows")(run):
+                print(row, flush=True)
+                missed += bool(row.missed)
     say(f"{time.monotonic() - began:.0f} s in all. Rows that miss a target: {missed}.")
     return bool(missed)
 

@@ -12,6 +12,9 @@ from urllib.parse import urlencode
 
 from tests.processes.programs import PATIENCE
 
+#: The server drops a connection that has been idle for 30 seconds.
+IDLE = 25
+
 
 class WrongAnswer(Exception):
     pass
@@ -48,7 +51,7 @@ class Browser:
     """Speaks HTTP itself: a library's own time would be added to /healthz, and flatter every ratio."""
 
     def __init__(self, port, cookies=()):
-        self.port, self.cookies, self._line = port, dict(cookies), None
+        self.port, self.cookies, self._line, self._used = port, dict(cookies), None, 0
 
     def get(self, path, *, expect=(200,), htmx=False):
         return self._ask("GET", path, {"HX-Request": "true"} if htmx else {}, b"", expect)
@@ -85,7 +88,9 @@ class Browser:
         headers |= {"Content-Length": len(body)} if body else {}
         lines = [f"{method} {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
         message = "\r\n".join([*lines, "", ""]).encode() + body
-        began = time.perf_counter()
+        if time.monotonic() - self._used > IDLE:
+            self.close()
+        began, self._used = time.perf_counter(), time.monotonic()
         try:
             return self._send(message, began)
         except OSError:
