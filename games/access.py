@@ -49,10 +49,18 @@ def organiser(request: HttpRequest) -> User:
     return request.user
 
 
+@Prepared
+def _link() -> QuerySet[Link]:
+    links = Link.objects.valid(Given("now")).filter(token=Given("token"))
+    return links.select_related("club", "event__club", "season", "team", "user")
+
+
 def link(token: str, *scopes: str) -> Link:
     """A valid link of one of these scopes, with what it points at."""
-    links = Link.objects.valid().select_related("club", "event__club", "season", "team", "user")
-    return _first(links.filter(token=token, scope__in=scopes))
+    found = _link.first(token=token, now=timezone.now())
+    if found is None or found.scope not in scopes:
+        raise Http404
+    return found
 
 
 def grant(request: HttpRequest, link: Link) -> None:

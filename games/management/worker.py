@@ -1,5 +1,6 @@
 """The process in which `serve` answers requests."""
 
+import gc
 import io
 import multiprocessing
 import os
@@ -30,6 +31,8 @@ def load(static_folder: Path) -> Any:
     application = _whole_bodies(get_wsgi_application(), up_to=largest)
     # Imports every view now, so that the first phone doesn't wait for it.
     get_resolver().resolve("/healthz")
+    # What is loaded by now stays for good, and each full collection would stop every thread to look it over.
+    gc.freeze()
     return wrap_wsgi_with_proxy_headers(application, settings.TRUSTED_PROXIES)
 
 

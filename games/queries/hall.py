@@ -6,22 +6,25 @@ process can show what a correction has overtaken.
 
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
-from games.models import Event, Game, Round
+from games.models import Entrant, Event, Game, Round
 from games.queries.plan import Place, RoundPlan, TablePlan, begun_rounds, planned_rounds
+from games.queries.prepared import Given, Prepared
 from games.queries.standings import final_table
 from games.queries.tournament import Tournament, team_members
 from games.queries.versions import Stamp
 from games.standings import Row, Table
 
 _MOST_EVENTS = 8
+#: All that the hall's pages show of a game.
+_RESULT = ("round", "table", "ending", "scores", "winner", "disputed")
 
 
 class Person(NamedTuple):
@@ -57,11 +60,77 @@ def spots(plans: Iterable[RoundPlan]) -> Iterator[tuple[Place, Spot]]:
         yield from ((place, Spot(plan.round)) for place in plan.byes)
 
 
+def _by_competitor(plans: Iterable[RoundPlan], *, has_teams: bool) -> dict[int, dict[int, Spot]]:
+    """Then by round. In a match, the latest game stands for the round."""
+    found: dict[int, dict[int, Spot]] = {}
+    for place, spot in spots(plans):
+        if competitor := place.team_id if has_teams else place.player_id:
+            found.setdefault(competitor, {})[spot.round.number] = spot
+    return found
+
+
+@Prepared
+def _entrant_facts() -> QuerySet[Entrant, tuple[Any, ...]]:
+    return (
+        Entrant.objects.filter(event=Given("event"))
+        .order_by("pk")
+        .values_list(
+            *("pk", "number", "present", "fill_in", "pinned_to"),
+            *("player", "player__name", "player__note"),
+            *("player__merged_into", "player__merged_into__name", "player__merged_into__note"),
+        )
+    )
+
+
+@dataclass
+class Outlook:
+    """Who has entered, and their seats to come: a costly part of a hall, which results leave alone."""
+
+    #: The stored values that it was worked out from. `None` if they can't be compared.
+    facts: object
+    tournament: Tournament
+
+    @cached_property
+    def people(self) -> dict[int, Person]:
+        """By player id. Someone merged into another player is found under both ids."""
+        entrants = self.tournament.entrants
+        members = team_members([entrant.team_id for entrant in entrants if entrant.team_id])
+        found = {}
+        for entrant in entrants:
+            for player in [entrant.player] if entrant.player else members[entrant.team_id or 0]:
+                one = player.resolved
+                found[player.pk] = found[one.pk] = Person(
+                    one.pk,
+                    str(one),
+                    entrant.team_id or one.pk,
+                    entrant.number,
+                    entrant.present,
+                    entrant.fill_in,
+                )
+        return found
+
+    @cached_property
+    def roll(self) -> list[Person]:
+        return sorted(set(self.people.values()), key=lambda person: (person.name.casefold(), person.id))
+
+    @cached_property
+    def to_come(self) -> list[RoundPlan]:
+        tournament = self.tournament
+        is_good = tournament.holds or tournament.is_planned(tournament.places)
+        return planned_rounds(tournament, tournament.upcoming) if is_good else []
+
+    @cached_property
+    def spots(self) -> dict[int, dict[int, Spot]]:
+        return _by_competitor(self.to_come, has_teams=self.tournament.first.has_teams)
+
+
 @dataclass
 class Hall:
     """Each part is read when first wanted. Hold `lock` meanwhile, so that 400 requests read it once."""
 
     event: Event
+    #: The latest that any version of the event has worked out.
+    last_outlook: Outlook | None = None
     lock: Lock = field(default_factory=Lock)
 
     @cached_property
@@ -81,9 +150,29 @@ class Hall:
         return Tournament(self.event, stages, rounds, [])
 
     @cached_property
-    def _tournament(self) -> Tournament:
-        entrants = self.event.entrants.select_related("player__merged_into", "team").order_by("present", "pk")
-        return Tournament(self.event, self._outline.stages, self._outline.rounds, list(entrants))
+    def outlook(self) -> Outlook:
+        """A hundred results can come in a minute, so the last one is kept if its facts read the same."""
+        outline, first = self._outline, self._outline.first
+        facts = (
+            None
+            if first.has_teams
+            else (
+                _entrant_facts(event=self.event.pk),
+                list(self.event.kept_apart.values_list("one", "other")),
+                [(round_.pk, round_.number, round_.plan) for round_ in outline.upcoming],
+                (first.format, first.options, first.planned_for, outline.holds, outline.places),
+            )
+        )
+        if not (facts and self.last_outlook and self.last_outlook.facts == facts):
+            entrants = self.event.entrants.select_related("player__merged_into", "team").order_by(
+                "present", "pk"
+            )
+            self.last_outlook = Outlook(facts, replace(outline, entrants=list(entrants)))
+        return self.last_outlook
+
+    @property
+    def to_come(self) -> list[RoundPlan]:
+        return [] if self.event.closed_at or not self._outline.upcoming else self.outlook.to_come
 
     @property
     def has_teams(self) -> bool:
@@ -117,15 +206,7 @@ class Hall:
         """The current round and, as a knockout's matches start when they can, any still open before it."""
         begun = self._outline.begun
         earlier = [one for one in begun[:-1] if one.stage.is_knockout and not one.closed_at]
-        return begun_rounds(self._outline, earlier + begun[-1:])
-
-    @cached_property
-    def to_come(self) -> list[RoundPlan]:
-        if self.event.closed_at or not self._outline.upcoming:
-            return []
-        tournament = self._tournament
-        is_good = tournament.holds or tournament.is_planned(tournament.places)
-        return planned_rounds(tournament, tournament.upcoming) if is_good else []
+        return begun_rounds(self._outline, earlier + begun[-1:], only=_RESULT)
 
     @cached_property
     def standings(self) -> Table:
@@ -136,37 +217,13 @@ class Hall:
         return {row.competitor: row for row in self.standings.rows}
 
     @cached_property
-    def people(self) -> dict[int, Person]:
-        """By player id. Someone merged into another player is found under both ids."""
-        entrants = self._tournament.entrants
-        members = team_members([entrant.team_id for entrant in entrants if entrant.team_id])
-        found = {}
-        for entrant in entrants:
-            for player in [entrant.player] if entrant.player else members[entrant.team_id or 0]:
-                one = player.resolved
-                found[player.pk] = found[one.pk] = Person(
-                    one.pk,
-                    str(one),
-                    entrant.team_id or one.pk,
-                    entrant.number,
-                    entrant.present,
-                    entrant.fill_in,
-                )
-        return found
+    def _spots(self) -> dict[int, dict[int, Spot]]:
+        return _by_competitor(self.playing, has_teams=self.has_teams)
 
-    @cached_property
-    def roll(self) -> list[Person]:
-        return sorted(set(self.people.values()), key=lambda person: (person.name.casefold(), person.id))
-
-    @cached_property
-    def whereabouts(self) -> dict[int, dict[int, Spot]]:
-        """By competitor, then round. In a match, the latest game stands for the round."""
-        found: dict[int, dict[int, Spot]] = {}
-        has_teams = self.has_teams
-        for place, spot in spots([*self.playing, *self.to_come]):
-            if competitor := place.team_id if has_teams else place.player_id:
-                found.setdefault(competitor, {})[spot.round.number] = spot
-        return found
+    def whereabouts(self, competitor: int) -> list[Spot]:
+        """In the rounds being played, then in those to come."""
+        later = self.outlook.spots.get(competitor, {}) if self.to_come else {}
+        return [*self._spots.get(competitor, {}).values(), *later.values()]
 
 
 _halls: OrderedDict[UUID, Hall] = OrderedDict()
@@ -183,7 +240,8 @@ def hall_of(event: Event) -> Hall:
     with _halls_lock:
         if hall := cached_hall(Stamp(event.pk, event.uid, event.version)):
             return hall
-        hall = _halls[event.uid] = Hall(event)
+        before = _halls.get(event.uid)
+        hall = _halls[event.uid] = Hall(event, before.last_outlook if before else None)
         _halls.move_to_end(event.uid)
         if len(_halls) > _MOST_EVENTS:
             _halls.popitem(last=False)

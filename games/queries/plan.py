@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from games import seating
 from games.models import Bye, Entrant, Event, Game, Player, Round, Seat
+from games.queries.prepared import Given, Prepared
 from games.queries.tournament import Tournament, team_members
 
 
@@ -73,11 +74,13 @@ def whole_plan(tournament: Tournament) -> list[RoundPlan]:
     )
 
 
-def begun_rounds(tournament: Tournament, rounds: Sequence[Round]) -> list[RoundPlan]:
+def begun_rounds(
+    tournament: Tournament, rounds: Sequence[Round], only: Sequence[str] = ()
+) -> list[RoundPlan]:
     if not rounds:
         return []
     plans = {round_.pk: RoundPlan(round_) for round_ in rounds}
-    for table in tables_of(tournament, Q(round__in=list(plans))):
+    for table in tables_of(tournament, Q(round__in=list(plans)), only):
         assert table.game and table.game.round_id
         table.game.round = plans[table.game.round_id].round
         plans[table.game.round_id].tables.append(table)
@@ -89,8 +92,11 @@ def begun_rounds(tournament: Tournament, rounds: Sequence[Round]) -> list[RoundP
     return list(plans.values())
 
 
-def tables_of(tournament: Tournament, which: Q) -> list[TablePlan]:
-    """These games of the event, with whoever sits in each seat now. Two queries."""
+def tables_of(tournament: Tournament, which: Q, only: Sequence[str] = ()) -> list[TablePlan]:
+    """These games of the event, with whoever sits in each seat now. Two queries.
+
+    `only` names the fields of a game that are wanted, if not all.
+    """
     games = Game.objects.filter(which, event=tournament.event)
     sitting: dict[int, list[Place]] = defaultdict(list)
     rows = Seat.objects.filter(game__in=games, last_occupant=True).order_by("game", "number")
@@ -105,6 +111,7 @@ def tables_of(tournament: Tournament, which: Q) -> list[TablePlan]:
         shown = Player.shown_name(new_name, new_note) if merged else Player.shown_name(name, note)
         number = entrant.number if entrant else None
         sitting[game].append(Place(number, shown, merged or player, team, team_name or "", fill_in))
+    games = games.only(*only) if only else games
     return [TablePlan(game.table or 0, sitting[game.pk], game) for game in games.order_by("table", "pk")]
 
 
@@ -137,14 +144,19 @@ def _place(number: int | None, who: Entrant) -> Place:
     return Place(number, str(who), player_id, who.team_id, str(who.team or ""), who.fill_in)
 
 
+@Prepared
+def _latest_games() -> QuerySet[Game]:
+    games = Game.objects.filter(event=Given("event"), table=Given("table"), round__isnull=False)
+    return games.select_related("round").defer("round__plan").order_by("-round__number", "-pk")[:2]
+
+
 def current_game(event: Event, table: int) -> Game | None:
     """The game that a table's code opens, in one query. `services.rounds.open_table` also moves a match on.
 
     It is the table's latest, unless a phone is part of the way through the one before: starting the
     next round never cuts a table off. The organiser ends that by closing the earlier round.
     """
-    games = Game.objects.filter(event=event, table=table, round__isnull=False).select_related("round")
-    latest = list(games.order_by("-round__number", "-pk")[:2])
+    latest = _latest_games(event=event.pk, table=table)
     if len(latest) == 2 and not latest[0].entries:
         before = latest[1]
         if before.entries and not before.finished and before.round and not before.round.closed_at:

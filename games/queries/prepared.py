@@ -17,7 +17,7 @@ _FIELDS: dict[str, models.Field] = {"now": models.DateTimeField(), "token": mode
 
 
 class Given(models.Expression):
-    """Stands for the call's keyword of this name: `now` is a time, `token` text, and any other an id."""
+    """Stands for the call's keyword of this name: `now` is a time, `token` text, and any other a number."""
 
     def __init__(self, name: str) -> None:
         super().__init__(_FIELDS.get(name) or models.BigIntegerField())

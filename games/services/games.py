@@ -127,13 +127,18 @@ def _derive(sheet: Sheet) -> list[Seat]:
     return changed
 
 
+def _flags(game: Game) -> tuple[object, ...]:
+    """What the event's pages show of a game. A round's first hands would wake the hall for nothing."""
+    return game.ending, game.held, bool(game.entries or game.round_id)
+
+
 def settle(sheet: Sheet, actor: Actor, *, also: Sequence[str] = ()) -> None:
     """End a change to a game: rewrite its results, and wake the phones and boards that show it.
 
     `also` names the game's other fields that the caller changed.
     """
     game = sheet.game
-    result, flags = (game.scores, game.ending), (game.ending, game.held, bool(game.entries))
+    result, flags = (game.scores, game.ending), _flags(game)
     was_finished, winner = game.finished, game.winner
     seats = _derive(sheet)
     derived = [*sheet.summary(), "finished_at", "version"]
@@ -147,7 +152,7 @@ def settle(sheet: Sheet, actor: Actor, *, also: Sequence[str] = ()) -> None:
         Seat.objects.bulk_create(
             seats, update_conflicts=True, update_fields=RESULT_FIELDS, unique_fields=["id"]
         )
-    if game.event_id and (seats or also or flags != (game.ending, game.held, bool(game.entries))):
+    if game.event_id and (seats or also or flags != _flags(game)):
         bump_event(game.event_id)
     if was_finished and game.round_id:
         # Reseating can hand the win to the other team while the winning side's number stays.

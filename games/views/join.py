@@ -29,7 +29,7 @@ def _cookie(club_id: int) -> str:
 
 
 def _person(hall: Hall, said: str) -> Person | None:
-    return hall.people.get(int(said)) if access.is_id(said) else None
+    return hall.outlook.people.get(int(said)) if access.is_id(said) else None
 
 
 @form_page
@@ -82,11 +82,11 @@ def _context(request: HttpRequest, hall: Hall, token: str, *, is_choosing: bool)
     context = {"poll": f"/e/{token}/live/?v={hall.event.version}"}
     with hall.lock:
         me = None if is_choosing else _person(hall, request.COOKIES.get(_cookie(hall.event.club_id), ""))
-        return context | (_night_of(hall, me) if me else {"roll": hall.roll})
+        return context | (_night_of(hall, me) if me else {"roll": hall.outlook.roll})
 
 
 def _night_of(hall: Hall, me: Person) -> dict[str, Any]:
-    mine = [] if hall.event.closed_at else list(hall.whereabouts.get(me.competitor, {}).values())
+    mine = [] if hall.event.closed_at else hall.whereabouts(me.competitor)
     begun = [_seat(spot, me) for spot in mine if spot.round.begun][-1:]
     later = [_seat(spot, me) for spot in mine if not spot.round.begun]
     is_done = not begun or begun[0]["result"] or not (begun[0]["table"] or hall.is_playing)

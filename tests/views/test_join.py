@@ -6,7 +6,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
-from games.models import Link
+from games.models import Link, Player, Round
+from games.queries import hall
+from games.services.base import bump_event
 from games.services.codes import event_link, replace_code
 from games.services.events import close_event
 from games.services.links import link_for
@@ -14,7 +16,7 @@ from games.services.planning import plan_seating
 from games.services.players import merge_players, update_player
 from games.services.rounds import ring_bell
 from tests.factories import ORGANISER, make_players
-from tests.tournaments import make_tournament, play_rounds, score, start_next
+from tests.tournaments import arrive, make_tournament, play_rounds, score, start_next
 
 pytestmark = pytest.mark.django_db
 
@@ -125,6 +127,43 @@ def test_only_the_first_phone_after_a_change_costs_more_than_a_query(size, djang
     event.refresh_from_db()
     with django_assert_num_queries(1):
         assert second.get(f"{second.address}live/?v={event.version}").status_code == 204
+
+
+def test_seats_to_come_outlast_a_result_but_no_other_change():
+    event = make_tournament(12, rounds=3)
+    games = start_next(event)
+    me, other = sitting(games[0])[:2]
+    phone = phone_of(event, me)
+
+    def is_as_a_new_process_sees_it():
+        kept = sees(phone)
+        hall._halls.clear()
+        return kept == sees(phone)
+
+    sees(phone)
+    outlook = hall._halls[event.uid].outlook
+    score(games[0])
+    assert "Round 1: Won" in sees(phone)
+    assert hall._halls[event.uid].outlook is outlook
+
+    def swap_seats():
+        round_ = Round.objects.get(stage__event=event, number=2)
+        round_.plan = Round.objects.get(stage__event=event, number=3).plan
+        round_.save()
+
+    for change in (
+        lambda: Player.objects.filter(pk=me.pk).update(name="Renamed"),
+        lambda: Player.objects.filter(pk=me.pk).update(merged_into=make_players(event.club, ["Twin"])[0]),
+        swap_seats,
+        lambda: arrive(event, "Latecomer"),
+        lambda: event.entrants.filter(player=other).update(present=False),
+    ):
+        outlook = hall._halls[event.uid].outlook
+        change()
+        bump_event(event.pk)
+        sees(phone)
+        assert hall._halls[event.uid].outlook is not outlook
+        assert is_as_a_new_process_sees_it()
 
 
 def test_a_replaced_code_stops_working_and_no_other_link_opens_it(client):
