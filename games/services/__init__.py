@@ -1,1 +1,1 @@
-"""Writes: each service is one transaction that locks the event, then the game."""
+"""Writes: each service is one transaction that takes its locks in the order club, season, event, game."""

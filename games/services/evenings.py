@@ -1,6 +1,7 @@
 """Quick games, and the games that follow one at the same table."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from datetime import timedelta
 
 from django.conf import settings
@@ -9,11 +10,14 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games.models import Actor, Game, Link, Player
-from games.queries.games import Sheet, is_closed
+from games.queries.games import is_closed
 from games.rules import Rules, limits
 from games.services.base import Refused
+from games.services.clubs import changing_club
 from games.services.games import changing_game, create_game, settle
 from games.services.links import link_for
+from games.services.roster import player_named
+from games.services.table import seat_player
 
 
 class QuickGamesOff(Refused):
@@ -67,7 +71,9 @@ def start_next_game(
 
     `newcomer` is a seat and who takes it; an unsaved player is added to the club or the evening.
     """
-    with changing_game(game, actor) as sheet:
+    # The roster may grow, and the club's lock comes before the event's.
+    roster_lock = changing_club(game.club, actor) if newcomer and game.club else nullcontext()
+    with roster_lock, changing_game(game, actor) as sheet:
         game = sheet.game
         if game.next_game:
             return game.next_game
@@ -75,7 +81,10 @@ def start_next_game(
             raise Refused("The next game can start once this one is over, and only while its night is open.")
         if game.club_id is None:
             _check_quota(game.origin)
-        players = _next_players(sheet, newcomer)
+        players = [seat.player.resolved for seat in sheet.occupants()]
+        if newcomer:
+            seat, player = newcomer
+            players[seat] = _enrolled(game, actor, player)
         if new_partners:
             players = _with_new_partners(players)
         game.next_game = create_game(
@@ -100,19 +109,18 @@ def _with_new_partners(players: list[Player]) -> list[Player]:
     return ring[:half] + ring[half:][::-1]
 
 
-def _next_players(sheet: Sheet, newcomer: tuple[int, Player] | None) -> list[Player]:
-    players = [seat.player.resolved for seat in sheet.occupants()]
-    if newcomer:
-        seat, player = newcomer
-        players[seat] = enrol(sheet.game, player)
-    return players
-
-
-def enrol(game: Game, player: Player) -> Player:
-    """Save a player whose name was typed at this game's table, unless they exist already."""
-    if player.pk is None:
-        if game.club_id and Player.objects.filter(club=game.club_id).count() >= limits.PLAYERS_PER_CLUB:
-            raise Refused(f"A club can have {limits.PLAYERS_PER_CLUB:,} players, and this one is full.")
-        player.club_id = game.club_id
-        player.save()
+def _enrolled(game: Game, actor: Actor, player: Player) -> Player:
+    """An unsaved player stands for a name typed at the table, which a club's roster may already know."""
+    if player.pk:
+        return player
+    if game.club:
+        return player_named(club=game.club, actor=actor, name=player.name)
+    player.save()
     return player
+
+
+def seat_newcomer(*, game: Game, actor: Actor, key: str, seat: int, player: Player, substitute: bool) -> None:
+    """`seat_player`, for a player who may be unsaved. A refusal adds nobody to the roster."""
+    with transaction.atomic():
+        player = _enrolled(game, actor, player)
+        seat_player(game=game, actor=actor, key=key, seat=seat, player=player, substitute=substitute)

@@ -13,6 +13,7 @@ from games.queries.tournament import Tournament
 from games.rules import Rules
 from games.services.base import Refused, log
 from games.services.check_in import check_in, entrant_for
+from games.services.clubs import changing_club
 from games.services.dependants import aside_round
 from games.services.roster import team_for
 from games.services.tournaments import (
@@ -93,7 +94,8 @@ def draw_knockout(
     rules: Rules | None = None,
 ) -> Stage:
     """End the first stage, and go on with these entrants, best first. It can be redrawn until it begins."""
-    with running(event, actor) as tournament:
+    # Pairing off makes teams, and the club's lock comes before the event's.
+    with changing_club(event.club, actor), running(event, actor) as tournament:
         if problem := why_not_yet(tournament):
             raise Refused(problem)
         for one in seeds:

@@ -7,8 +7,10 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from games.models import Event, Game, Link
-from games.services.base import LinkRevoked, Refused
+from games.models import Actor, Event, Game, Link
+from games.services.base import LinkRevoked, Refused, log
+
+SENTENCES = {"link.game-replaced": "Replaced the game's links"}
 
 
 def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
@@ -54,8 +56,9 @@ def replace(link: Link) -> Link:
 
 
 @transaction.atomic
-def replace_game_links(game: Game) -> Link:
+def replace_game_links(*, game: Game, actor: Actor) -> Link:
     """Revoke every link to a game, and give its new scoring link."""
     for link in Link.objects.valid().filter(game=game):
         revoke(link)
+    log(actor, "link.game-replaced", game)
     return link_for(Link.Scope.GAME, game=game)

@@ -124,6 +124,6 @@ def update_team(*, team: Team, actor: Actor, members: Sequence[Player], name: st
 
 
 def wake_club(club: Club, players: Sequence[int] = ()) -> None:
-    """Make live pages show a changed name. Called after the club's lock, since events' locks come first."""
+    """Make live pages show a changed name. Called after the club's lock is let go, as it waits on events."""
     club.events.update(version=F("version") + 1)
     wake_games(seats__player__in=players)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from games.models import Actor, Club, Event, Ruling, Season
@@ -11,6 +10,7 @@ from games.queries.seasons import ruled_table
 from games.queries.standings import event_table, ranks_teams
 from games.rules import limits
 from games.services.base import Refused, changing_event, log
+from games.services.clubs import changing_club
 from games.services.seasons import changing_season, check_open
 from games.standings import Options, Table
 from games.standings.criteria import CARDS
@@ -31,11 +31,11 @@ def set_event_options(*, event: Event, actor: Actor, options: Options) -> None:
     event.standings_options = locked.standings_options
 
 
-@transaction.atomic
 def set_club_options(*, club: Club, actor: Actor, options: Options) -> None:
     """These rank the all-time table, and new events start from them. Existing events keep their own."""
-    club.standings_options = Club.objects.select_for_update().get(pk=club.pk).standings_options
-    _store(club, actor, options.as_json())
+    with changing_club(club, actor) as locked:
+        _store(locked, actor, options.as_json())
+    club.standings_options = locked.standings_options
 
 
 def _store(owner: Club | Event, actor: Actor, stored: dict[str, Any]) -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -17,7 +16,7 @@ from games.queries.games import load_sheet
 from games.rules import NO_TRUMP, SUITS
 from games.rules import sheet as rules_sheet
 from games.services import links, table
-from games.services.evenings import enrol, start_next_game
+from games.services.evenings import seat_newcomer, start_next_game
 from games.views.common import form_page, posted, refusals
 from games.views.game import way_back
 from games.views.game_writes import submit
@@ -38,7 +37,7 @@ def share(request: HttpRequest, ref: str) -> HttpResponse:
     if request.method == "POST":
         if not seen.has_last_word:
             raise PermissionDenied("Only an organiser can replace this game's links.")
-        fresh = links.replace_game_links(seen.game)
+        fresh = links.replace_game_links(game=seen.game, actor=access.actor(request, seen.link))
         messages.success(request, "The old links have stopped working. Here are the new ones.")
         return redirect("game-share", fresh.token if seen.link else ref)
     context: dict[str, Any] = {"seen": seen, "watch": ref}
@@ -74,13 +73,9 @@ def rules(request: HttpRequest, ref: str) -> HttpResponse:
     return render(request, "game/rules.html", context)
 
 
-@transaction.atomic
-def _substitute(form: SubstituteForm, *, game: Game, **keyed: Any) -> None:
+def _substitute(form: SubstituteForm, **keyed: Any) -> None:
     data = form.cleaned_data
-    player = enrol(game, form.player)
-    table.seat_player(
-        game=game, seat=data["seat"], player=player, substitute=data["why"] == "substitute", **keyed
-    )
+    seat_newcomer(seat=data["seat"], player=form.player, substitute=data["why"] == "substitute", **keyed)
 
 
 @form_page

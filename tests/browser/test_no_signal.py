@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from games.models import Event, Game, Round
 from games.services.links import link_for, replace_game_links
 from tests.browser.table import all_sent, open_game, score, shows
-from tests.factories import made, make_club, make_game, make_night, march, organiser_client, play
+from tests.factories import ORGANISER, made, make_club, make_game, make_night, march, organiser_client, play
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -135,7 +135,7 @@ def test_hands_for_a_closed_round_reach_the_organiser_and_not_the_next_game(new_
 def test_hands_behind_a_replaced_link_go_by_the_new_one(new_page):
     game = make_game()
     page = open_game(new_page(), game)
-    replace_game_links(game)
+    replace_game_links(game=game, actor=ORGANISER)
     score(page, "Ann", "All five")
     expect(page.locator("#stuck")).to_contain_text("kept on this phone")
     all_sent(open_game(page, game))

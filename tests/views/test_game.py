@@ -242,3 +242,23 @@ def test_a_form_reached_by_back_can_be_answered_differently_but_not_twice(client
 @pytest.mark.parametrize("players", [2, 3, 4, 6])
 def test_points_for_three_players_are_offered_only_to_three(client, players):
     assert ("Points for three players" in client.get(f"/games/new/?players={players}").text) == (players == 3)
+
+
+@pytest.mark.parametrize(("page", "fields"), [("next/", {}), ("seats/", {"newcomer": "", "why": "wrong"})])
+def test_a_name_typed_at_the_table_goes_through_the_roster(client, page, fields):
+    club = make_club()
+    stage, players = make_night(club), make_players(club)
+    retired = club.players.create(name="Gus", retired=True)
+    for typed in ("gus", "Hal  Roe"):
+        game = make_game(stage, players, hands=[loner(0)] * 3)
+        client.post(address(game) + page, {"key": new_key(), "seat": 1, "name": typed, **fields})
+    assert retired.seats.count() == 1
+    assert [player.name for player in club.players.filter(pk__gt=retired.pk)] == ["Hal Roe"]
+    assert club.changes.filter(action="players.added").count() == 1
+
+
+def test_replacing_a_games_links_is_in_its_history():
+    club = make_club()
+    game, organiser = make_game(make_night(club)), organiser_client(club)
+    organiser.post(f"{game.get_absolute_url()}share/")
+    assert "Replaced the game&#x27;s links" in organiser.get(f"{game.get_absolute_url()}history/").text
