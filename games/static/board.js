@@ -14,7 +14,7 @@
     const { here, next, round, seen } = slide().dataset;
     const patience = setTimeout(() => (mine.abort(), showConnection(true)), 3 * POLL);
     try {
-      const query = turn ? next : `${here}&seen=${seen}`;
+      const query = turn ? next : `${here}&version=${seen}`;
       const answer = await fetch(`${location.pathname}?${query}&round=${round}&live`, { signal: mine.signal });
       const page = Object.assign(document.createElement("template"), { innerHTML: await answer.text() });
       const fresh = page.content.getElementById("slide");

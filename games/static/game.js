@@ -137,7 +137,7 @@
     if (polling || document.hidden || waiting().length) return;
     polling = true;
     const asked = panel;
-    const answer = await outbox.ask(`${url}live/?v=${state.poll}`);
+    const answer = await outbox.ask(`${url}live/?version=${state.poll}`);
     polling = false;
     // A tap's own answer may have overtaken this one.
     if (asked !== panel || waiting().length) return;

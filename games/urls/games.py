@@ -1,7 +1,7 @@
 from django.urls import include, path, register_converter
 from django.urls.converters import StringConverter
 
-from games.views import game, game_hands, game_table, history, home
+from games.views import game, game_chart, game_hands, game_table, history, home, past_games
 
 
 class GameRef(StringConverter):
@@ -32,13 +32,15 @@ urlpatterns = [
                 path("hands/<int:hand_id>/restore/", game_hands.restore_hand, name="hand-restore"),
                 path("decide/", game_hands.decide, name="game-decide"),
                 path("confirm/", game_hands.confirm, name="game-confirm"),
-                path("checked/", game_hands.reviewed, name="game-reviewed"),
-                path("score/", game_hands.final_score, name="game-score"),
+                path("checked/", game_hands.reviewed, name="game-checked"),
+                path("final-score/", game_hands.final_score, name="game-final-score"),
                 path("menu/", game_table.menu, name="game-menu"),
                 path("share/", game_table.share, name="game-share"),
                 path("rules/", game_table.rules, name="game-rules"),
                 path("seats/", game_table.seats, name="game-seats"),
                 path("next/", game_table.next_game, name="game-next"),
+                path("chart/", game_chart.game_chart, name="game-chart"),
+                path("file/", past_games.file_game, name="game-file"),
                 path("history/", history.game_history, name="game-history"),
             ]
         ),

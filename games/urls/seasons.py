@@ -5,9 +5,9 @@ from games.views import calendars, playoffs, season_settings, seasons
 urlpatterns = [
     path("clubs/<int:pk>/seasons/new/", season_settings.new, name="season-new"),
     path("seasons/<int:pk>/", seasons.table, name="season"),
-    path("seasons/<int:pk>/standings.csv", seasons.table_csv, name="season-csv"),
-    path("seasons/<int:pk>/nights/", seasons.events, name="season-events"),
-    path("seasons/<int:pk>/nights/repeat/", seasons.repeat, name="season-repeat"),
+    path("seasons/<int:pk>/standings.csv", seasons.table_csv, name="season-standings-csv"),
+    path("seasons/<int:pk>/events/", seasons.events, name="season-events"),
+    path("seasons/<int:pk>/events/repeat/", seasons.repeat, name="season-repeat"),
     path("seasons/<int:pk>/games/", seasons.games, name="season-games"),
     path("seasons/<int:pk>/playoffs/", playoffs.playoffs, name="season-playoffs"),
     path("seasons/<int:pk>/settings/", season_settings.settings, name="season-settings"),

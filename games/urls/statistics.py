@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.views import game_chart, profiles, statistics
+from games.views import profiles, statistics
 
 urlpatterns = [
     path("clubs/<int:pk>/stats/", statistics.club_stats, name="club-stats"),
@@ -8,5 +8,4 @@ urlpatterns = [
     path("events/<int:pk>/stats/", statistics.event_stats, name="event-stats"),
     path("players/<int:pk>/", profiles.player, name="player"),
     path("teams/<int:pk>/", profiles.team, name="team"),
-    path("games/<str:ref>/chart/", game_chart.game_chart, name="game-chart"),
 ]

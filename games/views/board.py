@@ -42,7 +42,7 @@ class Line(NamedTuple):
 @never_cache
 def board(request: HttpRequest, pk: int) -> HttpResponse:
     asked = request.GET
-    if "seen" in asked and asked["seen"] == stamp_of("event", pk, event_version(pk)):
+    if "version" in asked and asked["version"] == stamp_of("event", pk, event_version(pk)):
         return unchanged()
     event = tournament_event(request, pk)
     hall = hall_of(event)

@@ -66,7 +66,7 @@ def page(request: HttpRequest, ref: str) -> HttpResponse:
 def live(request: HttpRequest, ref: str) -> HttpResponse:
     by_id = access.is_id(ref)
     version = stamp_of("game", int(ref), game_version(int(ref))) if by_id else linked_game_version(ref)
-    if version and request.GET.get("v") == version:
+    if version and request.GET.get("version") == version:
         return unchanged()
     seen = access.game(request, ref)
     return _show(request, "game/panel.html", load_sheet(seen.game), seen)

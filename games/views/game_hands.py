@@ -60,7 +60,7 @@ def edit_hand(request: HttpRequest, ref: str, hand_id: int) -> HttpResponse:
     sheet = load_sheet(seen.game)
     row = _row(sheet, hand_id)
     if row.value.kind == Kind.FINAL:
-        return redirect("game-score", ref)
+        return redirect("game-final-score", ref)
     return _hand_page(request, seen, sheet, partial(corrections.correct_hand, hand_key=row.key), row)
 
 

@@ -56,7 +56,7 @@ def live(request: HttpRequest, token: str) -> HttpResponse:
     stamp = link_stamp(token, Link.Scope.EVENT)
     if stamp is None:
         return HttpResponseClientRefresh()
-    if request.GET.get("v") == str(stamp.version):
+    if request.GET.get("version") == str(stamp.version):
         response = unchanged()
     else:
         hall = cached_hall(stamp)
@@ -79,7 +79,7 @@ def live(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _context(request: HttpRequest, hall: Hall, token: str, *, is_choosing: bool) -> dict[str, Any]:
-    context = {"poll": f"/e/{token}/live/?v={hall.event.version}"}
+    context = {"poll": f"/e/{token}/live/?version={hall.event.version}"}
     with hall.lock:
         me = None if is_choosing else _person(hall, request.COOKIES.get(_cookie(hall.event.club_id), ""))
         return context | (_night_of(hall, me) if me else {"roll": hall.outlook.roll})

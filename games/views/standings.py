@@ -21,7 +21,7 @@ _SWITCHES = ("points", "wins")
 @require_safe
 @never_cache
 def event_standings(request: HttpRequest, pk: int) -> HttpResponse:
-    if "seen" in request.GET and request.GET["seen"] == stamp_of("event", pk, event_version(pk)):
+    if "version" in request.GET and request.GET["version"] == stamp_of("event", pk, event_version(pk)):
         return unchanged()
     event = access.event(request, pk)
     stamp = stamp_of("event", pk, event.version)
@@ -33,7 +33,7 @@ def event_standings(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def club_standings(request: HttpRequest, pk: int) -> HttpResponse:
     stamp = stamp_of("club", pk, club_version(pk))
-    if request.GET.get("seen") == stamp:
+    if request.GET.get("version") == stamp:
         return unchanged()
     club = access.club(request, pk)
     table = club_table(club, by=_by(request))
@@ -75,4 +75,4 @@ def _page(
         "switches": [(key, CRITERIA[key].label) for key in _SWITCHES if key != official],
         "has_results": any(row.rank for row in table.rows),
     }
-    return render(request, f"{template}#live" if "seen" in request.GET else template, context)
+    return render(request, f"{template}#live" if "version" in request.GET else template, context)

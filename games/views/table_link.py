@@ -25,12 +25,12 @@ from games.views.polling import unchanged
 @require_safe
 @never_cache
 def table(request: HttpRequest, token: str) -> HttpResponse:
-    is_poll = "v" in request.GET
+    is_poll = "version" in request.GET
     if is_poll:
         stamp = link_stamp(token, Link.Scope.TABLE)
         if stamp is None:
             return HttpResponseClientRefresh()
-        if request.GET["v"] == str(stamp.version):
+        if request.GET["version"] == str(stamp.version):
             return unchanged()
     link = access.link(token, Link.Scope.TABLE)
     assert link.event

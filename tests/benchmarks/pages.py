@@ -138,11 +138,11 @@ def hand_rows(run):
 
 
 def game_poll(page, url):
-    return f"{url}live/?v={json.loads(page.attribute('data-state'))['poll']}"
+    return f"{url}live/?version={json.loads(page.attribute('data-state'))['poll']}"
 
 
 def board_poll(slide, event, *, turn=False):
-    here = f"{slide.attribute('data-here')}&seen={slide.attribute('data-seen')}"
+    here = f"{slide.attribute('data-here')}&version={slide.attribute('data-seen')}"
     query = slide.attribute("data-next") if turn else here
     return f"/events/{event}/board/?{query}&round={slide.attribute('data-round')}&live"
 

@@ -62,7 +62,7 @@ def test_a_poll_is_one_query_until_a_correction_or_a_new_round(django_assert_num
     event = make_tournament(4)
     client, game = organiser_client(event.club), score(start_next(event)[0])
     address = f"/events/{event.pk}/board/?live&slide=standings&round=1"
-    poll = f"{address}&seen={client.get(address).context['stamp']}"
+    poll = f"{address}&version={client.get(address).context['stamp']}"
     with django_assert_num_queries(1):
         assert client.get(poll).status_code == 204
     score(game, (10, 9))
@@ -94,5 +94,5 @@ def test_it_holds_no_token_and_is_for_the_events_readers(client):
     assert "Player 001" in text
     assert not any(link.token in text for link in Link.objects.all())
     for outsider in (client, organiser_client(make_club())):
-        assert {outsider.get(address + end).status_code for end in ("", "code.png", "?seen=x")} == {404}
+        assert {outsider.get(address + end).status_code for end in ("", "code.png", "?version=x")} == {404}
     assert organiser.get(f"/events/{make_night(event.club).event_id}/board/").status_code == 404

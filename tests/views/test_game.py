@@ -76,7 +76,7 @@ def test_the_page_offers_the_engines_choices_and_every_other_page_opens(client, 
         "rules",
         "seats",
         "history",
-        "score",
+        "final-score",
         "next",
         "hands/new",
         f"hands/{row.pk}",
@@ -113,7 +113,7 @@ def test_recording_a_hand_takes_twelve_queries_at_most_and_a_small_reply(who):
 
 def test_a_poll_is_one_query_until_something_changes(client, django_assert_num_queries):
     game = make_game()
-    url = f"{address(game, 'watch')}live/?v={game.version}"
+    url = f"{address(game, 'watch')}live/?version={game.version}"
     with django_assert_num_queries(1):
         assert client.get(url).status_code == 204
     play(game, made(0))
@@ -210,9 +210,9 @@ def test_an_impossible_final_score_is_refused_until_the_organiser_gives_a_reason
     club = make_club()
     game = make_game(make_night(club))
     score = {"key": new_key(), "points0": 14, "points1": 3, "reason": "played on by mistake"}
-    assert "can&#x27;t end 14-3" in Client().post(f"{address(game)}score/", score).text
+    assert "can&#x27;t end 14-3" in Client().post(f"{address(game)}final-score/", score).text
     client = organiser_client(club)
-    client.post(f"{game.get_absolute_url()}score/", score)
+    client.post(f"{game.get_absolute_url()}final-score/", score)
     assert sheet_of(game).game.scores == [14, 3]
     assert "played on by mistake" in client.get(f"/events/{game.event_id}/log/").text
 

@@ -29,7 +29,9 @@ def phone_of(event, player):
 
 
 def sees(client):
-    return " ".join(strip_tags(client.get(f"{client.address}live/?v=0").text.replace("><", "> <")).split())
+    return " ".join(
+        strip_tags(client.get(f"{client.address}live/?version=0").text.replace("><", "> <")).split()
+    )
 
 
 def sitting(game):
@@ -126,7 +128,7 @@ def test_only_the_first_phone_after_a_change_costs_more_than_a_query(size, djang
         sees(second)
     event.refresh_from_db()
     with django_assert_num_queries(1):
-        assert second.get(f"{second.address}live/?v={event.version}").status_code == 204
+        assert second.get(f"{second.address}live/?version={event.version}").status_code == 204
 
 
 def test_seats_to_come_outlast_a_result_but_no_other_change():
@@ -172,6 +174,6 @@ def test_a_replaced_code_stops_working_and_no_other_link_opens_it(client):
     sees(phone)
     replace_code(event=event, actor=ORGANISER, table=None)
     assert phone.get(phone.address).status_code == 404
-    assert phone.get(f"{phone.address}live/?v=0")["HX-Refresh"] == "true"
+    assert phone.get(f"{phone.address}live/?version=0")["HX-Refresh"] == "true"
     other = Link.objects.create(scope="table", event=event, table=1)
     assert client.get(f"/e/{other.token}/").status_code == 404

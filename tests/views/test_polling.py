@@ -32,7 +32,7 @@ def poll_of(client, page, game):
     path = page.format(game=game.pk, event=game.event_id, club=game.club_id)
     name, value = re.search('(hx-get|data-state)="([^"]*)"', client.get(path).text).groups()
     value = html.unescape(value)
-    return value if name == "hx-get" else f"{path}live/?v={json.loads(value)['poll']}"
+    return value if name == "hx-get" else f"{path}live/?version={json.loads(value)['poll']}"
 
 
 @pytest.mark.parametrize(("kind", "page"), [*BY_ID, ("casual", "/n/{token}/")])

@@ -153,8 +153,8 @@ def test_settings_that_cannot_work_are_refused_by_name(season, change, message):
 def test_repeating_the_last_night_is_one_tap_and_a_double_tap_adds_one_night(season):
     night(season, 4)
     client = organiser_client(season.club)
-    sent = client.get(f"/seasons/{season.pk}/nights/").context["repeat_form"].initial
-    first, second = (client.post(f"/seasons/{season.pk}/nights/repeat/", sent) for _ in range(2))
+    sent = client.get(f"/seasons/{season.pk}/events/").context["repeat_form"].initial
+    first, second = (client.post(f"/seasons/{season.pk}/events/repeat/", sent) for _ in range(2))
     assert first.url == second.url == season.events.get(name="Night 5").get_absolute_url()
     assert season.events.count() == 2
 

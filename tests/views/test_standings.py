@@ -91,8 +91,8 @@ def test_an_events_poll_takes_one_query_and_tells_a_stranger_nothing(
     poll = re.search(r'hx-get="(.*?)&amp;', organiser.get(address).text)[1]
     with django_assert_num_queries(1):
         assert organiser.get(poll).status_code == 204
-    assert client.get(address, {"seen": stage.event.version}).status_code == 404
-    assert client.get(f"/events/{10**30}/standings/", {"seen": ""}).status_code == 404
+    assert client.get(address, {"version": stage.event.version}).status_code == 404
+    assert client.get(f"/events/{10**30}/standings/", {"version": ""}).status_code == 404
 
 
 def test_users_text_stays_text(stage, organiser, address):

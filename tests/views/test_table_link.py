@@ -44,7 +44,7 @@ def test_it_waits_and_then_goes_to_the_game_by_itself(client, django_assert_num_
     event = make_tournament(8)
     address = code(event)
     assert "No game here yet" in client.get(address).text
-    poll = f"{address}?v={version(event)}"
+    poll = f"{address}?version={version(event)}"
     with django_assert_num_queries(1):
         assert client.get(poll).status_code == 204
     game = start_next(event)[0]
@@ -96,7 +96,7 @@ def test_replacing_a_code_ends_the_old_one_and_its_games_token(client):
     given = client.get(old).url
     organiser_client(event.club).post(f"/events/{event.pk}/print/", {"action": "replace", "table": 1})
     assert [client.get(address).status_code for address in (old, given, other)] == [404, 404, 302]
-    assert client.get(f"{old}?v=1")["HX-Refresh"] == "true"
+    assert client.get(f"{old}?version=1")["HX-Refresh"] == "true"
     assert game_behind(client.get(code(event)).url) == game
 
 

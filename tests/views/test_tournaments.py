@@ -190,7 +190,7 @@ def test_the_game_page_asks_before_a_correction_redraws_the_bracket():
     play_rounds(event, 2)
     semi = event.games.earliest("pk")
     assert f'href="/games/{semi.pk}/"' in page(event, "event-rounds").text
-    client, url = organiser_client(event.club), reverse("game-score", args=[semi.pk])
+    client, url = organiser_client(event.club), reverse("game-final-score", args=[semi.pk])
     change = {"key": "a key of its own", "points0": 4, "points1": 10}
     asked = client.post(url, change).text
     assert "Go ahead" in asked

@@ -91,10 +91,10 @@ def live_pages(site, player):
         polls.append(html.unescape(poll[1]))
     board = f"/events/{c.tournament.pk}/board/"
     stamp = client.get(board).context["stamp"]
-    polls.append(f"{board}?live&slide=seating&seen={stamp}")
+    polls.append(f"{board}?live&slide=seating&version={stamp}")
     for link in Link.objects.filter(game=c.game):
         game = f"/games/{link.token}/"
-        polls.append(f"{game}live/?v={client.get(game)['Game-Version']}")
+        polls.append(f"{game}live/?version={client.get(game)['Game-Version']}")
     return client, polls
 
 
