@@ -18,7 +18,13 @@ from games.standings import EXPORT_COLUMNS, Competitor, Options, Row, Table, Tot
 from games.standings.fixtures import MatchScore
 from games.standings.season import SCHEMES, Line, Night, Rulings, Scoring, SeasonTables
 
-SEASON_COLUMNS = (*EXPORT_COLUMNS, "season_score", "nights", "nights_dropped", "nights_needed", "movement")
+# What the table is ranked by comes straight after the record, where a spreadsheet shows it unscrolled.
+_RECORD = EXPORT_COLUMNS.index("total_points")
+SEASON_COLUMNS = (
+    *EXPORT_COLUMNS[:_RECORD],
+    *("season_score", "nights", "nights_dropped", "nights_needed", "movement"),
+    *EXPORT_COLUMNS[_RECORD:],
+)
 
 
 @dataclass(frozen=True)
@@ -172,7 +178,8 @@ def season_sheet(season: Season, *, by: str = "", until: datetime.date | None = 
         figure = line.row.figure
         score = figure if figure is None else int(figure) if figure == int(figure) else round(figure, 2)
         dropped = sum(cell.dropped for cell in line.cells.values())
-        rows.append((*record, score, line.attended, dropped, line.needs, line.moved))
+        own = score, line.attended, dropped, line.needs, line.moved
+        rows.append((*record[:_RECORD], *own, *record[_RECORD:]))
     return writing.Table(SEASON_COLUMNS, rows, "Standings")
 
 

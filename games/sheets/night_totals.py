@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable
 
+from games.rules import limits
 from games.sheets.cells import Row, Source, quoted
 from games.sheets.dates import read_dates
 from games.sheets.headers import night_number
@@ -14,7 +15,9 @@ _AWAY = {"", "x", "a", "ab", "abs", "absent", "away", "out", "sick", "na", "n/a"
 def read_totals(source: Source, rows: Iterable[Row]) -> list[Claim]:
     """The totals go into the reading. There are no games to claim."""
     places, zeros = _places(source), []
-    for row in rows:
+    for count, row in enumerate(rows, 1):
+        if count * len(places) > limits.TOTALS_PER_FILE:
+            raise BadFile(f"The file has too many totals: the limit is {limits.TOTALS_PER_FILE:,}. Split it.")
         name = row.name("name")
         for role, place in places.items():
             if row.text(role).casefold().strip("-–—. ") in _AWAY:

@@ -115,3 +115,9 @@ def test_pages_and_merges_know_of_totals(season):
     ann, bob = (season.club.players.get(name=name) for name in ("Ann", "Bob"))
     with pytest.raises(Refused, match="both have a total for 4 March 2026"):
         merge_players(player=bob, into=ann, actor=ORGANISER)
+
+
+def test_too_many_totals_are_refused():
+    weeks = ",".join(f"Week {number}" for number in range(1, 101))
+    with pytest.raises(BadFile, match="too many totals: the limit is 50,000"):
+        bring(make_club(), f"Name,{weeks}" + "\nAnn,5" * 501, date=datetime.date(2026, 3, 4))

@@ -168,3 +168,10 @@ def test_closing_shows_the_champion_and_leads_to_the_next_season(season):
     assert "Reopen it in its settings" in client.post(f"{url}settings/", settings()).text
     page = client.post(f"{url}settings/", {"action": "next", "next-name": "Spring"}, follow=True)
     assert "Repeat the last night" in page.text
+
+
+def test_the_figure_that_ranks_is_among_the_files_first_columns(season):
+    make_game(night(season, 4), make_players(season.club), score=(10, 9))
+    response = organiser_client(season.club).get(f"/seasons/{season.pk}/standings.csv")
+    header, first, *_ = csv.reader(io.StringIO(response.getvalue().decode("utf-8-sig")))
+    assert (header[8:10], first[8:10]) == (["season_score", "nights"], ["10", "1"])
