@@ -12,6 +12,7 @@ from games.forms.fields import DayField, KeyField, name_field
 from games.forms.final_score import FinalScoreForm
 from games.models import Club, Player
 from games.rules import Rules, limits
+from games.rules.english import counted
 
 
 class SeatsForm(forms.Form):
@@ -42,7 +43,7 @@ class SeatsForm(forms.Form):
         picks = [self.cleaned_data.get(f"seat{seat}") for seat in range(self.rules.seats)]
         self.seated = [self.by_id[pick] for pick in picks if pick]
         if missing := self.rules.seats - len(self.seated):
-            raise forms.ValidationError(f"Pick {missing} more player{'s' * (missing > 1)}.")
+            raise forms.ValidationError(f"Pick {counted(missing, 'more player')}.")
         if twice := [player for player in self.seated if self.seated.count(player) > 1]:
             raise forms.ValidationError(f"{twice[0]} is picked twice.")
         return self.cleaned_data

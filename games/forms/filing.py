@@ -11,6 +11,7 @@ from games.forms.clubs import NightForm
 from games.models import Club, Event, Player
 from games.queries.roster import Roster
 from games.rules import limits
+from games.rules.english import short_date
 
 _UNNAMED = re.compile(r"North|East|South|West|Player \d+")
 
@@ -23,7 +24,7 @@ class FilingForm(NightForm):
         self.quick_players, self.roster = quick_players, Roster(club)
         nights = club.events.filter(kind=Event.Kind.CASUAL).order_by("-date", "-pk")
         self.nights = {str(night.pk): night for night in nights[:200]}
-        named = [(pk, f"{night.date.day} {night.date:%b %Y}: {night}") for pk, night in self.nights.items()]
+        named = [(pk, f"{short_date(night.date, year=True)}: {night}") for pk, night in self.nights.items()]
         self.fields["night"] = forms.ChoiceField(choices=[("", "A new night"), *named], required=False)
         self.initial["night"] = next((pk for pk, night in self.nights.items() if night.date == date), "")
         self.initial["date"] = date

@@ -6,9 +6,9 @@ from typing import Any
 from django import forms
 
 from games.rules import limits
+from games.rules.english import ordinal
 from games.services.hands import new_key
 from games.standings import CRITERIA, Options, Table
-from games.standings.cells import ordinal
 from games.standings.criteria import CARDS, TIE_BREAKS_ONLY
 from games.standings.options import BYE_RESULTS, BYES, FORFEITS, PRIZES, SUBSTITUTES
 

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from games.models import Club, Event, Season
 from games.queries.roster import name_key
-from games.sheets.records import listed
+from games.rules.english import listed
 
 Thing = TypeVar("Thing", Club, Season, Event)
 

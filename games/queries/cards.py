@@ -64,14 +64,14 @@ def claims(sheet: Sheet, entries: Iterable[CardEntry]) -> list[Claim]:
     return sorted(found, key=lambda claim: claim.number)
 
 
-def listed(said: Iterable[Claim]) -> str:
+def recounted(said: Iterable[Claim]) -> str:
     return "; ".join(map(str, said))
 
 
 def verdict(house: rules.Rules, said: Sequence[Claim]) -> Verdict:
     points = [{claim.scores[side] for claim in said} - {None} for side in (0, 1)]
     if any(len(versions) > 1 for versions in points):
-        return Verdict(trouble=f"they disagree, as {listed(said)}.")
+        return Verdict(trouble=f"they disagree, as {recounted(said)}.")
     if not all(points):
         return Verdict()
     score = rules.Hand(
@@ -84,7 +84,7 @@ def verdict(house: rules.Rules, said: Sequence[Claim]) -> Verdict:
         try:
             rules.check_final_score(house, hand)
         except rules.IllegalHand as error:
-            return Verdict(fallback, f"{listed(said)}. {error.message}")
+            return Verdict(fallback, f"{recounted(said)}. {error.message}")
     if odd := [claim for claim in said if len(_euchres(said, claim.seat % 2)) > 1]:
         counts = "; ".join(f"card {claim.number} says {claim.line.euchres}" for claim in odd)
         return Verdict(counted, f"they disagree about euchres, as {counts}.")

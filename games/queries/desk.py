@@ -12,6 +12,7 @@ from games.queries.knockout import Draw, load_draw
 from games.queries.plan import TablePlan, awaits_confirmation, tables_of
 from games.queries.set_up import describe
 from games.queries.tournament import Lineup, Tournament
+from games.rules.english import counted
 
 UNSETTLED = Q(ending="") | Q(disputed=True)
 
@@ -26,7 +27,7 @@ def game_status(event: Event, game: Game) -> Status:
     if game.disputed:
         return Status("Disputed", "error")
     if game.held:
-        return Status(f"{game.held} held hand{'s' * (game.held > 1)}", "error")
+        return Status(counted(game.held, "held hand"), "error")
     if game.review:
         return Status("To be checked", "warning")
     if awaits_confirmation(event, game):

@@ -3,18 +3,15 @@
 from games import seating
 from games.models import Options, Stage
 from games.rules import Rules, words
+from games.rules.english import counted
 
 Format = Stage.Format
 _SMALL = ("none", "one", "two", "three")
 
 
-def _count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _length(rules: Rules) -> str:
     if rules.hand_limit and not rules.target:
-        return f"of {_count(rules.hand_limit, 'hand')}"
+        return f"of {counted(rules.hand_limit, 'hand')}"
     return words.summary(rules).split(",")[0].lower()
 
 
@@ -22,7 +19,7 @@ def describe(format: str, options: Options, rules: Rules, count: int, fill_ins: 
     """For example, "13 players: 3 tables, 8 rounds of 8 hands, one sits out each round." """
     teams = Stage(format=format).has_teams
     used = 0 if teams else seating.fill_ins_needed(count, fill_ins)
-    who = _count(count, "team" if teams else "player") + (f" and {_count(used, 'fill-in')}" if used else "")
+    who = counted(count, "team" if teams else "player") + (f" and {counted(used, 'fill-in')}" if used else "")
     if count + used < (2 if teams else 4):
         return f"{who}: too few to fill a table."
     if format == Format.KNOCKOUT:
@@ -38,7 +35,7 @@ def describe(format: str, options: Options, rules: Rules, count: int, fill_ins: 
     all_meet = max(size - 1 + size % 2 for size in pools)
     rounds = options.rounds or all_meet
     sitting = f"{_SMALL[out] if out < 4 else out} sit{'s' * (out == 1)} out each round"
-    parts = [_count(tables, "table"), f"{_count(rounds, 'round')} {_length(rules)}"]
+    parts = [counted(tables, "table"), f"{counted(rounds, 'round')} {_length(rules)}"]
     notes = [f"{who}: {', '.join(parts)}, {sitting if out else 'nobody sits out'}."]
 
     if format == Format.ROTATING:
@@ -55,7 +52,7 @@ def describe(format: str, options: Options, rules: Rules, count: int, fill_ins: 
         within = f" in its pool, of which there are {len(pools)}" if len(pools) > 1 else ""
         notes.append(f"Every team meets every other{within}.")
     if options.minutes:
-        notes.append(f"Each round has {_count(options.minutes, 'minute')} on the clock.")
+        notes.append(f"Each round has {counted(options.minutes, 'minute')} on the clock.")
     if options.playoff:
         top = f"{options.playoff} teams play" if teams else f"{2 * options.playoff} pair off for"
         notes.append(f"Then the top {top} a knockout.")
@@ -68,7 +65,7 @@ def _knockout(options: Options, rules: Rules, teams: int) -> str:
     each = "the best of three games" if options.best_of > 1 else "one game"
     byes = 2 ** (teams - 1).bit_length() - teams
     return (
-        f"{_count(len(certain), 'match', 'matches')} over {_count(certain[-1].round, 'round')}, "
+        f"{counted(len(certain), 'match', 'matches')} over {counted(certain[-1].round, 'round')}, "
         f"each {each} {_length(rules)}. A team is out after {'two losses' if options.double else 'one loss'}."
-        + (f" {_count(byes, 'team starts', 'teams start')} with a bye." if byes else "")
+        + (f" {counted(byes, 'team starts', 'teams start')} with a bye." if byes else "")
     )

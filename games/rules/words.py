@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from games.rules.english import counted
 from games.rules.hand import NO_TRUMP, SUITS, Hand, Kind
 from games.rules.house import Rules
 from games.rules.scoring import Points, score_hand
@@ -39,7 +40,7 @@ def summary(rules: Rules) -> str:
     """The rules that shape a game, in a few words: "To 10, win by two"."""
     parts = [f"to {rules.target}"] if rules.target else []
     if rules.hand_limit:
-        parts = [" or ".join([*parts, f"{rules.hand_limit} hand{'s' * (rules.hand_limit > 1)}"])]
+        parts = [" or ".join([*parts, counted(rules.hand_limit, "hand")])]
     parts = parts or ["until the bell"]
     extras = {
         "win by two": rules.win_by > 1,

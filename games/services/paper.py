@@ -164,7 +164,7 @@ def _beside_result(sheet: Sheet, said: list[Claim], typed: int) -> cards.Verdict
     trouble = ""
     # A card that the organiser has already overruled is not raised again by the next one typed.
     if odd and (cards.flag_of(game) or any(claim in odd for claim in latest)):
-        trouble = f"the result is {words.score_text(game.scores)}, but {cards.listed(odd)}."
+        trouble = f"the result is {words.score_text(game.scores)}, but {cards.recounted(odd)}."
     if standing is None or game.disputed:
         return cards.Verdict(trouble=trouble)
     counted = cards.with_counts(standing, [claim for claim in latest if claim not in odd])

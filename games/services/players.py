@@ -8,6 +8,7 @@ from django.db.models import ManyToOneRel, Q
 from games.models import Actor, Change, Entrant, Event, Game, Player, Ruling, Seat, Team
 from games.queries.nights import game_lines
 from games.queries.roster import Roster, name_key
+from games.rules.english import long_date
 from games.services.base import Refused, log
 from games.services.clubs import changing_club, checked_name
 from games.services.roster import is_named_after, team_name, wake_club
@@ -74,12 +75,12 @@ def _check_can_be_one(player: Player, into: Player) -> None:
     if game := Game.objects.filter(_games_of(ours), _games_of(theirs)).order_by("date", "pk").first():
         raise Refused(
             f"{both} both had a seat in {game_lines([game])[0].title}, "
-            f"at {game.event} on {game.date.day} {game.date:%B %Y}."
+            f"at {game.event} on {long_date(game.date)}."
         )
     totals = Ruling.objects.filter(kind=Ruling.Kind.TOTAL, undone_at=None)
     nights = Event.objects.filter(pk__in=totals.filter(player__in=ours).values("event"))
     if night := nights.filter(pk__in=totals.filter(player__in=theirs).values("event")).first():
-        raise Refused(f"{both} both have a total for {night.date.day} {night.date:%B %Y}.")
+        raise Refused(f"{both} both have a total for {long_date(night.date)}.")
     checked_in = Entrant.objects.filter(present=True, event__closed_at=None)
     entrant = checked_in.filter(
         player__in=ours, event__in=checked_in.filter(player__in=theirs).values("event")

@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import Any
 
 from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, legal, replay, score_hand
+from games.rules.english import counted, listed
 from games.rules.words import score_text, summary
 from games.sheets.card_tables import Card
-from games.sheets.records import BadFile, Problem, counted, listed
+from games.sheets.records import BadFile, Problem
 
 
 class TableCards:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
 
+from games.rules.english import listed
 from games.sheets.cells import Row
 from games.sheets.names import name_key
-from games.sheets.records import Problem, listed
+from games.sheets.records import Problem
 
 #: Players by `name_key`, a tuple for each side.
 Sides = tuple[tuple[str, ...], ...]

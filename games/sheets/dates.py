@@ -8,6 +8,7 @@ from contextlib import suppress
 from dateutil import parser
 
 from games.rules import limits
+from games.rules.english import long_date
 from games.sheets.records import BadFile, Problem
 
 _TIME = re.compile(r"(?:T|,? )\d{1,2}:\d\d.*")
@@ -24,10 +25,6 @@ class AmbiguousDate(BadFile):
     def __init__(self, problem: Problem, readings: tuple[datetime.date, datetime.date]) -> None:
         super().__init__(problem)
         self.readings = readings
-
-
-def spelled(date: datetime.date) -> str:
-    return f"{date.day} {date:%B %Y}"
 
 
 def readings(text: str) -> dict[bool, datetime.date]:
@@ -86,7 +83,7 @@ def read_dates(
         if len(fits) != 1:
             line, column = where[unclear[0]]
             one, other = options[unclear[0]].values()
-            message = f"Which is the day in “{unclear[0]}”: is it {spelled(one)} or {spelled(other)}?"
+            message = f"Which is the day in “{unclear[0]}”: is it {long_date(one)} or {long_date(other)}?"
             raise AmbiguousDate(Problem(message, (line,), column), (one, other))
         (day_first,) = fits
     return {text: found[day_first is not False] for text, found in options.items()}

@@ -10,8 +10,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from games.rules import limits
+from games.rules.english import listed
 from games.sheets.headers import Header, Layout, recognise
-from games.sheets.records import BadFile, Problem, listed
+from games.sheets.records import BadFile, Problem
 from games.sheets.writing import unguard
 
 Line = tuple[int, list[str]]

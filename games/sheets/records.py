@@ -1,21 +1,13 @@
 """What a file of scores says, as plain values, and what can be wrong with one."""
 
 import datetime
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import UUID
 
 from games.rules import Hand, Rules
-
-
-def listed(things: Iterable[object], last: str = "and") -> str:
-    *most, final = map(str, things)
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+from games.rules.english import listed
 
 
 class Problem(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from games.rules.english import ordinal
 from games.standings.criteria import CRITERIA, number, signed
 from games.standings.options import BYE_RESULTS, BYES
 from games.standings.ranking import Row
@@ -12,7 +13,6 @@ from games.standings.totals import Totals
 Column = tuple[str, Callable[[Totals], str]]
 
 BARE_NIGHTS = "A night’s total that was brought in without its games counts in points, but not in wins."
-_ORDINALS = {1: "st", 2: "nd", 3: "rd"}
 
 
 class Line(NamedTuple):
@@ -31,10 +31,6 @@ class Line(NamedTuple):
 class Layout(NamedTuple):
     headings: list[str]
     lines: list[Line]
-
-
-def ordinal(place: int) -> str:
-    return f"{place}{'th' if place % 100 in (11, 12, 13) else _ORDINALS.get(place % 10, 'th')}"
 
 
 def lay_out(table: Table, rows: Sequence[Row] | None = None, *, brief: bool = False) -> Layout:

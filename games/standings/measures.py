@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from games.rules import NO_TRUMP, SUITS, TABLES
+from games.rules.english import counted
 from games.standings.statistics import Figures, Rate
 
 TRUMPS = {**SUITS, NO_TRUMP: "no trump"}
@@ -31,10 +32,6 @@ def signed(value: float, places: int = 0) -> str:
     """With a plus or a true minus, and neither on what rounds to zero."""
     text = f"{abs(value):,.{places}f}"
     return text if round(value, places) == 0 else f"+{text}" if value > 0 else f"−{text}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def share(rate: Rate) -> Reading:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import median_high
 from typing import NamedTuple
 
+from games.rules.english import listed
 from games.standings.criteria import CRITERIA, number
 from games.standings.options import PRIZES
 from games.standings.ranking import Row
@@ -30,8 +31,7 @@ class Prize(NamedTuple):
     def who(self) -> str:
         if self.is_crowded:
             return f"Shared by {len(self.names)}"
-        *others, last = self.names or ("",)
-        return f"{', '.join(others)} and {last}" if others else last
+        return listed(self.names) if self.names else ""
 
 
 _MOST_NAMED = 8

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from games.rules.english import listed
 from games.standings.criteria import CRITERIA, Criterion, signed
 from games.standings.meetings import Meeting, Record
 from games.standings.totals import Totals
@@ -171,8 +172,7 @@ class _Sorter:
         doubt = by.missing and any(by.missing(self.totals[one]) for one in group)
         for index, part in enumerate(parts):
             reach = len(parts) if len(parts) <= _MOST_FIGURES_QUOTED else 1
-            *others, last = texts[max(index - reach, 0) : index] + texts[index + 1 : index + 1 + reach]
-            rivals = f"{', '.join(others)} and {last}" if others else last
+            rivals = listed(texts[max(index - reach, 0) : index] + texts[index + 1 : index + 1 + reach])
             why = f"{by.label}{detail}: {texts[index]} against {rivals}"
             for one in part:
                 self.rows[one].needs_cut = False

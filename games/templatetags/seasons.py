@@ -10,6 +10,7 @@ from django.utils.safestring import mark_safe
 
 from games.models import Season
 from games.queries.seasons import SeasonTable
+from games.rules.english import short_date
 from games.standings import CRITERIA
 from games.standings.cells import BARE_NIGHTS
 from games.standings.criteria import number
@@ -33,7 +34,7 @@ def season_rows(
     below = [line for line in table.lines if line.needs]
     nights = "".join(
         f'<th scope="col" class="num"><a href="{games}night={night.pk}" title="{escape(night.name)}">'
-        f"{night.date.day} {night.date:%b}</a></th>"
+        f"{short_date(night.date)}</a></th>"
         for night in (() if brief else table.nights)
     )
     # A template loop takes several times as long over hundreds of cells.

@@ -3,13 +3,13 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.formats import date_format
 
 from games import access
 from games.forms.fixtures import FixtureListForm, SeasonTeamsForm
 from games.forms.house_rules import RulesForm
 from games.models import Season
 from games.queries.fixtures import fixtures_of, members_of, replaceable_nights
+from games.rules.english import long_date
 from games.services import fixtures, sharing
 from games.views.common import form_page, posted, refusals
 
@@ -91,7 +91,7 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
             )
             messages.success(
                 request,
-                f"The fixtures run to {date_format(nights[-1].date, 'j F Y')}. "
+                f"The fixtures run to {long_date(nights[-1].date)}. "
                 "Each team scores its own from its link, which you will find under Teams.",
             )
             return redirect("season-events", pk)

@@ -13,9 +13,9 @@ from games import access
 from games.models import Link
 from games.queries.hall import Hall, Person, Spot, cached_hall, hall_of
 from games.queries.versions import link_stamp
+from games.rules.english import ordinal
 from games.rules.words import score_text
 from games.standings import CRITERIA
-from games.standings.cells import ordinal
 from games.views.common import form_page
 from games.views.hall import clock, tell_the_desk
 from games.views.polling import unchanged

@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from games.rules import IllegalHand
+from games.rules.english import counted
 from games.services.base import Refused
 from games.services.paper import Question
 
@@ -125,7 +126,7 @@ def answer(
         if lost := _gone(request, rows):
             messages.error(request, f"{moved} these were not saved. {'; '.join(lost)[:1500]}.")
         if not (problems := sum(row.state in ("refused", "question") for row in rows)):
-            messages.success(request, f"Saved {touched} row{'s' * (touched != 1)}.")
+            messages.success(request, f"Saved {counted(touched, 'row')}.")
             return redirect(request.get_full_path())
         messages.error(request, f"Not saved yet: {problems} of the rows below. The rest are saved.")
     return render(request, template, context | {"rows": rows})

@@ -16,6 +16,7 @@ from games.models import Actor, Club, Event, Game, Player, Seat
 from games.queries.nights import game_lines
 from games.queries.roster import Roster
 from games.rules import words
+from games.rules.english import counted
 from games.services import casual
 from games.services.filing import file_games
 from games.services.roster import player_named
@@ -85,7 +86,7 @@ def file_game(request: HttpRequest, ref: str) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             event = _file(form, club, access.actor(request), games)
-            messages.success(request, f"Filed {len(games)} game{'s' * (len(games) > 1)} into this night.")
+            messages.success(request, f"Filed {counted(len(games), 'game')} into this night.")
             return redirect(event)
     context |= {"club": club, "form": form, "lines": game_lines(games), "evening_size": len(evening)}
     return render(request, "casual/file.html", context)

@@ -17,7 +17,8 @@ from games.queries.meetings import GameLine, company_of, game_lines, line_ups, r
 from games.queries.ratings import ratings
 from games.queries.seasons import season_table
 from games.queries.statistics import Kind, Names, Period, results_of
-from games.standings.cells import ordinal
+from games.rules.english import ordinal, short_date
+from games.rules.sheet import SIGNS
 from games.standings.charts import bar_chart
 from games.standings.criteria import number
 from games.standings.measures import CALLING, MEASURES, RESULTS, SEATS, TRUMPS, share, signed
@@ -35,7 +36,6 @@ _COMPANY_SHOWN = 3
 _EVENTS_OFFERED = 8
 _SEASONS_SEARCHED = 3
 _SEAT_NAMES = {"1": "First seat", "2": "Second", "3": "Third", "4": "Fourth", "5": "Fifth", "0": "Dealer"}
-_SUIT_SIGNS = {"C": "♣ ", "D": "♦ ", "H": "♥ ", "S": "♠ "}
 
 
 @dataclass
@@ -138,10 +138,10 @@ def _summary(profile: Profile) -> Context:
             "own": summarise(night),
             "lines": [line for line in lines if line.game_id in night_games],
         },
-        "chart": bar_chart([f"{r.date.day} {r.date:%b}" for r in recent], [r.margin for r in recent]),
+        "chart": bar_chart([short_date(r.date) for r in recent], [r.margin for r in recent]),
         "form": [
             (
-                f"{line.date.day} {line.date:%b %Y}",
+                short_date(line.date, year=True),
                 str(line.game_id),
                 line.outcome,
                 line.score,
@@ -153,7 +153,9 @@ def _summary(profile: Profile) -> Context:
         "bests": [(title, own.bests[key]) for key, title in BESTS.items() if key in own.bests],
         "by_seat": _calls(own, {seat: _SEAT_NAMES[seat] for seat in SEATS}, always="1230"),
         "by_trump": _calls(
-            own, {key: _SUIT_SIGNS.get(key, "") + name.capitalize() for key, name in TRUMPS.items()}, "CDHS"
+            own,
+            {key: f"{SIGNS.get(key, '')} {name.capitalize()}".lstrip() for key, name in TRUMPS.items()},
+            "CDHS",
         ),
         "long_history": len(results) > LONG_HISTORY,
     }

@@ -16,6 +16,7 @@ from games.forms.standings import AdjustmentForm, CutForm, OptionsForm, Override
 from games.models import Event, Ruling, Season
 from games.queries.seasons import ruled_table
 from games.queries.standings import final_table, ranks_teams
+from games.rules.english import ordinal
 from games.services.hands import new_key
 from games.services.standings import (
     make_ruling,
@@ -25,7 +26,6 @@ from games.services.standings import (
     undo_ruling,
 )
 from games.standings import Table
-from games.standings.cells import ordinal
 from games.views.common import form_page, posted, refusals
 
 _FORMS: dict[str, type[RulingForm]] = {"adjust": AdjustmentForm, "rank": OverrideForm, "cut": CutForm}

@@ -9,6 +9,7 @@ from games import access
 from games.forms.roster import AnonymousForm, MergeForm, NamesakeForm, NamesForm, PlayerForm, TeamForm
 from games.models import Club, Player, Team
 from games.queries.roster import Roster
+from games.rules.english import counted
 from games.services import players as player_services
 from games.services import roster as roster_services
 from games.services.anonymity import make_anonymous
@@ -30,7 +31,7 @@ def players(request: HttpRequest, pk: int) -> HttpResponse:
             names = form.cleaned_data["names"]
             new, known = roster_services.add_players(club=club, actor=access.actor(request), names=names)
             if new:
-                messages.success(request, f"Added {len(new)} player{'s' * (len(new) > 1)}: {_listed(new)}")
+                messages.success(request, f"Added {counted(len(new), 'player')}: {_listed(new)}")
             if known:
                 messages.info(request, f"Already on the roster: {_listed(known)}")
             if len(new) + len(known) < len(names):

@@ -4,6 +4,7 @@ from typing import Any
 
 from games.models import Season
 from games.queries.seasons import season_race
+from games.rules.english import short_date
 from games.standings.charts import MARKERS, line_chart
 from games.standings.measures import UNKNOWN, Reading
 
@@ -32,7 +33,7 @@ def race_context(season: Season, follow: int) -> dict[str, Any]:
             figure, f"{figure:,.2f}".removesuffix(".00"), f"place {rank}" if rank else "not ranked"
         )
 
-    dates = [f"{night.date.day} {night.date:%b}" for night in race.nights]
+    dates = [short_date(night.date) for night in race.nights]
     return {
         "chart": line_chart(dates, [(race.names[pk], [behind(pk, p) for p in race.places]) for pk in shown]),
         "dates": dates,

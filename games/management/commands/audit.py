@@ -2,9 +2,9 @@ from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
-from django.template.defaultfilters import pluralize
 
 from games.management.base import SiteCommand
+from games.rules.english import counted
 from games.services.audit import audit, repair
 
 
@@ -29,7 +29,7 @@ class Command(SiteCommand):
         for game, differences in found.faults.items():
             for difference in differences:
                 self.stdout.write(f"Game {game.pk} ({game.date}): {difference}.")
-        games = f"{found.games:,} game{pluralize(found.games)}"
+        games = counted(found.games, "game")
         if found.faults:
             remedy = "restore a backup" if options["repair"] else "--repair rewrites them"
             raise CommandError(

@@ -12,13 +12,14 @@ from games.management.base import SiteCommand
 from games.management.naming import all_named, one_named
 from games.models import Actor, Club
 from games.rules import PRESETS, Rules, UnplayableRules, limits
+from games.rules.english import counted, long_date
 from games.services.clubs import checked_name, create_club, lock_clubs
 from games.services.importing.people import teams_by_name
 from games.services.importing.plan import Plan, plan_import
 from games.services.importing.save import STEP, outcome, save_import
-from games.sheets.dates import AmbiguousDate, readings, spelled
+from games.sheets.dates import AmbiguousDate, readings
 from games.sheets.reading import read_scores
-from games.sheets.records import BadFile, Options, Place, Reading, counted
+from games.sheets.records import BadFile, Options, Place, Reading
 from games.sheets.rules_text import read_rules
 
 _LONG_FILE = 1_000_000
@@ -118,7 +119,7 @@ def _date(given: object) -> datetime.date | None:
     if not dates:
         raise CommandError(f"--date “{given}” is not a whole date; write it as 2026-12-31.")
     if len(dates) > 1:
-        either = " or ".join(map(spelled, dates))
+        either = " or ".join(map(long_date, dates))
         raise CommandError(f"--date {given} could be {either}; write it as {dates[0]} or {dates[1]}.")
     return dates[0]
 

@@ -15,6 +15,7 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.duration import duration_iso_string
 
+from games.rules.english import counted
 from games.services.backups.schema import Schema, Table, columns
 from games.services.base import Refused
 
@@ -38,7 +39,7 @@ class Manifest:
 
     def __str__(self) -> str:
         counts = {noun: self.tables[f"games_{noun}"]["rows"] for noun in ("club", "player", "game", "hand")}
-        return ", ".join(f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items())
+        return ", ".join(counted(count, noun) for noun, count in counts.items())
 
 
 def write(

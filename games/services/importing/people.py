@@ -6,18 +6,9 @@ from uuid import UUID, uuid4
 
 from games.models import Club, Player, Team
 from games.queries.roster import Roster, name_key
+from games.rules.english import listed
 from games.sheets.names import likenesses
-from games.sheets.records import (
-    BadFile,
-    ByeRecord,
-    GameRecord,
-    Named,
-    Problem,
-    Reading,
-    Record,
-    TotalRecord,
-    listed,
-)
+from games.sheets.records import BadFile, ByeRecord, GameRecord, Named, Problem, Reading, Record, TotalRecord
 
 
 def players_in(record: Record) -> Iterator[Named]:

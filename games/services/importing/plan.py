@@ -17,10 +17,10 @@ from games.models import Bye, Club, Event, Player
 from games.queries.repeats import Side, Stored, events_of, stored_games
 from games.queries.roster import name_key
 from games.rules import limits
+from games.rules.english import long_date
 from games.services.casual import NIGHT_NAME
 from games.services.importing.people import People, players_in
 from games.services.importing.totals import KnownTotals, in_season
-from games.sheets.dates import spelled
 from games.sheets.records import BadFile, ByeRecord, GameRecord, Place, Problem, Reading, Record, TotalRecord
 
 _IMPORTED = UUID("0c1d5f0e-6a53-4d0b-9a55-3f4e7b1c2e90")
@@ -109,7 +109,7 @@ def plan_import(club: Club, reading: Reading) -> Plan:
         plan.nights.append(night)
         if (summed := totals.event_at(night.place._replace(date=night.date))) and summed.pk in totals.kept:
             message = (
-                f"The club has totals for {spelled(summed.date)}. Undo them in that night's rulings, "
+                f"The club has totals for {long_date(summed.date)}. Undo them in that night's rulings, "
                 "or these games will count on top of them."
             )
             plan.warnings.append(Problem(message))

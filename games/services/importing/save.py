@@ -10,6 +10,7 @@ from django.utils import timezone
 from games.models import Actor, Bye, Club, Event, Match, Player, Playoff, Round, Ruling, Seat, Stage, Team
 from games.queries.games import Sheet
 from games.queries.roster import name_key
+from games.rules.english import counted, listed
 from games.services.base import Refused, bump_event, log
 from games.services.clubs import changing_club
 from games.services.events import create_event
@@ -17,7 +18,7 @@ from games.services.games import draft_game, save_games
 from games.services.importing.people import People
 from games.services.importing.plan import Night, Plan, plan_import
 from games.services.seasons import create_season
-from games.sheets.records import GameRecord, Reading, counted, listed
+from games.sheets.records import GameRecord, Reading
 
 SENTENCES = {
     "scores.imported": "Imported scores from a file (games: {after[games]}, byes: {after[byes]})",

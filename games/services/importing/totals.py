@@ -8,8 +8,8 @@ from django.db.models.functions import Coalesce
 
 from games.models import Club, Event, Ruling
 from games.queries.roster import name_key
+from games.rules.english import long_date
 from games.services.importing.people import People
-from games.sheets.dates import spelled
 from games.sheets.records import BadFile, Place, Problem, TotalRecord
 
 
@@ -45,7 +45,7 @@ class KnownTotals:
                 raise BadFile(Problem(f"{player} has two totals for one night.", (*first, *total.lines)))
         if event is None:
             return totals
-        day = spelled(event.date)
+        day = long_date(event.date)
         if event.kind != Event.Kind.CASUAL or event.games.exists():
             warnings.append(
                 Problem(f"The night of {day} is scored on the site, so its totals were left out.")
