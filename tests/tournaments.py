@@ -3,7 +3,7 @@
 import datetime
 
 from games import seating
-from games.models import Game, Options, Stage, Team
+from games.models import Game, Stage, StageOptions, Team
 from games.queries.plan import whole_plan
 from games.rules import Hand, preset
 from games.services.check_in import check_in
@@ -29,7 +29,7 @@ def make_teams(club, count):
 def make_tournament(entrants=8, format="rotating", *, club=None, rules=None, lot=1, **options):
     """An event with this many players or teams (or this list of them) checked in, numbered in order.
 
-    `options` are those of `Options`, or `season` or `confirm_results`. Games are to 10 unless `rules` differ.
+    `options` are `StageOptions`, `season` or `confirm_results`. Games are to 10 unless `rules` differ.
     """
     club = club or make_club()
     fields = {name: options.pop(name) for name in ("season", "confirm_results") if name in options}
@@ -41,7 +41,7 @@ def make_tournament(entrants=8, format="rotating", *, club=None, rules=None, lot
         name="Tournament night",
         date=datetime.date(2026, 3, 4),
         format=format,
-        options=Options(**options),
+        options=StageOptions(**options),
         rules=rules or preset(),
         **fields,
     )

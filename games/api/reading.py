@@ -14,7 +14,8 @@ from pydantic import BaseModel, Field
 
 from games import access, models
 from games.queries.exports import export_table
-from games.queries.records import Records, Scope, events_in, recorded_games
+from games.queries.periods import Period
+from games.queries.records import Records, events_in, recorded_games
 from games.rules import limits, replay
 from games.sheets.records import GameRecord, Named
 
@@ -132,16 +133,16 @@ def _event(request: HttpRequest, pk: int) -> models.Event:
     return access.part(models.Event.objects.filter(club__in=_clubs(request)), max(pk, 0))
 
 
-def _standings(scope: Scope, paging: Paging) -> dict[str, Any]:
-    table = export_table("standings", scope)
+def _standings(period: Period, paging: Paging) -> dict[str, Any]:
+    table = export_table("standings", period)
     rows = list(table.rows)
     return _page((dict(zip(table.columns, row, strict=True)) for row in rows[paging.span]), len(rows), paging)
 
 
-def _games(scope: Scope, paging: Paging) -> dict[str, Any]:
-    games = recorded_games().filter(event__in=events_in(scope)).order_by("pk")
+def _games(period: Period, paging: Paging) -> dict[str, Any]:
+    games = recorded_games().filter(event__in=events_in(period)).order_by("pk")
     events = dict(games.values_list("pk", "event")[paging.span])
-    records = Records(scope).games(list(events))
+    records = Records(period).games(list(events))
     return _page((_game(pk, events[pk], record) for pk, record in records.items()), games.count(), paging)
 
 

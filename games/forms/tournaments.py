@@ -8,11 +8,11 @@ from django import forms
 
 from games import seating
 from games.forms.clubs import NightForm
-from games.models import Entrant, Options, Stage
+from games.models import Entrant, Stage, StageOptions
 from games.rules import limits
 
 Format = Stage.Format
-DEFAULTS = Options(expected=16, rounds=8)
+DEFAULTS = StageOptions(expected=16, rounds=8)
 FORMAT_CHOICES = [
     (Format.ROTATING, "Rotating partners"),
     (Format.MOVE_UP, "Winners move up"),
@@ -98,10 +98,10 @@ class FormatForm(forms.Form):
         return data
 
     @property
-    def options(self) -> Options:
+    def options(self) -> StageOptions:
         data = self.cleaned_data
         names = ("expected", "minutes", *self._OWN[data["format"]])
-        return Options(**{name: data[name] for name in names if data[name] is not None})
+        return StageOptions(**{name: data[name] for name in names if data[name] is not None})
 
 
 class TournamentForm(NightForm):

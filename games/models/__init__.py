@@ -9,9 +9,9 @@ from games.models.entrants import Entrant as Entrant
 from games.models.entrants import KeptApart as KeptApart
 from games.models.events import Event as Event
 from games.models.events import Match as Match
-from games.models.events import Options as Options
 from games.models.events import Round as Round
 from games.models.events import Stage as Stage
+from games.models.events import StageOptions as StageOptions
 from games.models.fixtures import Award as Award
 from games.models.fixtures import Fixture as Fixture
 from games.models.fixtures import Playoff as Playoff

@@ -52,7 +52,7 @@ class Event(models.Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class StageOptions:
     """A tournament stage's settings. Each format reads the ones that concern it."""
 
     #: How many players or teams are expected, for the summary and for numbered cards.
@@ -107,9 +107,9 @@ class Stage(HasRules):
         constraints = [models.UniqueConstraint(fields=["event", "number"], name="stage_number_once")]
 
     @property
-    def settings(self) -> Options:
-        known = {field.name for field in fields(Options)}
-        return Options(**{name: value for name, value in self.options.items() if name in known})
+    def settings(self) -> StageOptions:
+        known = {field.name for field in fields(StageOptions)}
+        return StageOptions(**{name: value for name, value in self.options.items() if name in known})
 
     @property
     def has_teams(self) -> bool:

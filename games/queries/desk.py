@@ -8,13 +8,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.models import Entrant, Event, Game, Round, Stage, Team
+from games.queries.games import UNSETTLED
 from games.queries.knockout import Draw, load_draw
 from games.queries.plan import TablePlan, awaits_confirmation, tables_of
 from games.queries.set_up import describe
 from games.queries.tournament import Lineup, Tournament
 from games.rules.english import counted
-
-UNSETTLED = Q(ending="") | Q(disputed=True)
 
 
 class Status(NamedTuple):

@@ -5,7 +5,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from games.models import Event, Season
-from games.queries.records import Records, Scope
+from games.queries.periods import Period
+from games.queries.records import Records
 from games.queries.seasons import season_sheet
 from games.queries.standings import club_table, final_table, standings_sheet
 from games.queries.statistics import players_table
@@ -17,21 +18,21 @@ from games.sheets.writing import Table, as_xlsx
 class Export(NamedTuple):
     label: str
     hint: str
-    table: Callable[[Scope], Table]
+    table: Callable[[Period], Table]
 
 
-def _standings(scope: Scope) -> Table:
-    if isinstance(scope, Season):
-        return season_sheet(scope)
-    return standings_sheet(final_table(scope) if isinstance(scope, Event) else club_table(scope))
+def _standings(period: Period) -> Table:
+    if isinstance(period, Season):
+        return season_sheet(period)
+    return standings_sheet(final_table(period) if isinstance(period, Event) else club_table(period))
 
 
-def _games(scope: Scope) -> Table:
-    return Table(GAME_COLUMNS, chain.from_iterable(map(game_rows, Records(scope))), "Games")
+def _games(period: Period) -> Table:
+    return Table(GAME_COLUMNS, chain.from_iterable(map(game_rows, Records(period))), "Games")
 
 
-def _hands(scope: Scope) -> Table:
-    return Table(HAND_COLUMNS, chain.from_iterable(map(hand_rows, Records(scope))), "Hands")
+def _hands(period: Period) -> Table:
+    return Table(HAND_COLUMNS, chain.from_iterable(map(hand_rows, Records(period))), "Hands")
 
 
 EXPORTS = {
@@ -42,9 +43,9 @@ EXPORTS = {
 }
 
 
-def export_table(what: str, scope: Scope) -> Table:
-    return EXPORTS[what].table(scope)
+def export_table(what: str, period: Period) -> Table:
+    return EXPORTS[what].table(period)
 
 
-def workbook(scope: Scope) -> Iterator[bytes]:
-    return as_xlsx(*(export.table(scope) for export in EXPORTS.values()))
+def workbook(period: Period) -> Iterator[bytes]:
+    return as_xlsx(*(export.table(period) for export in EXPORTS.values()))

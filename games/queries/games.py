@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games import rules
@@ -18,6 +18,8 @@ from games.rules import Replay, words
 
 #: How long after a casual game ends its link still writes.
 LINK_GRACE = timedelta(hours=12)
+#: Games that have no undisputed result.
+UNSETTLED = Q(ending="") | Q(disputed=True)
 RESULT_FIELDS = ("counted", "last_occupant", "forfeit", *(field.name for field in fields(rules.Credit)))
 
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from django.db.models import F, QuerySet
 
 from games.models import Seat
-from games.queries.statistics import Names, Period, played_seats
+from games.queries.periods import Period
+from games.queries.statistics import Names, played_seats
 from games.standings.statistics import Pairs, Record, Result, pair_records
 
 
-class GameLine(NamedTuple):
+class ResultLine(NamedTuple):
     """One game as a player's or team's page lists it."""
 
     game_id: int
@@ -61,7 +62,7 @@ def line_ups(period: Period, players: Names, team: int) -> dict[int, Record]:
     return {player: Record.of(own) for player, own in outcomes.items()}
 
 
-def game_lines(results: Sequence[Result], players: Names, teams: Names | None = None) -> list[GameLine]:
+def result_lines(results: Sequence[Result], players: Names, teams: Names | None = None) -> list[ResultLine]:
     """These results, with everyone's names. With `teams` they are a team's, and name both its players."""
     seats = Seat.objects.filter(game__in=[result.game_id for result in results], last_occupant=True)
     tables = defaultdict(list)
@@ -83,7 +84,7 @@ def game_lines(results: Sequence[Result], players: Names, teams: Names | None = 
         partners = " & ".join(sides.pop(result.side, ()))
         score = scores.get(result.game_id, [])
         lines.append(
-            GameLine(
+            ResultLine(
                 result.game_id,
                 result.date,
                 {"W": "Won", "L": "Lost", "T": "Tied"}[result.outcome]

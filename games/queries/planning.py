@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from games import seating
-from games.models import Bye, Game, Options, Round, Seat, Stage
+from games.models import Bye, Game, Round, Seat, Stage, StageOptions
 from games.queries.tournament import Tournament
 
 Format = Stage.Format
@@ -18,7 +18,7 @@ class Brief:
     """All that a plan depends on, as plain values. People are entrants' numbers; leavers are negative."""
 
     format: str
-    options: Options
+    options: StageOptions
     lot: int
     numbers: list[int]
     fill_ins: list[int]

@@ -10,7 +10,8 @@ from django.db.models import TextField
 from django.db.models.functions import Cast, Coalesce
 
 from games.models import Game
-from games.queries.statistics import Period, kept, played_seats
+from games.queries.periods import Period
+from games.queries.statistics import kept, played_seats
 from games.rules import Ending
 from games.standings.ratings import RatedGame, Rating, game_length, rate
 

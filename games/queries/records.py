@@ -9,28 +9,26 @@ from functools import lru_cache
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from games.models import Bye, Club, Event, Game, Hand, Match, Season, Seat
+from games.models import Bye, Event, Game, Hand, Match, Round, Seat
+from games.queries.periods import Period, club_of
 from games.queries.roster import Roster
 from games.queries.snapshot import snapshot
 from games.rules import Rules
 from games.sheets.records import ByeRecord, GameRecord, MatchRecord, Named, Place, SeatRecord
 
-Scope = Club | Season | Event
 _BATCH = 400
 
 
-def club_of(scope: Scope) -> Club:
-    return scope if isinstance(scope, Club) else scope.club
-
-
-def events_in(scope: Scope) -> QuerySet[Event]:
-    events = Event.objects.filter(pk=scope.pk) if isinstance(scope, Event) else scope.events.all()
+def events_in(period: Period) -> QuerySet[Event]:
+    events = Event.objects.filter(pk=period.pk) if isinstance(period, Event) else period.events.all()
     return events.order_by("date", "pk")
 
 
 def recorded_games() -> QuerySet[Game]:
     """Games that have begun, less those in dispute and those that a change of seating set aside."""
-    return Game.objects.filter(Q(round=None) | Q(round__number__gt=0), entries__gt=0, disputed=False)
+    return Game.objects.filter(
+        Q(round=None) | Q(round__number__gt=Round.ASIDE), entries__gt=0, disputed=False
+    )
 
 
 @lru_cache(maxsize=256)
@@ -41,18 +39,18 @@ def _rules(stored: str) -> Rules:
 class Records:
     """Each batch is read whole and no cursor stays open, so a slow download holds nothing up."""
 
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+    def __init__(self, period: Period) -> None:
+        self.period = period
         self.matches: dict[int, MatchRecord] = {}
         self._read_names()
 
     def _read_names(self) -> None:
-        club = club_of(self.scope)
+        club = club_of(self.period)
         roster = Roster(club)
         resolved = {pk: roster.resolve(player) for pk, player in roster.by_id.items()}
         self.players = {pk: Named(player.name, player.uid, player.note) for pk, player in resolved.items()}
         self.teams = {pk: Named(name, uid) for pk, name, uid in club.teams.values_list("pk", "name", "uid")}
-        events = events_in(self.scope).values_list("pk", "season__name", "name", "date", "uid", "playoff")
+        events = events_in(self.period).values_list("pk", "season__name", "name", "date", "uid", "playoff")
         self.places = {pk: Place(season or "", name, date, uid) for pk, season, name, date, uid, _ in events}
         self.playoffs = {row[0] for row in events if row[-1]}
 

@@ -1,7 +1,7 @@
 """What a tournament's set-up comes to, in plain words."""
 
 from games import seating
-from games.models import Options, Stage
+from games.models import Stage, StageOptions
 from games.rules import Rules, words
 from games.rules.english import counted
 
@@ -15,7 +15,7 @@ def _length(rules: Rules) -> str:
     return words.summary(rules).split(",")[0].lower()
 
 
-def describe(format: str, options: Options, rules: Rules, count: int, fill_ins: int = 0) -> str:
+def describe(format: str, options: StageOptions, rules: Rules, count: int, fill_ins: int = 0) -> str:
     """For example, "13 players: 3 tables, 8 rounds of 8 hands, one sits out each round." """
     teams = Stage(format=format).has_teams
     used = 0 if teams else seating.fill_ins_needed(count, fill_ins)
@@ -59,7 +59,7 @@ def describe(format: str, options: Options, rules: Rules, count: int, fill_ins: 
     return " ".join(notes)
 
 
-def _knockout(options: Options, rules: Rules, teams: int) -> str:
+def _knockout(options: StageOptions, rules: Rules, teams: int) -> str:
     bracket = seating.knockout(range(1, teams + 1), double=options.double)
     certain = [match for match in bracket.matches if not match.if_needed]
     each = "the best of three games" if options.best_of > 1 else "one game"

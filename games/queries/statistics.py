@@ -12,14 +12,13 @@ from django.core.cache import cache
 from django.db.models import Count, F, Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast, Coalesce
 
-from games.models import Club, Event, Game, Player, Season, Seat, Team
+from games.models import Club, Event, Game, Player, Seat, Team
+from games.queries.periods import Period, club_id_of
 from games.sheets.writing import Cell, Table
 from games.standings.measures import export_row
 from games.standings.statistics import Figures, Result, as_team, summarise
 
 T = TypeVar("T")
-#: The games that statistics cover: all of a club's, a season's or an event's.
-Period = Club | Season | Event
 Kind = Literal["player", "team"]
 
 _KEEP_SECONDS = 3600
@@ -66,10 +65,6 @@ class Recorded(NamedTuple):
     score_only_games: int
     hands: int
     detailed_hands: int
-
-
-def club_id_of(period: Period) -> int:
-    return period.pk if isinstance(period, Club) else period.club_id
 
 
 def played_seats(period: Period, kind: Kind = "player", ids: list[int] | None = None) -> QuerySet[Seat]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import Q
 
 from games import seating
-from games.models import Actor, Club, Event, Options, Player, Round, Season, Stage, Team
+from games.models import Actor, Club, Event, Player, Round, Season, Stage, StageOptions, Team
+from games.queries.games import UNSETTLED
 from games.queries.tournament import Tournament
 from games.rules import Rules
 from games.services.base import Refused, log
@@ -62,7 +62,7 @@ def create_knockout(
         date=date,
         season=season,
         format=Stage.Format.KNOCKOUT,
-        options=Options(expected=len(teams), double=double, best_of=best_of, seeded=True),
+        options=StageOptions(expected=len(teams), double=double, best_of=best_of, seeded=True),
         rules=rules,
     )
     check_in(event=event, actor=actor, who=teams)
@@ -77,7 +77,7 @@ def why_not_yet(tournament: Tournament) -> str:
         return "Play a round first, so that there are standings to seed it from."
     if tournament.current.stage.is_knockout:
         return "The knockout has begun, so its draw stands."
-    unsettled = tournament.first.games.filter(Q(ending="") | Q(disputed=True), round__number__gt=Round.ASIDE)
+    unsettled = tournament.first.games.filter(UNSETTLED, round__number__gt=Round.ASIDE)
     for number, table in unsettled.order_by("round__number", "table").values_list("round__number", "table"):
         return f"Round {number}, table {table} needs a result before the knockout can be drawn."
     return ""
@@ -111,7 +111,7 @@ def draw_knockout(
             number=first.number + 1,
             defaults={
                 "format": Stage.Format.KNOCKOUT,
-                "options": asdict(Options(double=double, best_of=best_of, seeded=True)),
+                "options": asdict(StageOptions(double=double, best_of=best_of, seeded=True)),
                 "house_rules": checked_rules(Stage.Format.KNOCKOUT, rules or first.rules).as_dict(),
                 "seeds": [team.pk for team in teams],
             },

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games import rules
 from games.models import Actor, Bye, Entrant, Event, Game, Player, Round, Seat
-from games.queries.games import load_sheets
+from games.queries.games import UNSETTLED, load_sheets
 from games.queries.knockout import load_draw
 from games.queries.plan import awaits_confirmation, current_game
 from games.queries.planning import Brief, brief_for
@@ -112,7 +112,7 @@ def seats_for(entrants: Sequence[Entrant], members: dict[int, list[Player]]) -> 
 
 
 def _close_finished(tournament: Tournament, actor: Actor) -> None:
-    unsettled = Q(ending="") | Q(disputed=True)
+    unsettled = UNSETTLED
     if tournament.event.confirm_results:
         unsettled |= Q(confirmed_at=None) & ~Q(finished_by="")
     still_open = [round_.pk for round_ in tournament.begun if not round_.closed_at]

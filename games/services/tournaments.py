@@ -9,7 +9,7 @@ from typing import Any
 from django.utils import timezone
 
 from games import seating
-from games.models import Actor, Club, Event, Options, Round, Season, Stage
+from games.models import Actor, Club, Event, Round, Season, Stage, StageOptions
 from games.queries.tournament import Tournament, load_tournament
 from games.rules import Rules, limits
 from games.services.base import Refused, changing_event, log
@@ -49,7 +49,7 @@ def checked_rules(format: str, rules: Rules) -> Rules:
     return replace(rules, play_off_ties=True) if format == Format.KNOCKOUT else rules
 
 
-def _check_options(format: str, options: Options) -> None:
+def _check_options(format: str, options: StageOptions) -> None:
     if format not in FORMATS:
         raise Refused("Choose one of the tournament formats.")
     may_omit = format in (Format.ROUND_ROBIN, Format.KNOCKOUT) and options.rounds is None
@@ -64,7 +64,7 @@ def create_tournament(
     name: str,
     date: datetime.date,
     format: str,
-    options: Options,
+    options: StageOptions,
     rules: Rules | None = None,
     season: Season | None = None,
     **fields: Any,
@@ -94,7 +94,7 @@ def set_options(stage: Stage, **changes: object) -> None:
     stage.save(update_fields=["options"])
 
 
-def change_set_up(*, event: Event, actor: Actor, format: str, options: Options, rules: Rules) -> None:
+def change_set_up(*, event: Event, actor: Actor, format: str, options: StageOptions, rules: Rules) -> None:
     """Before the first round. A plan that no longer fits is dropped."""
     _check_options(format, options)
     with running(event, actor) as tournament:

@@ -9,7 +9,7 @@ from uuid import UUID
 from games.rules import Rules, UnplayableRules, limits
 from games.sheets.headers import Header
 from games.sheets.names import name_key, tidy
-from games.sheets.records import BadFile, Options, Place, Problem, Reading, SeatRecord
+from games.sheets.records import BadFile, Defaults, Place, Problem, Reading, SeatRecord
 from games.sheets.rules_text import read_rules
 
 MOST_PROBLEMS = 200
@@ -41,7 +41,7 @@ class Source:
     """What all the rows of one file share."""
 
     header: Header
-    options: Options
+    defaults: Defaults
     dates: dict[str, datetime.date]
     reading: Reading
     problems: list[Problem] = field(default_factory=list)
@@ -124,8 +124,8 @@ class Row:
             return None
 
     def whereabouts(self) -> dict[str, Any]:
-        """The fields of a `Record`. The options stand in for what the row leaves out."""
-        given = self.source.options.place
+        """The fields of a `Record`. The defaults stand in for what the row leaves out."""
+        given = self.source.defaults.place
         date, season, event = self.date("date"), self.name("season"), self.name("event")
         if event.isdigit():
             event = f"{self.source.header.titles[self.at['event']].capitalize()[:20]} {event[:20]}"

@@ -77,7 +77,7 @@ def _names(row: Row, side: int) -> list[str]:
     if ("player", side, 0) in row.at:
         return [name for partner in (0, 1) if (name := row.text(("player", side, partner)))]
     text = row.text(("players", side)) or row.text(("team", side))
-    if name_key(text[:200]) not in row.source.options.teams:
+    if name_key(text[:200]) not in row.source.defaults.teams:
         for join in _JOINS:
             if len(parts := [part.strip() for part in join.split(text)]) == 2 and all(parts):
                 return parts
@@ -91,8 +91,8 @@ def _side(row: Row, side: int, notes: dict[int, str]) -> tuple[list[Named], Name
     if ("player", side, 0) in row.at:
         roles = [("player", side, partner) for partner in (0, 1) if row.text(("player", side, partner))]
         found = [(role, row.text(role), row.id((*role, "id"))) for role in roles]
-    elif ("players", side) not in row.at and name_key(team) in row.source.options.teams:
-        return row.source.options.teams[name_key(team)], Named(team)
+    elif ("players", side) not in row.at and name_key(team) in row.source.defaults.teams:
+        return row.source.defaults.teams[name_key(team)], Named(team)
     else:
         found = [(("team", side), name, None) for name in _names(row, side)]
         team = team if ("players", side) in row.at else ""

@@ -39,11 +39,11 @@ def read_totals(source: Source, rows: Iterable[Row]) -> list[Claim]:
 
 
 def _places(source: Source) -> dict[object, Place]:
-    header, given = source.header, source.options.place
+    header, given = source.header, source.defaults.place
     titles = {role: header.titles[at] for role, at in header.at.items() if role != "name"}
     cells = [(title, header.line, header.label(role)) for role, title in titles.items()]
     dates = read_dates(
-        [cell for cell in cells if not night_number(cell[0])], source.options.day_first, given.date
+        [cell for cell in cells if not night_number(cell[0])], source.defaults.day_first, given.date
     )
     first = min(filter(None, map(night_number, titles.values())), default=0)
     places: dict[object, Place] = {}

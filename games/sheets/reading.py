@@ -13,7 +13,7 @@ from games.sheets.hand_rows import read_hands
 from games.sheets.headers import Layout
 from games.sheets.names import name_key
 from games.sheets.night_totals import read_totals
-from games.sheets.records import BadFile, Claim, Options, Problem, Reading
+from games.sheets.records import BadFile, Claim, Defaults, Problem, Reading
 from games.sheets.rules_text import read_rules
 
 _READERS = {
@@ -27,7 +27,7 @@ _SUMS = ("total", "totals", "sum", "average", "grand total")
 _SAMPLE = 40
 
 
-def read_scores(content: bytes, options: Options) -> Reading:
+def read_scores(content: bytes, defaults: Defaults) -> Reading:
     """Every game and bye in a CSV or xlsx file. Raises `BadFile`, with all that is wrong, if anything is."""
     grid = read_grid(content)
     header, reading = grid.header, Reading(warnings=grid.warnings)
@@ -35,14 +35,14 @@ def read_scores(content: bytes, options: Options) -> Reading:
         reading.warnings.append(Problem(header.assumed))
     columns = [(header.at[role], header.label(role)) for role in ("date", "event_date") if role in header.at]
     cells = ((row[at], line, label) for line, row in grid.rows for at, label in columns if at < len(row))
-    source = Source(header, options, read_dates(cells, options.day_first, options.place.date), reading)
+    source = Source(header, defaults, read_dates(cells, defaults.day_first, defaults.place.date), reading)
 
     claims = list(_READERS[header.layout](source, _rows(source, grid)))
     fitting: list[Claim] = []
     misfits: list[Claim] = []
     for claim in claims:
         game = claim.game
-        game.rules = claim.rules or options.rules
+        game.rules = claim.rules or defaults.rules
         try:
             game.hands = _entries(claim, game.rules, reading.warnings)
         except BadFile as error:
@@ -89,7 +89,7 @@ def _carry_down(row: Row, above: Row | None) -> bool:
     """People write a night's date, name or round on its first row only, or merge those cells."""
     if above is None:
         return False
-    given, carried = row.source.options.place, False
+    given, carried = row.source.defaults.place, False
     # From the widest down: once one of these changes, the narrower ones above no longer apply.
     for role, option in (
         ("season", given.season),

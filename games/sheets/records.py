@@ -128,7 +128,7 @@ class Claim(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class Defaults:
     """What stands in wherever the file says nothing."""
 
     rules: Rules = field(default_factory=Rules)

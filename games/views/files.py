@@ -8,16 +8,17 @@ from django.views.decorators.http import require_safe
 
 from games import access
 from games.forms.files import UploadForm
-from games.models import Club, Event, Season
+from games.models import Event, Season
 from games.queries.exports import EXPORTS, export_table, workbook
 from games.queries.nights import has_totals
+from games.queries.periods import Period, club_of
 from games.queries.records import events_in
 from games.services.importing.uploads import keep_upload
 from games.sheets.columns import TEMPLATES
 from games.views.common import form_page, posted
 from games.views.downloads import attachment, download
 
-_FETCH: dict[str, Callable[..., Club | Season | Event]] = {
+_FETCH: dict[str, Callable[..., Period]] = {
     "club": access.club,
     "season": access.season,
     "event": access.event,
@@ -35,7 +36,7 @@ def files(request: HttpRequest, pk: int, scope: str) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         return redirect(keep_upload(into=about, filename=file.name, content=file.read()))
-    club = about if isinstance(about, Club) else about.club
+    club = club_of(about)
     games = club.games.filter(event__season=about) if isinstance(about, Season) else about.games
     context = {
         scope: about,

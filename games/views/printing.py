@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,8 +14,9 @@ from django.views.decorators.http import require_safe
 
 from games import access
 from games.forms.printing import CardsForm, ReplaceForm, SignsForm
-from games.models import Actor, Event, Link
+from games.models import Actor, Event, Link, Round
 from games.queries.addresses import is_this_machine, site_address
+from games.queries.games import UNSETTLED
 from games.queries.plan import whole_plan
 from games.queries.printing import player_cards, tables_needed
 from games.queries.standings import final_table
@@ -190,5 +190,5 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def standings(request: HttpRequest, pk: int) -> HttpResponse:
     event = tournament_event(request, pk, change=True)
-    outstanding = event.games.filter(Q(ending="") | Q(disputed=True), round__number__gt=0).count()
+    outstanding = event.games.filter(UNSETTLED, round__number__gt=Round.ASIDE).count()
     return _sheet(request, event, "standings", table=final_table(event), outstanding=outstanding)

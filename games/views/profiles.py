@@ -13,10 +13,11 @@ from django.views.decorators.http import require_safe
 
 from games import access
 from games.models import Club, Event, Player, Team
-from games.queries.meetings import GameLine, company_of, game_lines, line_ups, records_between
+from games.queries.meetings import ResultLine, company_of, line_ups, records_between, result_lines
+from games.queries.periods import Period
 from games.queries.ratings import ratings
 from games.queries.seasons import season_table
-from games.queries.statistics import Kind, Names, Period, results_of
+from games.queries.statistics import Kind, Names, results_of
 from games.rules.english import ordinal, short_date
 from games.rules.sheet import SIGNS
 from games.standings.charts import bar_chart
@@ -62,8 +63,8 @@ class Profile:
     def player_link(self, pk: int) -> str:
         return self.players.url(pk) + self.query[:-1]
 
-    def lines(self, results: list[Result]) -> list[GameLine]:
-        return game_lines(results, self.players, self.names if self.names.kind == "team" else None)
+    def lines(self, results: list[Result]) -> list[ResultLine]:
+        return result_lines(results, self.players, self.names if self.names.kind == "team" else None)
 
     def company(self) -> list[list[tuple[str, int, Record]]]:
         """The partners, then the opponents, each with their name, their id and this one's record."""

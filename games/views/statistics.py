@@ -12,8 +12,9 @@ from django.views.decorators.http import require_safe
 from games import access
 from games.models import Club, Event, Season
 from games.queries.meetings import records_between
+from games.queries.periods import Period
 from games.queries.ratings import ratings
-from games.queries.statistics import Kind, Names, Period, all_figures, has_teams, recorded
+from games.queries.statistics import Kind, Names, all_figures, has_teams, recorded
 from games.standings.measures import CALLING, MEASURES, RESULTS
 from games.standings.statistics import BESTS, record_holders
 from games.views.common import whole_number

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from games.models import Event, Season
-from games.queries.statistics import Names, Period
+from games.queries.periods import Period
+from games.queries.statistics import Names
 from games.standings import charts
 from games.standings.measures import signed
 from games.standings.ratings import Rating

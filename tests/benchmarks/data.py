@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 
 from games import rules
-from games.models import Actor, Event, Game, Hand, Link, Options, Seat, Stage
+from games.models import Actor, Event, Game, Hand, Link, Seat, Stage, StageOptions
 from games.queries.games import load_sheets
 from games.services import simulation
 from games.services.check_in import check_in
@@ -109,7 +109,7 @@ def tournament(players, *, preset="standard", rounds=ROUNDS):
         name="Tournament",
         date=LAST_NIGHT,
         format=Stage.Format.ROTATING,
-        options=Options(expected=players, rounds=rounds),
+        options=StageOptions(expected=players, rounds=rounds),
         rules=rules.preset(preset),
     )
     check_in(event=event, actor=Actor(), who=roster)

@@ -11,7 +11,7 @@ from django.test import override_settings
 
 from games.models import Club, Event, Player, Season, Seat, Team
 from games.queries import statistics
-from games.queries.meetings import company_of, game_lines, records_between
+from games.queries.meetings import company_of, records_between, result_lines
 from games.queries.ratings import ratings
 from games.queries.statistics import Names, all_figures, players_table, recorded, results_of
 from games.rules import Hand, preset, replay
@@ -171,7 +171,7 @@ def test_a_seat_that_changes_hands_mid_game_is_split(club, stage, players):
     has(rows["Cy"], games=1, points_for=10, points_per_game=10)
     names = Names(club.pk, "player")
     assert (bob.pk, ann.pk) not in company(club, names, bob.pk)[1]
-    [line] = game_lines(results_of(club, names, ann.pk), names)
+    [line] = result_lines(results_of(club, names, ann.pk), names)
     assert line[2:6] == ("Left early", "10–1", "Cy", "Bob & Di")
     assert (recorded(club), ratings(club)) == ((1, 0, 4, 4), [])
 
@@ -199,7 +199,7 @@ def test_partners_and_opponents_at_a_table_of_three_pairs(club, players):
     partners, opponents = company(club, names, ids[1])
     assert partners == {(ids[1], ids[4]): Record(1)}
     assert opponents == {(ids[1], ids[other]): Record(1) for other in (0, 2, 3, 5)}
-    assert game_lines(results_of(club, names, ids[1]), names)[0].score == "10–4–7"
+    assert result_lines(results_of(club, names, ids[1]), names)[0].score == "10–4–7"
 
 
 def test_a_team_counts_each_game_once_whoever_sat_for_it(club, stage, players):

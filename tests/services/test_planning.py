@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 
 from games import seating
-from games.models import Options, Seat
+from games.models import Seat, StageOptions
 from games.queries import planning as planning_queries
 from games.queries.plan import whole_plan
 from games.queries.planning import brief_for, next_movers
@@ -263,7 +263,7 @@ def test_check_in_refuses_the_wrong_people():
 def test_the_set_up_changes_until_play_begins():
     event = make_tournament(8)
     planned(event)
-    change = {"event": event, "actor": ORGANISER, "options": Options(rounds=2), "rules": preset()}
+    change = {"event": event, "actor": ORGANISER, "options": StageOptions(rounds=2), "rules": preset()}
     with pytest.raises(Refused, match="not for the players"):
         change_set_up(format="swiss", **change)
     change_set_up(format="move-up", **change)

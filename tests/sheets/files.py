@@ -9,7 +9,7 @@ from games.rules import preset
 from games.services.importing.people import teams_by_name
 from games.services.importing.save import save_import
 from games.sheets.reading import read_scores
-from games.sheets.records import Options, Place
+from games.sheets.records import Defaults, Place
 from tests.factories import ORGANISER
 
 HEAD = "Side 1 player 1,Side 1 player 2,Side 1 score,Side 2 player 1,Side 2 player 2,Side 2 score"
@@ -25,7 +25,7 @@ TWO_HANDS = preset("progressive-8", hand_limit=2)
 
 
 def read(content, rules=None, day_first=None, teams=None, **place):
-    options = Options(rules=rules or preset(), place=Place(**place), day_first=day_first, teams=teams or {})
+    options = Defaults(rules=rules or preset(), place=Place(**place), day_first=day_first, teams=teams or {})
     return read_scores(content.encode() if isinstance(content, str) else content, options)
 
 

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from games.models import Event, Options, Round
+from games.models import Event, Round, StageOptions
 from games.queries.set_up import describe
 from games.rules import Hand, preset
 from games.services.planning import fresh
@@ -52,7 +52,7 @@ def page(event, name="desk", *args, **data):
     ],
 )
 def test_the_summary(format, options, count, words):
-    assert words in describe(format, Options(**options), preset("progressive-8"), count)
+    assert words in describe(format, StageOptions(**options), preset("progressive-8"), count)
 
 
 def test_setting_up_summarises_without_saving_and_a_repeat_makes_one_event():

@@ -11,7 +11,7 @@ from games.management.base import SiteCommand
 from games.management.naming import all_named, one_named
 from games.models import Club, Event
 from games.queries.exports import EXPORTS, export_table
-from games.queries.records import Scope
+from games.queries.periods import Period
 from games.queries.roster import name_key
 from games.sheets.writing import WRITERS, Cell
 
@@ -33,14 +33,14 @@ class Command(SiteCommand):
 
     def handle(self, *, what: str, format: str, output: Path | None, **given: Any) -> None:
         club = one_named(Club.objects.all(), given["club"], "club")
-        scope: Scope = club
+        period: Period = club
         events = club.events.all()
         if given["season"]:
-            scope = one_named(club.seasons.all(), given["season"], "season")
-            events = events.filter(season=scope)
+            period = one_named(club.seasons.all(), given["season"], "season")
+            events = events.filter(season=period)
         if given["event"]:
-            scope = _event(list(events.order_by("-date")), given["event"])
-        table = export_table(what, scope)
+            period = _event(list(events.order_by("-date")), given["event"])
+        table = export_table(what, period)
         pieces = WRITERS[format](replace(table, rows=self._counting(table.rows)))
         if output:
             with Path(output).open("wb") as file:

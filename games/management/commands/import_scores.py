@@ -19,7 +19,7 @@ from games.services.importing.plan import Plan, plan_import
 from games.services.importing.save import STEP, outcome, save_import
 from games.sheets.dates import AmbiguousDate, readings
 from games.sheets.reading import read_scores
-from games.sheets.records import BadFile, Options, Place, Reading
+from games.sheets.records import BadFile, Defaults, Place, Reading
 from games.sheets.rules_text import read_rules
 
 _LONG_FILE = 1_000_000
@@ -46,13 +46,15 @@ class Command(SiteCommand):
         season, event = (given[key].strip() and checked_name(given[key], key) for key in ("season", "event"))
         place = Place(season, event, _date(given["date"]))
         known = _club(name)
-        options = Options(rules=_rules(given["rules"], known, place), place=place, teams=teams_by_name(known))
+        defaults = Defaults(
+            rules=_rules(given["rules"], known, place), place=place, teams=teams_by_name(known)
+        )
         with Path(file).open("rb") as source:
             content = source.read(limits.UPLOAD_BYTES + 1)
         if _LONG_FILE < len(content) <= limits.UPLOAD_BYTES:
             self._progress("Checking the file…")
         try:
-            reading = self._read(content, options)
+            reading = self._read(content, defaults)
             with transaction.atomic():
                 if known is None:
                     lock_clubs()
@@ -72,16 +74,16 @@ class Command(SiteCommand):
         if dry_run:
             self.stdout.write("This was a dry run, so nothing was saved.")
 
-    def _read(self, content: bytes, options: Options) -> Reading:
+    def _read(self, content: bytes, defaults: Defaults) -> Reading:
         try:
-            return read_scores(content, options)
+            return read_scores(content, defaults)
         except AmbiguousDate as question:
             if not (sys.stdin and sys.stdin.isatty() and self.stdout.isatty()):
                 raise
             answer = input(f"{question} Type 1 for the first, or 2 for the second: ").strip()
             if answer not in ("1", "2"):
                 raise
-            return read_scores(content, replace(options, day_first=answer == "1"))
+            return read_scores(content, replace(defaults, day_first=answer == "1"))
 
     def _save(self, club: Club, reading: Reading) -> Plan:
         for plan in save_import(club=club, actor=Actor(), reading=reading):

@@ -5,18 +5,19 @@ from typing import Any
 
 from django.utils import timezone
 
-from games.models import Club, Event, Season, Upload
+from games.models import Event, Season, Upload
+from games.queries.periods import Period, club_of
 from games.rules import Rules, limits
 from games.services.importing.people import teams_by_name
 from games.sheets.names import tidy
 from games.sheets.reading import read_scores
-from games.sheets.records import Options, Place, Reading
+from games.sheets.records import Defaults, Place, Reading
 
 KEPT_FOR = timedelta(days=1)
 
 
-def keep_upload(*, into: Club | Season | Event, filename: str, content: bytes) -> Upload:
-    club = into if isinstance(into, Club) else into.club
+def keep_upload(*, into: Period, filename: str, content: bytes) -> Upload:
+    club = club_of(into)
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
     oldest = club.uploads.order_by("-pk").values_list("pk", flat=True)[limits.PREVIEWS_PER_CLUB - 1 :]
     Upload.objects.filter(pk__in=list(oldest)).delete()
@@ -51,5 +52,5 @@ def read_upload(upload: Upload) -> Reading:
     else:
         place = Place(upload.season_name, upload.event_name, upload.date)
     teams = teams_by_name(upload.club)
-    options = Options(rules=upload.rules, place=place, day_first=upload.day_first, teams=teams)
-    return read_scores(bytes(upload.content), options)
+    defaults = Defaults(rules=upload.rules, place=place, day_first=upload.day_first, teams=teams)
+    return read_scores(bytes(upload.content), defaults)
