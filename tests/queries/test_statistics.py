@@ -26,7 +26,6 @@ from tests.factories import (
     euchred,
     loner,
     made,
-    make_club,
     make_game,
     make_night,
     make_players,
@@ -35,11 +34,6 @@ from tests.factories import (
 )
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def club():
-    return make_club()
 
 
 @pytest.fixture

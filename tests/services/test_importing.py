@@ -18,11 +18,6 @@ pytestmark = pytest.mark.django_db
 MARCH_4, MARCH_11 = datetime.date(2026, 3, 4), datetime.date(2026, 3, 11)
 
 
-@pytest.fixture
-def club():
-    return make_club()
-
-
 def test_names_match_whatever_their_case_and_spaces(club):
     make_players(club, ["Ann", "Zoë"])
     bring(club, f"{HEAD}\n ANN ,zoë,10,Cy,Di,7\ncy,ann,10,DI,ZOË,3")

@@ -18,11 +18,6 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def club():
-    return make_club()
-
-
-@pytest.fixture
 def quick():
     return make_players(None, ["ANN", "Bob", "South", "Di"])
 

@@ -14,11 +14,6 @@ IMPORT = {"action": "import"}
 
 
 @pytest.fixture
-def club():
-    return make_club()
-
-
-@pytest.fixture
 def organiser(club):
     return organiser_client(club)
 

@@ -11,11 +11,6 @@ from tests.factories import ORGANISER, make_club, make_game, make_night, make_pl
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture
-def club():
-    return make_club()
-
-
 def edit(player, action, **form):
     client = organiser_client(player.club)
     return client.post(f"/players/{player.pk}/edit/", {"action": action, **form}, follow=True).text
