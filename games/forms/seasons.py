@@ -123,7 +123,7 @@ class AsOfForm(forms.Form):
 
 
 class GamesFilterForm(AsOfForm):
-    night = forms.IntegerField(min_value=1, required=False)
+    event = forms.IntegerField(min_value=1, required=False)
     player = forms.IntegerField(min_value=1, required=False)
     team = forms.IntegerField(min_value=1, required=False)
     result = forms.ChoiceField(choices=[(result, result) for result in RESULTS], required=False)

@@ -72,7 +72,7 @@ def with_sides(games: Iterable[Game], player: Player | None, team: Team | None) 
         by_id[seat.game_id].append(seat)
 
     def is_theirs(seat: Seat) -> bool:
-        people = (_resolved(one) for one in (seat.player, seat.stands_in_for) if one)
+        people = (one.resolved for one in (seat.player, seat.stands_in_for) if one)
         return player in people if player else team is not None and seat.team_id == team.pk
 
     listed = []
@@ -83,14 +83,9 @@ def with_sides(games: Iterable[Game], player: Player | None, team: Team | None) 
     return listed
 
 
-def _resolved(player: Player) -> Player:
-    return player.merged_into or player
-
-
 def _side(game: Game, side: int, seats: list[Seat]) -> ListedSide:
     names = " & ".join(
-        f"{_resolved(seat.player)}"
-        + (f" (for {_resolved(seat.stands_in_for)})" if seat.stands_in_for else "")
+        f"{seat.player.resolved}" + (f" (for {seat.stands_in_for.resolved})" if seat.stands_in_for else "")
         for seat in seats
     )
     team = seats[0].team.name if seats[0].team else ""

@@ -33,7 +33,7 @@ def season_rows(
     rows = _Rows(table, "" if brief else games, mine, closed=bool(season.closed_at))
     below = [line for line in table.lines if line.needs]
     nights = "".join(
-        f'<th scope="col" class="num"><a href="{games}night={night.pk}" title="{escape(night.name)}">'
+        f'<th scope="col" class="num"><a href="{games}event={night.pk}" title="{escape(night.name)}">'
         f"{short_date(night.date)}</a></th>"
         for night in (() if brief else table.nights)
     )
@@ -69,7 +69,7 @@ class _Rows:
         if self.games:
             cells = [f'<a href="{theirs}{narrowed}">{figure}</a>' for figure, narrowed in figures]
             cells += [
-                self.night(line, i, f"{theirs}&amp;night={n.pk}") for i, n in enumerate(self.table.nights)
+                self.night(line, i, f"{theirs}&amp;event={n.pk}") for i, n in enumerate(self.table.nights)
             ]
         else:
             cells = [str(figure) for figure, _ in figures]

@@ -2,7 +2,7 @@
 
 import segno
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -32,9 +32,6 @@ def qr(address: str, label: str = "QR code") -> SafeString:
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, label: str, name: str, *args: object) -> str:
     """A link in a row of tabs, marked when it is the page being shown."""
-    try:
-        url = reverse(name, args=args)
-    except NoReverseMatch:
-        return ""
+    url = reverse(name, args=args)
     current = mark_safe(' aria-current="page"') if context.request.path == url else ""
     return format_html('<a href="{}"{}>{}</a>', url, current, label)

@@ -106,10 +106,10 @@ def games(request: HttpRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         raise Http404
     asked, club = form.cleaned_data, season.club
-    night = access.part(season.events.all(), asked["night"]) if asked["night"] else None
+    night = access.part(season.events.all(), asked["event"]) if asked["event"] else None
     team = access.part(club.teams.all(), asked["team"]) if asked["team"] else None
     player = access.part(club.players.all(), asked["player"]) if asked["player"] else None
-    player = player and (player.merged_into or player)
+    player = player and player.resolved
     found = season_games(
         season,
         night=night,

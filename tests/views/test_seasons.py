@@ -128,7 +128,7 @@ def test_the_games_come_in_pages_at_a_flat_cost(season, django_assert_max_num_qu
         assert len(client.get(url, {"player": players[0].pk}).context["games"]) == 50
     assert len(client.get(url, {"page": 2}).context["games"]) == 1
     stranger = make_players(make_club("Other"))[0]
-    for query in ({"player": stranger.pk}, {"night": "9" * 30}, {"team": "x"}):
+    for query in ({"player": stranger.pk}, {"event": "9" * 30}, {"team": "x"}):
         assert client.get(url, query).status_code == 404
 
 
