@@ -71,7 +71,7 @@ def test_the_table_takes_at_most_eight_queries(season, django_assert_max_num_que
 
 
 @pytest.mark.parametrize(
-    "page", ["", "standings.csv", "nights/", "games/", "calendar/", "settings/", "close/", "playoffs/"]
+    "page", ["", "standings.csv", "events/", "games/", "calendar/", "settings/", "close/", "playoffs/"]
 )
 def test_a_private_season_is_hidden_from_outsiders(season, page):
     url = f"/seasons/{season.pk}/{page}"
