@@ -70,6 +70,11 @@ class Game(HasRules):
     def finished(self) -> bool:
         return bool(self.ending)
 
+    @property
+    def is_set_aside(self) -> bool:
+        """Taken out of play by a change to the seating or the bracket. It counts nowhere."""
+        return self.round is not None and self.round.number == Round.ASIDE
+
 
 class Seat(models.Model):
     """One occupant of one seat, with their result. The result's fields are those of `rules.Credit`."""

@@ -32,7 +32,7 @@ def follow_correction(game: Game, actor: Actor, *, new_winner: bool) -> Iterator
 
     Gives each game that it sets aside, with the fields changed, for the caller to settle.
     """
-    if game.round is None or game.round.number == Round.ASIDE:
+    if game.round is None or game.is_set_aside:
         return
     stages = list(Stage.objects.filter(event=game.event_id).order_by("number"))
     stage = next(stage for stage in stages if stage.pk == game.stage_id)

@@ -139,12 +139,18 @@ def settle(sheet: Sheet, actor: Actor, *, also: Sequence[str] = ()) -> None:
     """
     game = sheet.game
     result, flags = (game.scores, game.ending), _flags(game)
-    was_finished, winner = game.finished, game.winner
+    was_finished, was_disputed, winner = game.finished, game.disputed, game.winner
     seats = _derive(sheet)
+    if sheet.live and game.is_set_aside:
+        raise Refused("This game was set aside, so it takes no score. Use the game that replaced it.")
     derived = [*sheet.summary(), "finished_at", "version"]
     if result != (game.scores, game.ending) and (game.finished or game.finished_by or game.confirmed_at):
         game.finished_by, game.confirmed_at = actor.device if game.finished else "", None
         derived += ["finished_by", "confirmed_at"]
+    if was_disputed and not game.disputed and game.finished and actor.is_organiser:
+        # Both sides have had their say, and the organiser the last word.
+        game.confirmed_at = timezone.now()
+        derived.append("confirmed_at")
     game.version += 1
     game.save(update_fields=[*derived, *also])
     if seats:

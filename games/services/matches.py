@@ -110,10 +110,7 @@ def _bring_back(
         assert match.set_aside
         if match.set_aside["code"] != drawn.code or {match.home_id, match.away_id} != set(drawn.teams):
             continue
-        sheets = list(load_sheets(match.games.select_for_update().order_by("pk")))
-        if any(sheet.live for sheet in sheets):
-            continue
-        for sheet in sheets:
+        for sheet in list(load_sheets(match.games.select_for_update().order_by("pk"))):
             keys = match.set_aside["hands"][str(sheet.game.uid)]
             Hand.objects.filter(game=sheet.game, key__in=keys).update(state=Hand.State.LIVE)
             for hand in (hand for hand in sheet.hands if hand.key in keys):
