@@ -1,5 +1,6 @@
 """Who goes through to a knockout."""
 
+from games import seating
 from games.models import Entrant
 from games.queries.standings import event_table
 from games.queries.tournament import Tournament
@@ -22,7 +23,13 @@ def pools_in_order(tournament: Tournament) -> list[list[tuple[int, Entrant]]]:
 
 
 def order_of_merit(tournament: Tournament) -> list[tuple[int, Entrant]]:
-    """Those still here with their ranks, for a knockout's cut. Every pool's winner precedes any runner-up."""
+    """Those still here with their ranks, for a knockout's cut. The stage's lot orders those who are level."""
+    lot = tournament.first.lot
+    return sorted(_ranked(tournament), key=lambda row: (row[0], seating.by_lot(lot, row[1].number)))
+
+
+def _ranked(tournament: Tournament) -> list[tuple[int, Entrant]]:
+    """Every pool's winner precedes any runner-up."""
     pools = pools_in_order(tournament)
     if len(pools) == 1:
         return pools[0]
@@ -30,4 +37,4 @@ def order_of_merit(tournament: Tournament) -> list[tuple[int, Entrant]]:
     overall = {one: index for index, level in enumerate(table.order()) for one in level}
     keyed = [((rank, overall.get(e.who.pk, len(overall))), e) for pool in pools for rank, e in pool]
     keys = sorted(key for key, _ in keyed)
-    return sorted(((keys.index(key) + 1, entrant) for key, entrant in keyed), key=lambda row: row[0])
+    return [(keys.index(key) + 1, entrant) for key, entrant in keyed]

@@ -193,9 +193,10 @@ def _swiss(brief: Brief, left: int) -> seating.Round:
     missing = [t.number for r in brief.played[-1:] for t in r.tables if t.number not in brief.winners]
     if missing:
         raise seating.SeatingError(f"Table {missing[0]} needs a result before the next round can be seated.")
+    drawn = sorted(brief.numbers, key=lambda team: seating.by_lot(brief.lot, team))
     return _as_chart(
         seating.swiss_round(
-            sorted(brief.numbers, key=lambda team: brief.records.get(team, (0, 0)), reverse=True),
+            sorted(drawn, key=lambda team: brief.records.get(team, (0, 0)), reverse=True),
             scores={team: wins for team, (wins, _) in brief.records.items()},
             played=_as_team_rounds(brief.played),
             pins=brief.pins,

@@ -14,7 +14,7 @@ Whatever cannot be done raises `SeatingError`, whose text can be shown to the or
 from games.seating.all_play_all import pool_round_robin, round_robin, split_pools
 from games.seating.brackets import Bracket, BracketMatch, Source, knockout
 from games.seating.move_up import move_up_round
-from games.seating.qualifying import Cut, cut, pair_off
+from games.seating.qualifying import Cut, by_lot, cut, pair_off
 from games.seating.quality import Move, Quality, fewest_repeat_meetings, measure, moves
 from games.seating.room import fill_ins_needed
 from games.seating.rotation import plan_rotation
@@ -35,6 +35,7 @@ __all__ = [
     "Source",
     "Table",
     "TeamRound",
+    "by_lot",
     "cut",
     "fewest_repeat_meetings",
     "fill_ins_needed",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 
 from games.seating.values import SeatingError, check_distinct
 
@@ -13,6 +14,11 @@ class Cut:
     through: tuple[int, ...]
     tied: tuple[int, ...] = ()
     places: int = 0
+
+
+def by_lot(seed: int, one: int) -> float:
+    """A key that orders those who are level, the same each time it is asked."""
+    return Random(f"{seed} {one}").random()
 
 
 def cut(ranked: Sequence[tuple[int, int]], places: int) -> Cut:

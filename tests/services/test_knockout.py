@@ -166,3 +166,16 @@ def test_a_playoff_event_from_an_order_of_players():
     )
     [game] = start_next(event)
     assert (game.match.home.name, game.match.away.name) == ("B & E", "C & D")
+
+
+def test_the_lot_seeds_those_who_are_level():
+    event = make_tournament(8, rounds=1)
+    play_rounds(event)
+    orders = []
+    for lot in (*range(12), 0):
+        event.stages.update(lot=lot)
+        ranked = order_of_merit(fresh(event))
+        assert [rank for rank, _ in ranked] == [1, 1, 1, 1, 5, 5, 5, 5]
+        orders.append([entrant.number for _, entrant in ranked])
+    assert orders[0] == orders[-1]
+    assert {order[0] for order in orders} == set(orders[0][:4])
