@@ -101,6 +101,8 @@ def why_unreachable(rules: Rules, scores: Points) -> str:
         stop = "" if target is None else f", stopping at {target} points,"
         least = min(map(max, hand_awards(rules)))
         cause = f"no {limit} hands{stop} add up to it, at {least} to {most} points each"
+        if sum(scores) < least * limit:
+            cause += ". If time ran out, say that the bell ended it"
     elif target is None:
         cause = "no hands add up to it"
     elif top < target:

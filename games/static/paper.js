@@ -114,6 +114,8 @@
     const row = target.closest(".entry");
     if (row && !row.contains(relatedTarget) && document.hasFocus()) save(row);
   });
+  // A score that is clicked is typed over, like one reached by keyboard.
+  form.addEventListener("click", ({ target }) => target.matches("[data-box]") && target.select());
   form.addEventListener("change", ({ target }) => {
     const row = target.closest(".entry");
     if (target.type === "checkbox" && row.dataset.state) save(row);

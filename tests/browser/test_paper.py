@@ -42,6 +42,9 @@ def test_a_round_is_typed_straight_down_and_its_problems_are_mended_afterwards(n
     page.keyboard.press("Enter")
     expect(page.locator("#progress")).to_have_text("5 of 5 saved.")
     assert results(event) == [[10, 4], [7, 5], [15, 0], [10, 2], [3, 11]]
+    page.click(f"[name=game{games[0].pk}-points1]")
+    page.keyboard.type("6")
+    expect(page.locator(f"[name=game{games[0].pk}-points1]")).to_have_value("6")
 
     page.keyboard.type("t1\n10\n5\nt5\n\n\n\n")
     expect(page.locator("[aria-label=Rounds] [aria-current]")).to_have_text("2")

@@ -4,12 +4,13 @@ import re
 
 import pytest
 
+from games.rules import Hand
 from games.services.codes import make_table_links
-from tests.factories import ORGANISER, make_club, make_players, organiser_client
-from tests.tournaments import make_tournament, play_rounds, print_cards
+from tests.factories import ORGANISER, euchred, loner, make_club, make_players, organiser_client, play
+from tests.tournaments import make_tournament, play_rounds, print_cards, start_next
 
 pytestmark = pytest.mark.django_db(transaction=True)
-OVERFLOWING = """() => [...document.querySelectorAll('.cut, .who span, .card h2 span')]
+OVERFLOWING = """() => [...document.querySelectorAll('.cut, .who span, .card h2 span, .leaf .scroll')]
     .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 1)
     .map((box) => box.textContent)"""
 
@@ -41,6 +42,16 @@ def test_each_sheet_takes_the_pages_it_should_on_letter_and_a4(new_page):
         sheet: [count, count] for sheet, count in expected.items()
     }
     assert page_counts(page, event, "chart/?by=table") == [4, 3]
+
+
+def test_the_standings_keep_every_column_on_the_page(new_page):
+    event = long_named(5, rounds=4)
+    play(*start_next(event), loner(0), euchred(0), loner(0), loner(0))
+    play_rounds(event, 2, points=(10, 5))
+    play(*start_next(event), Hand(kind="final", points=(6, 6), bell=True))
+    page = new_page(desktop=True, client=organiser_client(event.club))
+    assert page_counts(page, event, "standings/") == [1, 1]
+    assert page.locator("thead th").all_inner_texts()[-3:] == ["Byes", "Loners", "Euchres"]
 
 
 def test_a_long_nights_cards_go_two_to_a_page(new_page):
