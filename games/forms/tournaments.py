@@ -64,7 +64,10 @@ class FormatForm(forms.Form):
     seeded = _either("The draw", "By lot", "Seeded in order of check-in")
     playoff = forms.TypedChoiceField(
         label="Finish with a knockout",
-        choices=[(0, "No"), *((size, f"Yes, for {size} teams") for size in (2, 4, 8, 16))],
+        choices=[
+            (0, "No"),
+            *((size, f"Yes, for {size} teams ({2 * size} players)") for size in (2, 4, 8, 16)),
+        ],
         coerce=int,
         empty_value=None,
         required=False,

@@ -139,6 +139,11 @@ class Desk:
         tournament = self.tournament
         return self.has_more_rounds and tournament.enough and not tournament.stage.follows_results
 
+    @property
+    def can_ring(self) -> bool:
+        current = self.tournament.current
+        return bool(self.waiting_for and current and not current.bell_at)
+
     @cached_property
     def step(self) -> str:
         """The name of the next thing to do. The page has the words for each."""
@@ -149,7 +154,7 @@ class Desk:
             return "check-in"
         if self.to_decide:
             return "decide"
-        if self.waiting_for and current and not current.bell_at and self.seconds_left == 0:
+        if self.can_ring and self.seconds_left == 0:
             return "bell"
         if self.draw:
             if self.draw.awaiting_game:

@@ -105,6 +105,15 @@ class Tournament:
         charts = (round_.chart for round_ in self.upcoming)
         return {number for chart in charts for number in (*chart.seated, *chart.byes)}
 
+    @property
+    def without_cards(self) -> list[Entrant]:
+        """Those who came when every printed card was taken, first come first."""
+        if not (self.holds and self.upcoming):
+            return []
+        charts = (round_.chart for round_ in self.rounds if round_.plan)
+        printed = {number for chart in charts for number in (*chart.seated, *chart.byes)}
+        return [one for number, one in self.present.items() if number not in printed and not one.fill_in]
+
     @cached_property
     def apart(self) -> list[tuple[int, int]]:
         """The pairs of numbers, of those present, that are never to be partners."""

@@ -137,16 +137,17 @@ def leave(
     successor: Player | Team | None = None,
     substitute: Player | None = None,
     forfeit: bool = False,
-) -> None:
+) -> Entrant | None:
     """Take someone out of the rounds to come. One who never had a seat or a bye just comes off the list.
 
     A `successor` takes their number and their seats from the next round. A game that they are in the
     middle of goes to the `substitute` from its next hand, or is lost by `forfeit`, or else they finish it.
+    Gives whoever now has their number, which with no successor can be someone waiting for a card.
     """
     with running(event, actor) as tournament:
         entrant = _locked(tournament, entrant)
         if not entrant.present:
-            return
+            return None
         if successor and (already := entrant_for(tournament, successor)) and already.present:
             raise Refused(f"{successor} is already checked in, so can't take over another number.")
         if successor and entrant.team_id in tournament.stage.seeds:
@@ -168,7 +169,14 @@ def leave(
             _admit(tournament, actor, successor, number=entrant.number)
             log(actor, "entrant.replaced", event, before=before, after=before | {"by": successor.pk})
             _spare_first_bye(tournament, entrant.number)
+        elif entrant.number in tournament.planned_numbers and (waiting := tournament.without_cards):
+            heir = next((one for one in waiting if one.player == substitute), waiting[0])
+            tournament.present[entrant.number] = tournament.present.pop(heir.number)
+            heir.number = entrant.number
+            heir.save(update_fields=["number"])
+            log(actor, "entrant.replaced", event, before=before, after=before | {"by": heir.who.pk})
     keep_planned(event, actor)
+    return tournament.present.get(entrant.number)
 
 
 def _give_up(seat: Seat, actor: Actor, substitute: Player | None, *, forfeit: bool) -> None:

@@ -1,5 +1,8 @@
 """Showing a tournament's tables and its clock."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -30,3 +33,13 @@ def side_lines(table: TablePlan) -> list[tuple[str, int | str, bool]]:
 @register.filter
 def minutes_and_seconds(seconds: int) -> str:
     return f"{seconds // 60}:{seconds % 60:02}"
+
+
+@register.filter
+def in_runs(numbers: Sequence[int]) -> str:
+    """Rising numbers, such as "1, 2, 5 to 9"."""
+    parts: list[str] = []
+    for _, group in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in group]
+        parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    return ", ".join(parts)

@@ -137,7 +137,7 @@ def _leave(event: Event, actor: Actor, entrant: Entrant, data: dict[str, Any]) -
     successor = data["successor"]
     if data.get("newcomer"):
         successor = player_named(club=event.club, actor=actor, name=data["newcomer"])
-    services.leave(
+    heir = services.leave(
         event=event,
         actor=actor,
         entrant=entrant,
@@ -145,8 +145,4 @@ def _leave(event: Event, actor: Actor, entrant: Entrant, data: dict[str, Any]) -
         substitute=(data["substitute"] or successor) if data.get("game") == "substitute" else None,
         forfeit=data.get("game") == "forfeit",
     )
-    return (
-        f"{successor} takes over number {entrant.number} from {entrant}."
-        if successor
-        else f"{entrant} has left."
-    )
+    return f"{heir} takes over number {entrant.number} from {entrant}." if heir else f"{entrant} has left."

@@ -78,6 +78,8 @@ def _act(request: HttpRequest, event: Event) -> HttpResponse:
             _ON_A_ROUND[action](event=event, actor=actor, number=number)
         elif action in _ON_THE_EVENT:
             _ON_THE_EVENT[action](event=event, actor=actor)
+            if action == "release-cards":
+                planning.keep_planned(event, actor)
         elif action == "clock":
             minutes, later = form.cleaned_data["minutes"] or 0, form.cleaned_data["every_round"]
             rounds.set_clock(event=event, actor=actor, number=number, minutes=minutes, from_now_on=later)

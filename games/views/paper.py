@@ -14,6 +14,7 @@ from games.forms.final_score import FinalScoreForm
 from games.forms.paper import first_problem
 from games.models import Event, Game, Round
 from games.queries.cards import FLAG, flag_of
+from games.queries.desk import Desk
 from games.queries.games import Sheet, load_sheets
 from games.queries.tournament import Tournament, load_tournament
 from games.rules import Ending, limits, words
@@ -78,11 +79,13 @@ def _rounds(tournament: Tournament, asked: int | None) -> dict[str, Any]:
     numbers = [number for number, _ in rounds]
     first_open = next((number for number, left in rounds if left), numbers[-1] if numbers else 0)
     number = asked if asked is not None and asked in numbers else first_open
-    has_more = (
-        tournament.stage.is_knockout
-        or tournament.can_plan
-        or tournament.next_number <= tournament.total_rounds
-    )
+    desk = Desk(tournament)
+    if tournament.stage.is_knockout:
+        has_more = not (desk.draw and desk.draw.bracket.champion)
+    else:
+        has_more = tournament.can_plan or tournament.next_number <= tournament.total_rounds
+    # Only the desk can say who would be left without a seat, and offer to plan again.
+    has_more = has_more and not desk.cards_do_not_fit
     return {
         "rounds": rounds,
         "number": number,

@@ -271,3 +271,29 @@ def test_the_set_up_changes_until_play_begins():
     start_next(event)
     with pytest.raises(Refused, match="Play has begun"):
         change_set_up(format="rotating", **change)
+
+
+def test_a_leavers_card_goes_to_someone_who_is_waiting_for_one():
+    event = make_tournament(8)
+    print_cards(event)
+    start_next(event)
+    first, second, _ = (arrive(event, name) for name in ("Yve", "Zed", "Abe"))
+    plans = [round_.plan for round_ in fresh(event).upcoming]
+    assert leave(event=event, actor=ORGANISER, entrant=numbered(event, 5), substitute=second.player) == second
+    assert leave(event=event, actor=ORGANISER, entrant=numbered(event, 2)) == first
+    tournament = fresh(event)
+    assert [round_.plan for round_ in tournament.upcoming] == plans
+    assert [str(one) for one in tournament.without_cards] == ["Abe"]
+    assert {first.player_id, second.player_id} < set(
+        start_next(event)[0].round.games.values_list("seats__player", flat=True)
+    )
+
+
+def test_the_lot_gives_a_swiss_bye_among_teams_that_are_level():
+    event = make_tournament(5, "swiss")
+    play_rounds(event)
+    byes = set()
+    for lot in range(8):
+        event.stages.update(lot=lot)
+        byes.update(planning_queries.propose(brief_for(fresh(event))).rounds[0].byes)
+    assert len(byes) == 2

@@ -22,7 +22,7 @@ from tests.factories import (
     phone,
     play,
 )
-from tests.tournaments import make_tournament, numbered, play_rounds, print_cards, score, start_next
+from tests.tournaments import arrive, make_tournament, numbered, play_rounds, print_cards, score, start_next
 
 pytestmark = pytest.mark.django_db
 HTMX = {"headers": {"HX-Request": "true"}}
@@ -157,7 +157,7 @@ def test_planning_over_printed_cards_asks_first():
     assert "7 cards to print again" in preview.text
     assert 8 in fresh(event).planned_numbers
     text = page(event, "event-plan", agreed=preview.context["agreed"]).text
-    assert "changed on cards 1, 2, 3, 4, 5, 6, 7" in text
+    assert "changed on cards 1 to 7." in text
     assert "Start round 1" in text
 
 
@@ -246,3 +246,38 @@ def test_no_button_pressed_at_the_wrong_time_breaks_a_page(format, size):
         assert page(event, name).status_code in (200, 302)
     assert page(event, "round-swap", 10**30, one=1, other=2).status_code == 200
     assert "whole numbers" in page(event, action="clock", number=1, minutes="soon").text
+
+
+def test_a_latecomer_with_no_card_is_never_passed_over_in_silence():
+    event = make_tournament(8)
+    print_cards(event)
+    start_next(event)
+    assert "Start round 2" in page(event, "event-paper").text
+    arrive(event, "Yve")
+    assert "No printed card has a seat for Yve" in page(event, "check-in").text
+    assert "Start round 2" not in page(event, "event-paper").text
+    assert "Ring the bell" in page(event).text
+    Round.objects.update(ends_at=timezone.now())
+    assert "Start round 2" not in page(event).text
+    page(event, action="release-cards")
+    assert 9 in fresh(event).planned_numbers
+
+
+def test_cards_to_reprint_are_listed_in_runs():
+    event = make_tournament(8)
+    Event.objects.update(cards_to_reprint=[1, 2, 4, 5, 6, 8])
+    assert "cards 1, 2, 4 to 6, 8." in page(event).text
+
+
+def test_a_dispute_that_the_organiser_settles_needs_no_confirming():
+    event = make_tournament(4, confirm_results=True)
+    [game] = start_next(event)
+    for device, points in (("one", (10, 4)), ("other", (10, 6))):
+        play(game, Hand(kind="final", points=points), actor=phone(game, device))
+    assert "Disputed" in page(event).text
+    held = game.hands.get(state="held")
+    organiser_client(event.club).post(
+        f"/games/{game.pk}/decide/", {"key": "k" * 12, "hand": held.key, "decision": "drop"}
+    )
+    assert "Round 1 is finished" in page(event).text
+    assert "Unconfirmed" not in page(event).text
