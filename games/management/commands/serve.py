@@ -1,5 +1,6 @@
 import io
 import logging
+import os
 import sys
 import threading
 import time
@@ -55,6 +56,9 @@ class Command(SiteCommand):
 
 def _keep_backing_up() -> None:
     every = timedelta(minutes=settings.BACKUP_MINUTES)
+    if hasattr(os, "nice"):
+        # A large site's backup would take a core from the hall for a while.
+        os.nice(10)
     while True:
         try:
             roll(every=every)
