@@ -11,8 +11,6 @@
     }
   }
 
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
-
   function findName() {
     const wanted = plain(document.getElementById("find")?.value ?? "");
     for (const name of document.querySelectorAll(".names button")) name.hidden = !plain(name.textContent).includes(wanted);

@@ -6,7 +6,6 @@ if (picker) {
   const names = [...picker.querySelectorAll(".names button")];
   const guest = picker.elements.guest;
   const lineUp = document.getElementById("line-up");
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
   function show() {
     for (const name of names) {

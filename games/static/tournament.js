@@ -1,6 +1,5 @@
 // Comforts for check-in and the desk. The pages work without them.
 
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const nameIn = (row) => plain(row.querySelector("[data-name]").textContent);
 
 function matching(box) {

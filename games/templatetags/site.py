@@ -30,8 +30,18 @@ def qr(address: str, label: str = "QR code") -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.RequestContext, label: str, name: str, *args: object) -> str:
-    """A link in a row of tabs, marked when it is the page being shown."""
-    url = reverse(name, args=args)
-    current = mark_safe(' aria-current="page"') if context.request.path == url else ""
-    return format_html('<a href="{}"{}>{}</a>', url, current, label)
+def tab(
+    context: template.RequestContext, label: str, name: str, pk: object, rest: str = "", also: str = ""
+) -> SafeString:
+    """A link in a row of tabs, marked on its own page and on the routes named in `also`.
+
+    `rest` is the end of a long label, which a phone leaves out.
+    """
+    url, match = reverse(name, args=[pk]), context.request.resolver_match
+    current = ""
+    if context.request.path == url:
+        current = mark_safe(' aria-current="page"')
+    elif match and match.url_name in also.split():
+        current = mark_safe(' aria-current="true"')
+    rest = rest and format_html("<span> {}</span>", rest)
+    return format_html('<a href="{}"{}>{}{}</a>', url, current, label, rest)
