@@ -6,7 +6,8 @@ offered the sign-in page. Whoever may see it but not change it is refused.
 
 import hashlib
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -26,6 +27,14 @@ _GRANTS = "links"
 _MOST_GRANTS = 20
 _RECENT = "games"
 _MOST_RECENT = 12
+_ROWS: dict[type[Model], QuerySet[Any]] = {
+    Club: Club.objects.all(),
+    Season: Season.objects.select_related("club"),
+    Event: Event.objects.select_related("club", "season"),
+    Player: Player.objects.select_related("club"),
+    Team: Team.objects.select_related("club"),
+    Game: Game.objects.select_related("club", "event", "round"),
+}
 
 
 def actor(request: HttpRequest, link: Link | None = None) -> Actor:
@@ -74,23 +83,23 @@ def has_opened(request: HttpRequest, link: Link) -> bool:
 
 
 def club(request: HttpRequest, pk: int, *, change: bool = False) -> Club:
-    return _fetch(request, Club.objects.all(), pk, change, club="pk")
+    return _fetch(request, Club, pk, change)
 
 
 def season(request: HttpRequest, pk: int, *, change: bool = False) -> Season:
-    return _fetch(request, Season.objects.select_related("club"), pk, change)
+    return _fetch(request, Season, pk, change)
 
 
 def event(request: HttpRequest, pk: int, *, change: bool = False) -> Event:
-    return _fetch(request, Event.objects.select_related("club", "season"), pk, change, event="pk")
+    return _fetch(request, Event, pk, change)
 
 
 def player(request: HttpRequest, pk: int, *, change: bool = False) -> Player:
-    return _fetch(request, Player.objects.select_related("club"), pk, change)
+    return _fetch(request, Player, pk, change)
 
 
 def team(request: HttpRequest, pk: int, *, change: bool = False) -> Team:
-    return _fetch(request, Team.objects.select_related("club"), pk, change)
+    return _fetch(request, Team, pk, change)
 
 
 def part(rows: QuerySet[M], pk: int) -> M:
@@ -135,8 +144,7 @@ def _game_link() -> QuerySet[Link]:
 def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
     """A game by a link's token, or by its id for those who can see its club or event."""
     if is_id(ref):
-        games = Game.objects.select_related("club", "event", "round").exclude(club=None)
-        found = _fetch(request, games, int(ref), change, event="event")
+        found = _fetch(request, Game, int(ref), change)
         return GameAccess(found, ref, None, can_score=bool(found.club and found.club.is_organiser))
     held = _game_link.first(token=ref, now=timezone.now())
     if held is None:
@@ -195,23 +203,26 @@ def _first(rows: QuerySet[M]) -> M:
     raise Http404
 
 
-def _fetch(
-    request: HttpRequest, rows: QuerySet[M], pk: int, change: bool, *, club: str = "club", event: str = ""
-) -> M:
-    """One query for the row and the visitor's rights. `club` and `event` name the row's paths to those."""
-    rights: dict[str, Exists] = {}
-    if request.user.is_authenticated:
-        organisers = Club.organisers.through.objects
-        rights["organises"] = Exists(organisers.filter(club=OuterRef(club), user=request.user.pk))
-    if grants := request.session.get(_GRANTS):
-        links = Link.objects.valid().filter(pk__in=grants)
-        rights["is_member"] = Exists(links.filter(scope=Scope.MEMBERS, club=OuterRef(club)))
-        if event:
-            rights["is_guest"] = Exists(links.filter(event=OuterRef(event)))
+@cache
+def _with_rights(model: type[Model], grants: tuple[str, ...]) -> Prepared[Any]:
+    """`grants` names the keywords that will hold the ids of the links that the visitor has opened."""
+    club = OuterRef("pk" if model is Club else "club")
+    rights = {"organises": Exists(Club.organisers.through.objects.filter(club=club, user=Given("user")))}
+    if grants:
+        links = Link.objects.valid(Given("now")).filter(pk__in=[Given(name) for name in grants])
+        rights["is_member"] = Exists(links.filter(scope=Scope.MEMBERS, club=club))
+        if model in (Event, Game):
+            rights["is_guest"] = Exists(links.filter(event=OuterRef("pk" if model is Event else "event")))
+    return Prepared(lambda: _ROWS[model].filter(pk=Given("pk")).annotate(**rights))
 
-    row: M = part(rows.annotate(**rights), pk)
+
+def _fetch(request: HttpRequest, model: type[M], pk: int, change: bool) -> M:
+    """One query for the row and the visitor's rights."""
+    grants = {f"grant{index}": link for index, link in enumerate(request.session.get(_GRANTS, []))}
+    rows, user = _with_rights(model, tuple(grants)), request.user.pk or 0
+    row: M | None = rows.first(pk=pk, user=user, now=timezone.now(), **grants) if pk <= LARGEST_ID else None
     owner = row if isinstance(row, Club) else getattr(row, "club", None)
-    if owner is None:
+    if row is None or owner is None:
         raise Http404
     owner.is_organiser = getattr(row, "organises", False)
     owner.is_readable = owner.is_organiser or owner.is_public or getattr(row, "is_member", False)

@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Count, Max, OuterRef, QuerySet, Subquery, Sum
 from django.utils import timezone
 
-from games.models import Club, Event, Game, Link
+from games.models import Club, Event, Game, Link, Round
 from games.queries.prepared import Given, Prepared
 
 #: No database holds a larger one, and SQLite refuses even to compare it.
@@ -70,9 +70,14 @@ def _event() -> Rows:
 
 @Prepared
 def _hands() -> Rows:
-    events = Event.objects.filter(pk=Given("pk")).values_list("version", "phone_seen_at")
-    out_of_time = Q(games__round__ends_at__lte=Given("now"))
-    return events.annotate(hands=Sum("games__version"), late=Count("games", filter=out_of_time))
+    games = Game.objects.filter(event=OuterRef("pk")).values("event")
+    late = Round.objects.filter(stage__event=OuterRef("pk"), ends_at__lte=Given("now")).values("stage__event")
+    return Event.objects.filter(pk=Given("pk")).values_list(
+        "version",
+        "phone_seen_at",
+        Subquery(games.annotate(total=Sum("version")).values("total")),
+        Subquery(late.annotate(rounds=Count("pk")).values("rounds")),
+    )
 
 
 @Prepared

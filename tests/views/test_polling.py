@@ -5,7 +5,9 @@ import json
 import re
 
 import pytest
+from django.utils import timezone
 
+from games.models import Round
 from games.services.links import link_for
 from games.services.rounds import start_round
 from tests.factories import ORGANISER, loner, make_club, make_game, make_night, organiser_client, play
@@ -44,6 +46,15 @@ def test_a_poll_is_one_query_until_a_result_comes(kind, page, django_assert_num_
         assert organiser.get(poll).status_code == 204
     play(game, *[loner(0)] * 3)
     assert organiser.get(poll).status_code == 200
+
+
+def test_the_desk_hears_of_each_hand_and_of_a_clock_running_out():
+    game = scene("tournament")
+    organiser = organiser_client(game.club)
+    for change in (lambda: play(game, loner(0)), lambda: Round.objects.update(ends_at=timezone.now())):
+        poll = poll_of(organiser, "/events/{event}/desk/", game)
+        change()
+        assert organiser.get(poll).status_code == 200
 
 
 @pytest.mark.parametrize(("kind", "page"), BY_ID)
