@@ -62,7 +62,7 @@ class Form:
         return f"{self.route} {self.button} (from {self.page})"
 
 
-class _Page(HTMLParser):
+class Page(HTMLParser):
     def __init__(self, url, html):
         super().__init__()
         self.url, self.forms, self.controls, self.links = url, {}, [], []
@@ -113,10 +113,10 @@ def _filled(controls):
         if name == "csrfmiddlewaretoken" or kind == "file":
             continue
         if kind in ("radio", "checkbox"):
-            one = fields.setdefault(name, Field(name, kind, []))
-            one.choices.append(value or "on")
+            one, value = fields.setdefault(name, Field(name, kind, [])), control.get("value", "on")
+            one.choices.append(value)
             if "checked" in control:
-                one.values = [*one.values * (kind == "checkbox"), value or "on"]
+                one.values = [*one.values * (kind == "checkbox"), value]
             elif kind == "radio" and not one.values:
                 one.values = [value]
             elif name == "members" and len(one.choices) < 3 and len(one.values) < 2:
@@ -150,8 +150,9 @@ def _typed(control, kind, count, scores):
 @dataclass
 class Forms:
     posts: list = field(default_factory=list)
-    #: Each page that opened, with the names that any link or form puts in its route's query string.
+    #: (address, url, visit) for each page that opened.
     pages: list = field(default_factory=list)
+    #: By path, what the site's own links put in its query string.
     asked: dict = field(default_factory=dict)
 
     def to(self, url):
@@ -171,15 +172,14 @@ def gather_forms(site):
             if visit.status != 200:
                 continue
             found.pages.append((address, url, visit))
-            page = _Page(url, visit.text)
+            page = Page(url, visit.text)
             for link in map(urlsplit, page.links):
                 found.asked.setdefault(link.path, {}).update(parse_qsl(link.query, keep_blank_values=True))
             for action, fields in page.posts():
                 form = Form(action, fields, str(address), is_signed_in)
                 shape = frozenset(re.sub(r"\d+", "", one.name) for one in fields)
-                if (
-                    key := (re.sub(r"(?<=hands/)\d+", "", action), re.sub(r"\d+", "", form.button), shape)
-                ) not in seen:
+                key = (re.sub(r"(?<=hands/)\d+", "", action), re.sub(r"\d+", "", form.button), shape)
+                if key not in seen:
                     seen.add(key)
                     found.posts.append(form)
     return found

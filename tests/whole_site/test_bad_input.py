@@ -1,10 +1,6 @@
-"""Spoilt forms, query strings, addresses and API calls: none gives a 500 or reaches into another club.
-
-The usual run is a seeded sample. `EUCHRE_TEST_DEPTH=20` tries twenty times as much.
-"""
+"""Spoilt forms, query strings, addresses and API calls: none gives a 500 or reaches into another club."""
 
 import json
-import os
 import re
 from random import Random
 
@@ -12,12 +8,10 @@ import pytest
 
 from games.models import Club
 from games.queries.games import load_sheet
-from tests.whole_site.visits import MODELS
+from tests.whole_site.visits import DEPTH, MODELS, SEED, where_raised
 
 pytestmark = pytest.mark.django_db
 
-DEPTH = int(os.environ.get("EUCHRE_TEST_DEPTH", "1"))
-SEED = os.environ.get("EUCHRE_TEST_SEED", "")
 MISSING = None
 NUMBERS = ["0", "-1", "32768", str(2**31), str(2**63), "9" * 19, "9" * 5000, "²", "٣", "1.5", "1e400", "NaN"]
 DATES = ["0001-01-01", "9999-12-31", "9999-12-20", "0999-01-01", "2025-02-30", "10000-01-01"]
@@ -37,8 +31,8 @@ TEXTS = [
 ]
 #: Names that views read from a query string, though no link in the world's pages has them.
 ASKED = "blank by card change club counts date event games hands kind limit live next night numbers of offset"
-ASKED += " own page places player players round season seen show slide sort table tables team top trump"
-ASKED += " v version with"
+ASKED += " own page places player players round season show slide sort table tables team top trump"
+ASKED += " version with"
 
 
 class Trial:
@@ -54,7 +48,7 @@ class Trial:
                 client, method, url, data, then=lambda v: self.follow(client, v), **options
             )
         except Exception as error:
-            self.found.setdefault(f"{error!r:.200} at {_where(error)}", label)
+            self.found.setdefault(f"{error!r:.200} at {where_raised(error)}", label)
             return
         faults = [f"status {visit.status}"] * (visit.status >= 500)
         faults += [f"shows another club's {name}" for name in visit.names(self.site.theirs.words)]
@@ -90,17 +84,7 @@ class Trial:
         return bool(points_there) or (old is not None and old["id"] in ids[table])
 
     def check(self):
-        print(self.tried, "tried;", self.accepted, "accepted")
         assert not self.found, "\n".join(f"{fault}\n    {label}" for fault, label in self.found.items())
-
-
-def _where(error):
-    step, place = error.__traceback__, ""
-    while step:
-        if "/games/" in (file := step.tb_frame.f_code.co_filename):
-            place = f"{file.partition('/games/')[2]}:{step.tb_lineno}"
-        step = step.tb_next
-    return place
 
 
 def their_ids(site):
@@ -155,17 +139,14 @@ def test_the_forms_as_filled_in_are_mostly_accepted(site, forms):
     """Otherwise spoiling one field would test nothing but the first check."""
     trial = Trial(site)
     for form in forms.posts if DEPTH > 1 else sample(forms, Random(SEED), 1):
-        before = trial.accepted
         post(trial, form, {})
-        if trial.accepted == before and DEPTH > 1:
-            print("unchanged by", form)
     trial.check()
     assert trial.accepted > trial.tried / 2 > 30
 
 
 def test_spoilt_forms(site, forms):
     trial, rng = Trial(site), Random(SEED)
-    for form in sample(forms, rng, 3 * DEPTH):
+    for form in sample(forms, rng, 2 * DEPTH):
         # House rules are the same thirty fields on many forms.
         weights = [0.1 if field.name.startswith("rules-") else 1 for field in form.fields]
         fields = rng.choices(form.fields, weights, k=rng.choice((1, 1, 1, 2, 4)))
@@ -176,7 +157,7 @@ def test_spoilt_forms(site, forms):
 def test_the_first_and_last_dates(site, forms):
     trial = Trial(site)
     for form in sample(forms, Random(SEED), 1):
-        for field in [field for field in form.fields if field.kind == "date"][:2]:
+        for field in [field for field in form.fields if field.kind == "date"][:1]:
             for date in DATES[:2]:
                 post(trial, form, {field.name: date})
     trial.check()

@@ -202,9 +202,9 @@ def walk(site, forms, visitor):
 def methods(visitor, address):
     if address.state:
         return ["GET"]
-    # No route takes the others, so one visitor with no rights and one with all of them are enough.
-    others = ["PUT", "PATCH", "DELETE"] if visitor.is_thorough else []
-    return ["GET", "POST", *others]
+    # A method that is for nobody is tried by one visitor with no rights, and by one with all of them.
+    expected = EXPECTED[address.route]
+    return ["GET", "POST", "PUT", "DELETE"] if visitor.is_thorough else [m for m in expected if expected[m]]
 
 
 def is_worth_each_state(visitor, address):

@@ -2,6 +2,7 @@
 
 import copy
 import io
+import os
 import re
 import sys
 import zipfile
@@ -23,11 +24,13 @@ from tests.world import addresses, build_world
 
 MODELS = {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
 _WRITE = re.compile(r'(?:INSERT(?: OR IGNORE)? INTO|UPDATE|DELETE FROM) "(\w+)"')
-_FORM = "application/x-www-form-urlencoded"
-_ACCESS = {"games.access"}
+FORM = "application/x-www-form-urlencoded"
 #: A poll first reads a bare version, by its token or for a signed stamp, so that it costs one query.
-_POLLS = {"games.queries.versions", "link_stamp"}
+_POLLS = "games.queries.versions"
 CSRF_SECRET = "c" * 32
+#: The random tests take a small seeded sample. A depth of 20 tries twenty times as much.
+DEPTH = int(os.environ.get("EUCHRE_TEST_DEPTH", "1"))
+SEED = os.environ.get("EUCHRE_TEST_SEED", "")
 
 
 def rows_of(table):
@@ -99,14 +102,14 @@ class Site:
         headers = (headers or {}) | ({"X-CSRFToken": CSRF_SECRET} if csrf else {})
 
         if method == "POST" and not options:
-            data, options = urlencode(data or {}, doseq=True), {"content_type": _FORM}
+            data, options = urlencode(data or {}, doseq=True), {"content_type": FORM}
 
         def watch(execute, sql, *rest):
             if write := _WRITE.match(sql):
                 written.add(write[1])
             if '"games_' in sql and not queries and not _is_within(_POLLS):
                 queries.append(sql)
-                visit.unguarded = "" if _is_within(_ACCESS) else sql
+                visit.unguarded = "" if _is_within("games.access") else sql
             return execute(sql, *rest)
 
         with self.undone(client):
@@ -132,10 +135,18 @@ class Site:
         return visit
 
 
-def _is_within(names):
-    """Whether one of these modules or functions is among the callers."""
+def where_raised(error):
+    step, place = error.__traceback__, ""
+    while step:
+        if "/games/" in (file := step.tb_frame.f_code.co_filename):
+            place = f"{file.partition('/games/')[2]}:{step.tb_lineno}"
+        step = step.tb_next
+    return place
+
+
+def _is_within(module):
     frame = sys._getframe()
-    while frame and not names & {frame.f_globals.get("__name__"), frame.f_code.co_name}:
+    while frame and frame.f_globals.get("__name__") != module:
         frame = frame.f_back
     return frame is not None
 
