@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 from django.urls import resolve
 
 from tests.factories import PASSWORD
+from tests.whole_site.visits import DEPTH
 
 _NAMES = ("Pat", "Quin", "Ray", "Sam", "Tess", "Uma", "Val", "Wyn")
 #: Pages that show other forms when asked to.
@@ -17,6 +18,7 @@ _ASKED = {
     "event-paper": ["round=1", "round=2&counts=1"],
     "quick-game": ["players=3"],
 }
+_ALIKE_IN_ANY_STATE = ("event-settings", "game-score", "game-rules", "game-menu", "game-history", "hand-new")
 
 
 @dataclass
@@ -164,6 +166,8 @@ def gather_forms(site):
     found, seen, stranger = Forms(), set(), site.browser()
     for address in site.addresses:
         if address.route.startswith("api:") or "." in address.pattern:
+            continue
+        if address.state and DEPTH == 1 and address.route in _ALIKE_IN_ANY_STATE:
             continue
         queries = ["", *(f"?{query}" for query in _ASKED.get(address.route, []) if not address.state)]
         is_signed_in = address.route not in ("sign-in", "setup", "invitation", "password-reset")

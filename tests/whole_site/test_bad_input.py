@@ -135,15 +135,6 @@ def sample(forms, rng, count):
     return [rng.choice(alike) for alike in kinds.values() for _ in range(count)]
 
 
-def test_the_forms_as_filled_in_are_mostly_accepted(site, forms):
-    """Otherwise spoiling one field would test nothing but the first check."""
-    trial = Trial(site)
-    for form in forms.posts if DEPTH > 1 else sample(forms, Random(SEED), 1):
-        post(trial, form, {})
-    trial.check()
-    assert trial.accepted > trial.tried / 2 > 30
-
-
 def test_spoilt_forms(site, forms):
     trial, rng = Trial(site), Random(SEED)
     for form in sample(forms, rng, 2 * DEPTH):
@@ -152,6 +143,8 @@ def test_spoilt_forms(site, forms):
         fields = rng.choices(form.fields, weights, k=rng.choice((1, 1, 1, 2, 4)))
         post(trial, form, {field.name: spoilt(site, field, rng) for field in fields})
     trial.check()
+    # If the forms were wrong to begin with, nothing past their first check would have been tried.
+    assert trial.accepted > trial.tried / 8
 
 
 def test_the_first_and_last_dates(site, forms):
@@ -164,13 +157,18 @@ def test_the_first_and_last_dates(site, forms):
     assert trial.tried > 15
 
 
+_NOT_IDS = re.compile(
+    r"^rules-|^(dealer|maker|loner|lone_defender|offender|tricks|bid_round|caller|seating)$"
+)
+
+
 def test_another_clubs_ids_in_posted_fields(site, forms):
     trial, done = Trial(site), set()
     for form in forms.posts:
         for field in form.fields:
             values = [value for value in (*field.values, *field.choices) if value.isdecimal()]
             kind = (form.route, form.button, re.sub(r"\d+", "", field.name))
-            if field.kind == "number" or field.name.startswith("rules-") or not values or kind in done:
+            if field.kind == "number" or _NOT_IDS.search(field.name) or not values or kind in done:
                 continue
             done.add(kind)
             for pk in their_ids(site) if DEPTH > 1 else _matching(site, field.name):

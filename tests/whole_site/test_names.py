@@ -53,8 +53,10 @@ def test_an_anonymous_players_name_is_nowhere(site, forms):
         "link",
     )
     assert tables_holding(name) >= {f"games_{kind}" for kind in kinds}
-    # Read once beforehand, so that anything which keeps a page has the name in it.
-    assert len(list(pages_showing(site, forms, name))) > 40
+    # These are kept between requests, so have them kept with the name in.
+    for address in site.addresses:
+        if address.route in ("club-stats", "player", "board", "season") and not address.state:
+            assert name in site.organiser.get(address.url).text
     make_anonymous(player=player, actor=ORGANISER)
     assert tables_holding(name) == set()
     assert list(pages_showing(site, forms, name)) == []
