@@ -82,10 +82,10 @@ def _hands() -> Rows:
 
 @Prepared
 def _club() -> Rows:
-    clubs = Club.objects.filter(pk=Given("pk")).annotate(
-        count=Count("events"), newest=Max("events"), versions=Sum("events__version")
-    )
-    return clubs.values_list("standings_options", "count", "newest", "versions")
+    options = Club.objects.filter(pk=Given("pk")).values("standings_options")
+    events = Event.objects.filter(club=Given("pk")).values("club")
+    totals = events.annotate(count=Count("pk"), newest=Max("pk"), versions=Sum("version"))
+    return totals.values_list("count", "newest", "versions", Subquery(options))
 
 
 @Prepared
