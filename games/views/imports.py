@@ -16,7 +16,8 @@ from games.forms.house_rules import RulesForm
 from games.models import Club, Upload
 from games.rules import UnplayableRules, words
 from games.services.base import Refused
-from games.services.importing.plan import Plan, plan_import
+from games.services.importing.additions import Plan
+from games.services.importing.plan import plan_import
 from games.services.importing.save import STEP, outcome, save_import
 from games.services.importing.uploads import change_upload, discard_upload, read_upload
 from games.sheets.dates import AmbiguousDate

@@ -14,8 +14,9 @@ from games.models import Actor, Club
 from games.rules import PRESETS, Rules, UnplayableRules, limits
 from games.rules.english import counted, long_date
 from games.services.clubs import checked_name, create_club, lock_clubs
+from games.services.importing.additions import Plan
 from games.services.importing.people import teams_by_name
-from games.services.importing.plan import Plan, plan_import
+from games.services.importing.plan import plan_import
 from games.services.importing.save import STEP, outcome, save_import
 from games.sheets.dates import AmbiguousDate, readings
 from games.sheets.reading import read_scores

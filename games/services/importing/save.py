@@ -15,8 +15,9 @@ from games.services.base import Refused, bump_event, log
 from games.services.clubs import changing_club
 from games.services.events import create_event
 from games.services.games import draft_game, save_games
+from games.services.importing.additions import Night, Plan
 from games.services.importing.people import People
-from games.services.importing.plan import Night, Plan, plan_import
+from games.services.importing.plan import plan_import
 from games.services.seasons import create_season
 from games.sheets.records import GameRecord, Reading
 
