@@ -1,8 +1,10 @@
+from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from games import seating
 from tests.factories import make_club
 
 settings.register_profile(
@@ -43,3 +45,9 @@ def pytest_runtest_makereport(item):
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_make_collect_report(collector):
     return _refuse_skip((yield), collector.config)
+
+
+@pytest.fixture
+def quick_seating(monkeypatch):
+    """A short search, for tests of what is done with a chart rather than of how good it is."""
+    monkeypatch.setattr(seating, "plan_rotation", partial(seating.plan_rotation, effort=0.03))

@@ -19,7 +19,7 @@ from games.services.table import move_seats
 from tests.factories import ORGANISER, loner, make_club, make_players, phone, play
 from tests.tournaments import make_tournament, numbered, play_rounds, score, start_next
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("quick_seating")]
 AGREES = Actor(consents=True)
 
 

@@ -30,7 +30,7 @@ from tests.tournaments import (
     start_next,
 )
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("quick_seating")]
 
 
 def planned(event):

@@ -14,7 +14,7 @@ from games.services.rounds import close_round, ring_bell, set_clock, start_round
 from tests.factories import ORGANISER, loner, made, phone, play
 from tests.tournaments import arrive, charts, make_tournament, play_rounds, score, start_next
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("quick_seating")]
 
 
 @pytest.mark.django_db(transaction=True)

@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from games import seating
 from games.models import Seat
 from games.queries.desk import Desk
 from games.queries.games import load_sheets
@@ -21,7 +20,7 @@ from games.services.planning import fresh, plan_again
 from tests.factories import ORGANISER, make_players
 from tests.tournaments import make_teams, make_tournament, print_cards, score, start_next, unfinished
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("quick_seating")]
 
 
 def set_up(format, rng):
@@ -71,8 +70,7 @@ def start_and_check(event):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("format", ["rotating", "move-up", "round-robin", "swiss", "knockout"])
-def test_any_night_reaches_its_end(format, seed, monkeypatch):
-    monkeypatch.setattr(seating, "plan_rotation", partial(seating.plan_rotation, effort=0.03))
+def test_any_night_reaches_its_end(format, seed):
     rng = Random(f"{format} {seed}")
     event, knockout = set_up(format, rng)
     for _ in range(150):
