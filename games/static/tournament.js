@@ -21,9 +21,10 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("keydown", (event) => {
   const box = event.key === "Enter" && event.target.matches("input") && event.target.closest("[data-filters]");
   const found = box && event.target.value.trim() ? matching(box) : [];
-  if (!found.length) return;
+  const typed = found.length ? plain(event.target.value.trim()) : "";
+  // A walk-in called Al is not Cal.
+  if (!found.some((row) => ` ${nameIn(row)}`.includes(` ${typed.split(/\s/)[0]}`))) return;
   event.preventDefault();
-  const typed = plain(event.target.value.trim());
   const meant = found.length > 1 ? found.filter((row) => nameIn(row) === typed) : found;
   if (meant.length === 1) meant[0].querySelector("[name=arrive]")?.click();
 });

@@ -44,6 +44,8 @@ def check_in(request: HttpRequest, pk: int) -> HttpResponse:
     if tap := next((name for name in _TAPS if name in request.POST), None):
         return _tap(request, tournament, tap)
     form = (WalkInTeamForm if has_teams else WalkInForm)(posted(request))
+    if "another" in request.GET:
+        form.fields["first" if has_teams else "name"].widget.attrs["autofocus"] = True
     if form.is_valid():
         with refusals(form):
             actor = access.actor(request)
@@ -51,7 +53,7 @@ def check_in(request: HttpRequest, pk: int) -> HttpResponse:
             fill_in = form.cleaned_data.get("fill_in", False)
             [entrant] = services.check_in(event=event, actor=actor, who=[who], fill_in=fill_in)
             messages.success(request, f"{entrant} is checked in, as number {entrant.number}.")
-            return redirect("check-in", pk)
+            return redirect(f"{request.path}?another")
     roster = Roster(event.club).players() if has_teams else ()
     context = _state(tournament) | {"form": form, "rows": check_in_list(tournament), "roster": roster}
     return render(request, "tournaments/check_in.html", context)

@@ -61,7 +61,7 @@ def swap(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     if plan is None:
         messages.error(request, "That round has no seating to change.")
         return redirect("event-rounds", pk)
-    names = {number: f"{entrant} (no seat)" for number, entrant in tournament.present.items()}
+    names = {number: f"{entrant} (sits out)" for number, entrant in tournament.present.items()}
     for table in plan.tables:
         names |= {p.number: f"{p.team_name or p} (table {table.number})" for p in table.seats if p.number}
     form = SwapForm(posted(request), names=names, initial={"version": swaps.seating_version(event)})

@@ -97,3 +97,15 @@ def test_the_bracket_is_drawn(new_page):
     page.goto(f"/events/{event.pk}/rounds/")
     expect(page.get_by_role("region", name="Losers' side")).to_contain_text("Loser of match")
     looks_right(page, "bracket")
+
+
+def test_walk_ins_are_typed_one_after_another_and_al_is_not_cal(new_page):
+    event = make_tournament(0)
+    make_players(event.club, ["Cal"])
+    page = new_page(client=organiser_client(event.club))
+    page.goto(f"/events/{event.pk}/check-in/")
+    page.get_by_label("Find a name").focus()
+    for number, name in enumerate(("Al", "Bea"), 1):
+        expect(page.get_by_label("Find a name")).to_be_focused()
+        page.keyboard.type(f"{name}\n")
+        expect(page.get_by_text(f"{name} is checked in, as number {number}.")).to_be_visible()

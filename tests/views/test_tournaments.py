@@ -24,13 +24,15 @@ from tests.factories import (
 )
 from tests.tournaments import arrive, make_tournament, numbered, play_rounds, print_cards, score, start_next
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("quick_seating")]
 HTMX = {"headers": {"HX-Request": "true"}}
 SET_UP = {"name": "Friday", "date": "2026-03-06", "format": "rotating", "expected": 13, "rounds": 8}
 
 
 def page(event, name="desk", *args, **data):
-    client, url = organiser_client(event.club), reverse(name, args=[event.pk, *args])
+    if not hasattr(event, "client"):
+        event.client = organiser_client(event.club)
+    client, url = event.client, reverse(name, args=[event.pk, *args])
     return client.post(url, data, follow=True) if data else client.get(url)
 
 
@@ -281,3 +283,9 @@ def test_a_dispute_that_the_organiser_settles_needs_no_confirming():
     )
     assert "Round 1 is finished" in page(event).text
     assert "Unconfirmed" not in page(event).text
+
+
+def test_the_form_stays_ready_for_the_next_new_team():
+    text = page(make_tournament(2, "swiss"), "check-in", first="Ada", second="Ben").text
+    assert '<details class="panel" open>' in text
+    assert "autofocus" in text
