@@ -7,9 +7,10 @@ from random import Random
 from django.contrib.auth import authenticate
 from django.test import Client, RequestFactory
 
-from games.models import Game, Link, Season, Seat, Team
+from games.models import Club, Game, KeptApart, Link, Season, Seat, Team
 from games.services.corrections import undo
 from games.services.hands import record_hand
+from games.services.playoffs import seed_playoffs
 from games.services.simulation import simulate_season
 from tests.factories import (
     ORGANISER,
@@ -25,6 +26,7 @@ from tests.factories import (
     play,
 )
 from tests.tournaments import make_tournament, play_rounds
+from tests.world import build_world
 
 NAMES = ("Alder", "Birch", "Cedar", "Zoë", "O'Neil, Jr.", "李明", "=1+1", "Willow", "Yew")
 
@@ -33,9 +35,10 @@ def fill():
     club, rng = make_club("Kept Club (made up)", is_public=True), Random(1)
     players = make_players(club, NAMES)
     Team.objects.create(club=club, name="Alder & Birch").members.set(players[:2])
+    season = Season.objects.create(club=club, name="Made-up season")
     simulate_season(
         club=club,
-        season=Season.objects.create(club=club, name="Made-up season"),
+        season=season,
         skills={player: rng.gauss(0, 1) for player in players},
         rng=rng,
         last_night=datetime.date(2026, 2, 25),
@@ -47,10 +50,18 @@ def fill():
     sheet = play(game, made(0), march(1), euchred(2), actor=phone(game))
     undo(game=game, actor=ORGANISER, key="an undo's key", hand_key=sheet.last_key)
     record_hand(game=game, actor=phone(game, "another"), hand=made(3), key="a held hand's key", number=1)
-    play_rounds(make_tournament(players, club=club), 2)
+    tournament = make_tournament(players, club=club)
+    one, other = tournament.entrants.order_by("pk")[:2]
+    KeptApart.objects.create(event=tournament, one=one, other=other)
+    play_rounds(tournament, 2)
+    seeds = [player.pk for player in players[:4]]
+    seed_playoffs(season=season, actor=ORGANISER, name="Playoffs", date=tournament.date, seeds=seeds)
     play_rounds(make_tournament(4, "knockout", club=club))
     quick = make_game()
     play(quick, march(0), actor=phone(quick))
+    # Two more clubs, which between them use every other table.
+    build_world()
+    Club.objects.update(is_public=True)
 
 
 def describe():
