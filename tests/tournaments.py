@@ -10,8 +10,9 @@ from games.services.check_in import check_in
 from games.services.corrections import set_final_score
 from games.services.hands import new_key
 from games.services.planning import fresh, plan_seating
+from games.services.printing import mark_cards_printed
 from games.services.rounds import start_round
-from games.services.tournaments import create_tournament, mark_cards_printed
+from games.services.tournaments import create_tournament
 from tests.factories import ORGANISER, make_club, make_players
 
 

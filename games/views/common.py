@@ -25,6 +25,11 @@ def whole_number(text: str) -> int | None:
     return int(text) if access.is_id(text) else None
 
 
+def number_in(text: str) -> int | None:
+    """The number of a round, a table or a card, which any column can hold."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 5 else None
+
+
 def is_htmx(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
 

@@ -17,7 +17,7 @@ from games.queries.desk import Desk
 from games.queries.planning import next_movers
 from games.queries.tournament import load_tournament
 from games.queries.versions import hands_version
-from games.services import knockout, matches, planning, rounds, tournaments
+from games.services import knockout, matches, planning, printing, rounds
 from games.views.common import form_page, refusals
 from games.views.hall import tournament_event
 from games.views.polling import stamp_of, unchanged
@@ -36,8 +36,8 @@ _ON_A_ROUND: dict[str, Callable[..., object]] = {
 _ON_THE_EVENT: dict[str, Callable[..., object]] = {
     "next-games": matches.start_next_games,
     "cancel-knockout": knockout.cancel_knockout,
-    "release-cards": tournaments.release_cards,
-    "cards-corrected": tournaments.mark_cards_printed,
+    "release-cards": printing.release_cards,
+    "cards-corrected": printing.mark_cards_printed,
 }
 
 

@@ -10,7 +10,7 @@ from games import access
 from games.models import Event
 from games.queries.addresses import is_this_machine, wifi_addresses
 from games.queries.hall import Hall
-from games.services.tournaments import note_phone
+from games.services.printing import note_phone
 
 
 def tournament_event(request: HttpRequest, pk: int, *, change: bool = False) -> Event:

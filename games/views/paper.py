@@ -21,13 +21,9 @@ from games.rules import Ending, limits, words
 from games.services.base import Refused
 from games.services.paper import result_mark, type_score, typed_result
 from games.services.rounds import begin_rounds, start_round
-from games.views.common import form_page, refusals
+from games.views.common import form_page, number_in, refusals
 from games.views.hall import tournament_event
 from games.views.paper_rows import Box, Group, Row, answer, shown, wants_one_row
-
-
-def number_in(text: str) -> int | None:
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 5 else None
 
 
 def flagged_games(event: Event) -> list[Game]:

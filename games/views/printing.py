@@ -25,10 +25,9 @@ from games.rules import limits
 from games.services import codes
 from games.services.base import Refused
 from games.services.planning import plan_seating
-from games.services.tournaments import mark_cards_printed, mark_codes_printed
-from games.views.common import form_page, posted, refusals
+from games.services.printing import mark_cards_printed, mark_codes_printed
+from games.views.common import form_page, number_in, posted, refusals
 from games.views.hall import tournament_event
-from games.views.paper import number_in
 
 T = TypeVar("T")
 #: A game to 10 takes 19 hands at most.

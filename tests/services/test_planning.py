@@ -15,9 +15,10 @@ from games.services import planning
 from games.services.base import Refused
 from games.services.check_in import check_in, leave, set_wishes
 from games.services.planning import add_round, drop_round, fresh, plan_again, plan_seating
+from games.services.printing import mark_cards_printed, release_cards
 from games.services.rounds import begin_rounds
 from games.services.swaps import seating_version, swap_seats
-from games.services.tournaments import change_set_up, mark_cards_printed, release_cards
+from games.services.tournaments import change_set_up
 from tests.factories import ORGANISER, made, make_club, make_players, play
 from tests.tournaments import (
     arrive,

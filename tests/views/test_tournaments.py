@@ -11,7 +11,7 @@ from games.models import Event, Round, StageOptions
 from games.queries.set_up import describe
 from games.rules import Hand, preset
 from games.services.planning import fresh
-from games.services.tournaments import mark_codes_printed, note_phone
+from games.services.printing import mark_codes_printed, note_phone
 from tests.factories import (
     ORGANISER,
     made,
