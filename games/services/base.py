@@ -1,5 +1,6 @@
 """What every service shares: refusals, the event lock, and the log."""
 
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -27,6 +28,11 @@ class LinkRevoked(Refused):
 @Prepared
 def _valid_link() -> QuerySet[Link, tuple[int]]:
     return Link.objects.valid(Given("now")).filter(pk=Given("pk")).values_list("pk")
+
+
+def uid_for(key: uuid.UUID, *content: object) -> uuid.UUID:
+    """A row's uid from its form's key. A form sent twice gives one; changed and sent again, another."""
+    return uuid.uuid5(key, repr(content))
 
 
 def recheck_link(actor: Actor) -> None:

@@ -12,7 +12,7 @@ from games.queries.games import load_sheets
 from games.queries.nights import WITHDRAWN
 from games.rules import Rules, limits
 from games.services import links
-from games.services.base import Refused, changing_event, log
+from games.services.base import Refused, changing_event, log, uid_for
 from games.services.clubs import changing_club
 from games.services.events import create_event
 from games.services.games import create_game
@@ -27,11 +27,6 @@ NIGHT_NAME = "Card night"
 _STILL_PLAYING = datetime.timedelta(hours=2)
 
 
-def _once(key: uuid.UUID, *content: object) -> uuid.UUID:
-    """A row's uid from its form's key. A form sent twice gives one; changed and sent again, another."""
-    return uuid.uuid5(key, repr(content))
-
-
 def open_night(
     *,
     club: Club,
@@ -42,7 +37,7 @@ def open_night(
     season: Season | None,
     rules: Rules,
 ) -> Event:
-    uid = _once(key, name, date, season and season.pk, rules)
+    uid = uid_for(key, name, date, season and season.pk, rules)
     with changing_club(club, actor) as club:
         return club.events.filter(uid=uid).first() or create_event(
             club=club, actor=actor, name=name, date=date, season=season, rules=rules, uid=uid
@@ -115,7 +110,7 @@ def enter_final_score(
     date: datetime.date,
 ) -> Game:
     """A whole game from its final score, checked under `rules`."""
-    uid = _once(key, event.pk, [player.pk for player in players], hand, date)
+    uid = uid_for(key, event.pk, [player.pk for player in players], hand, date)
     with changing_event(event, actor) as event:
         if repeat := event.games.filter(uid=uid).first():
             return repeat

@@ -1,6 +1,7 @@
 """Setting a tournament up, and the lock under which one is run."""
 
 import datetime
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -10,7 +11,7 @@ from games import seating
 from games.models import Actor, Club, Event, Round, Season, Stage, StageOptions
 from games.queries.tournament import Tournament, load_tournament
 from games.rules import Rules, limits
-from games.services.base import Refused, changing_event, log
+from games.services.base import Refused, changing_event, log, uid_for
 from games.services.clubs import changing_club
 from games.services.events import create_event
 
@@ -63,10 +64,13 @@ def create_tournament(
     options: StageOptions,
     rules: Rules | None = None,
     season: Season | None = None,
+    key: uuid.UUID | None = None,
     **fields: Any,
 ) -> Event:
-    """`fields` are the event's own, such as confirm_results. A `uid` sent twice makes one event."""
+    """`fields` are the event's own, such as confirm_results. A form's `key` sent twice makes one event."""
     _check_options(format, options)
+    if key:
+        fields["uid"] = uid_for(key, name, date, season and season.pk, format, options, rules, fields)
     with changing_club(club, actor):
         if "uid" in fields and (repeat := club.events.filter(uid=fields["uid"]).first()):
             return repeat

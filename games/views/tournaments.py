@@ -66,7 +66,7 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
             event = tournaments.create_tournament(
                 club=club,
                 actor=access.actor(request),
-                uid=form.cleaned_data["key"],
+                key=form.cleaned_data["key"],
                 season=form.chosen_season,
                 format=format_form.cleaned_data["format"],
                 options=format_form.options,

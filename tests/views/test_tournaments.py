@@ -67,6 +67,8 @@ def test_setting_up_summarises_without_saving_and_a_repeat_makes_one_event():
     data = SET_UP | {"key": uuid.uuid4(), "pools": "junk"}
     answers = [client.post(url, data).url for _ in range(2)]
     assert answers == [reverse("desk", args=[Event.objects.get().pk])] * 2
+    client.post(url, data | {"name": "Changed after going back"})
+    assert Event.objects.count() == 2
 
 
 def test_three_players_are_offered_a_three_handed_game():
