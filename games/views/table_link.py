@@ -34,6 +34,8 @@ def table(request: HttpRequest, token: str) -> HttpResponse:
             return unchanged()
     link = access.link(token, Link.Scope.TABLE)
     assert link.event
+    if "game" in request.GET and request.GET["game"] == _mark(current_game(link.event, link.table or 0)):
+        return unchanged()
     tell_the_desk(request, link.event)
     try:
         context = {} if link.event.closed_at else _choices(request, link)
@@ -43,6 +45,14 @@ def table(request: HttpRequest, token: str) -> HttpResponse:
         return HttpResponseClientRedirect(address) if is_poll else redirect(address)
     context |= {"event": link.event, "table": link.table}
     return render(request, "hall/table.html#live" if is_poll else "hall/table.html", context)
+
+
+def _mark(game: Game | None) -> str | None:
+    """Names a finished game's state, so that its waiting phones aren't redrawn for each other table's result.
+
+    A match has none, since its next game starts when the table's code is opened.
+    """
+    return f"{game.pk}.{game.version}" if game and game.finished and not game.match_id else None
 
 
 def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
@@ -72,7 +82,7 @@ def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
 
     now = offer(game)
     if game.finished:
-        return {"go": now["address"]} if now["to_confirm"] else {"last": with_sides(now)}
+        return {"go": now["address"]} if now["to_confirm"] else {"last": with_sides(now), "mark": _mark(game)}
     if event.confirm_results and not game.entries:
         # The next round may start before the other side has got its phone out.
         earlier = Game.objects.filter(~Q(ending=""), event=event, table=number, round__closed_at=None)

@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 from django.test import Client
 
@@ -109,3 +112,21 @@ def test_only_another_device_tells_the_desk_that_phones_connect():
     Client(HTTP_HOST="euchre.test").get(address)
     event.refresh_from_db()
     assert event.phone_seen_at
+
+
+def test_a_waiting_table_hears_of_its_own_changes_and_not_of_other_tables_results(client):
+    event = make_tournament()
+    ours, theirs = start_next(event)
+    score(ours)
+
+    def poll_of(page):
+        return html.unescape(re.search(r'hx-get="([^"]+)"', page.text)[1])
+
+    poll = poll_of(client.get(code(event)))
+    score(theirs)
+    assert client.get(poll).status_code == 204
+    score(ours, (10, 7))
+    corrected = client.get(poll)
+    assert ">7<" in corrected.text
+    following = start_next(event)[0]
+    assert game_behind(client.get(poll_of(corrected))["HX-Redirect"]) == following
