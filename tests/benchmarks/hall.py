@@ -31,16 +31,24 @@ class Hall:
         self.port, self.seconds, self.began = port, seconds, None
         #: By the kind of device.
         self.times = defaultdict(list)
+        #: The times of requests made while every table was well into its game.
+        self.mid_round, self.round_began = [], 0
         self.errors, self.saved, self.games_over, self.rounds = [], [], [], 1
+
+    def is_mid_round(self):
+        none_over = len(self.games_over) == TABLES * (self.rounds - 1)
+        return none_over and time.monotonic() - self.round_began > 2 * HAND
 
     def browser(self, kind, cookies=()):
         hall = self
 
         class Timed(Browser):
             def _exchange(self, *request):
+                is_mid_round = hall.is_mid_round()
                 reply = super()._exchange(*request)
                 if hall.began:
                     hall.times[kind].append(reply.seconds)
+                    hall.mid_round += [reply.seconds] * is_mid_round
                 return reply
 
         return Timed(self.port, cookies)
@@ -128,6 +136,7 @@ class Desk(Follower):
         super().beat(number)
         if len(self.hall.games_over) == TABLES * self.hall.rounds:
             self.browser.post(self.path, {"action": "start", "number": self.hall.rounds + 1})
+            self.hall.round_began = time.monotonic()
             self.hall.rounds += 1
             self.poll = self.browser.get(self.path).attribute("hx-get")
 
@@ -188,6 +197,10 @@ def hall_rows(run):
     lost = len(stored ^ set(room.saved))
     for error in room.errors[:5]:
         say(error)
+    mid_round = quantiles(room.mid_round, n=20)[-1]
+    say(
+        f"mid-round: {len(room.mid_round)} requests, p95 {mid_round * 1000:.1f} ms, {mid_round / healthz:.0f}x"
+    )
     for kind, its in room.times.items():
         say(f"{kind}: {len(its)} requests, median {median(its) * 1000:.1f} ms, slowest {max(its) * 1000:.0f}")
     times = [seconds for its in room.times.values() for seconds in its]
