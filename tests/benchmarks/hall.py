@@ -198,9 +198,7 @@ def hall_rows(run):
     for error in room.errors[:5]:
         say(error)
     mid_round = quantiles(room.mid_round, n=20)[-1]
-    say(
-        f"mid-round: {len(room.mid_round)} requests, p95 {mid_round * 1000:.1f} ms, {mid_round / healthz:.0f}x"
-    )
+    say(f"mid-round: {len(room.mid_round)} requests, p95 {mid_round:.3f} s, {mid_round / healthz:.0f}x")
     for kind, its in room.times.items():
         say(f"{kind}: {len(its)} requests, median {median(its) * 1000:.1f} ms, slowest {max(its) * 1000:.0f}")
     times = [seconds for its in room.times.values() for seconds in its]
