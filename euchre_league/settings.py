@@ -47,7 +47,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
-    "games.views.guard.Guard",
+    "games.features.common.views.guard.Guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -96,7 +96,7 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
-AXES_LOCKOUT_CALLABLE = "games.views.accounts.locked_out"
+AXES_LOCKOUT_CALLABLE = "games.features.clubs.views.accounts.locked_out"
 LOGIN_URL = "/sign-in/"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 
@@ -111,7 +111,7 @@ else:
     # Browsers ignore it over plain http, and say so in the console on every page.
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-CSRF_FAILURE_VIEW = "games.views.errors.stale_form"
+CSRF_FAILURE_VIEW = "games.features.common.views.errors.stale_form"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.FORM_FIELDS
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.FORM_BYTES
 
@@ -128,7 +128,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 STATIC_URL = "/static/"
-# `serve` swaps this for hashed, compressed copies: see `games.management.assets`.
+# `serve` swaps this for hashed, compressed copies: see `games.features.hosting.server.assets`.
 WHITENOISE_USE_FINDERS = True
 
 LOGGING = {

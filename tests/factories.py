@@ -5,11 +5,11 @@ import datetime
 from django.contrib.auth.models import User
 from django.test import Client
 
+from games.features.common.services.links import link_for
+from games.features.scoring.services.games import create_game
+from games.features.scoring.services.hands import new_key, record_hand
 from games.models import Actor, Club, Event, Link, Player, Stage
 from games.rules import Hand, preset
-from games.services.games import create_game
-from games.services.hands import new_key, record_hand
-from games.services.links import link_for
 
 ORGANISER = Actor()
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")

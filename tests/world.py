@@ -15,21 +15,24 @@ from django.contrib.auth.models import User
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
+from games.features.clubs.services import accounts, casual, sharing
+from games.features.common.services.links import link_for, one_time_link
+from games.features.common.services.roster import create_team
+from games.features.files.services import api_tokens
+from games.features.files.services.importing.uploads import keep_upload
+from games.features.leagues.queries.fixtures import fixtures_of, load_state, usual_pairs
+from games.features.leagues.services import fixture_games, seasons
+from games.features.leagues.services.fixtures import enter_teams, move_fixture, plan_fixtures
+from games.features.leagues.services.rulings import make_season_ruling
+from games.features.scoring.services.corrections import remove_hand
+from games.features.scoring.services.evenings import start_quick_game
+from games.features.scoring.services.hands import new_key, record_hand
+from games.features.standings.services import make_ruling
+from games.features.tournaments.queries.cards import CardLine
+from games.features.tournaments.services.codes import event_link, make_table_links
+from games.features.tournaments.services.paper import type_card_line
 from games.models import Actor, Link, Season
-from games.queries.cards import CardLine
-from games.queries.fixtures import fixtures_of, load_state, usual_pairs
 from games.rules import Hand, preset
-from games.services import accounts, api_tokens, casual, fixture_games, seasons, sharing
-from games.services.codes import event_link, make_table_links
-from games.services.corrections import remove_hand
-from games.services.evenings import start_quick_game
-from games.services.fixtures import enter_teams, move_fixture, plan_fixtures
-from games.services.hands import new_key, record_hand
-from games.services.importing.uploads import keep_upload
-from games.services.links import link_for, one_time_link
-from games.services.paper import type_card_line
-from games.services.roster import create_team
-from games.services.standings import make_ruling, make_season_ruling
 from games.standings.season import Scoring
 from tests.factories import (
     ORGANISER,
@@ -44,8 +47,8 @@ from tests.factories import (
     march,
     play,
 )
-from tests.leagues import type_scores
-from tests.tournaments import make_tournament, play_rounds, score, start_next
+from tests.leagues.making import type_scores
+from tests.tournaments.making import make_tournament, play_rounds, score, start_next
 
 Scope = Link.Scope
 _TREES = "Alder Birch Cedar Damson Elmwood Ginkgo Hazel Juniper Larch Maple Olive Poplar Quince Rowan"

@@ -8,9 +8,9 @@ from django.core.management.base import BaseCommand, CommandError, handle_defaul
 from django.db import Error as DatabaseFailure
 from django.db import connections
 
+from games.features.common.services.base import Refused
+from games.features.hosting.services.upgrades import make_ready
 from games.rules import IllegalHand
-from games.services.base import Refused
-from games.services.upgrades import make_ready
 
 
 class SiteCommand(BaseCommand):

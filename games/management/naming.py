@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from django.core.management.base import CommandError
 
+from games.features.common.queries.roster import name_key
 from games.models import Club, Event, Season
-from games.queries.roster import name_key
 from games.rules.english import listed
 
 Thing = TypeVar("Thing", Club, Season, Event)

@@ -34,7 +34,7 @@ class Club(HasRules):
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="clubs")
     created_at = models.DateTimeField(auto_now_add=True)
 
-    #: Set by `games.access`: whether the visitor organises this club, and whether they may read all
+    #: Set by `access`: whether the visitor organises this club, and whether they may read all
     #: of it, rather than the one event that their link opens.
     is_organiser: bool = False
     is_readable: bool = False

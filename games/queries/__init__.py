@@ -1,1 +1,1 @@
-"""Reads: database rows turned into the pure packages' values."""
+"""Holds `standings`, which is part of the Python interface."""

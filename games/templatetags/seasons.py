@@ -8,8 +8,8 @@ from django import template
 from django.urls import reverse
 from django.utils.safestring import mark_safe
 
+from games.features.leagues.queries.seasons import SeasonTable
 from games.models import Season
-from games.queries.seasons import SeasonTable
 from games.rules.english import short_date
 from games.standings import CRITERIA
 from games.standings.cells import BARE_NIGHTS
@@ -19,7 +19,7 @@ from games.standings.season import Line
 register = template.Library()
 
 
-@register.inclusion_tag("seasons/rows.html")
+@register.inclusion_tag("leagues/seasons/rows.html")
 def season_rows(
     table: SeasonTable,
     season: Season,

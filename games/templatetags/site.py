@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from games.queries.addresses import site_address
+from games.features.common.queries.addresses import site_address
 from games.rules import words
 
 register = template.Library()

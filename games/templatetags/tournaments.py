@@ -7,9 +7,9 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from games.features.tournaments.queries.desk import game_status
+from games.features.tournaments.queries.plan import TablePlan
 from games.models import Event, Game
-from games.queries.desk import game_status
-from games.queries.plan import TablePlan
 
 register = template.Library()
 

@@ -10,19 +10,19 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 
 from games import rules
+from games.features.clubs.services.clubs import create_club
+from games.features.clubs.services.events import close_event, create_event
+from games.features.common.services.links import link_for
+from games.features.common.services.roster import add_players
+from games.features.hosting.services import simulation
+from games.features.leagues.services.seasons import create_season
+from games.features.scoring.queries.games import load_sheets
+from games.features.scoring.services.games import settle
+from games.features.scoring.services.hands import new_key
+from games.features.tournaments.services.check_in import check_in
+from games.features.tournaments.services.rounds import start_round
+from games.features.tournaments.services.tournaments import create_tournament
 from games.models import Actor, Event, Game, Hand, Link, Seat, Stage, StageOptions
-from games.queries.games import load_sheets
-from games.services import simulation
-from games.services.check_in import check_in
-from games.services.clubs import create_club
-from games.services.events import close_event, create_event
-from games.services.games import settle
-from games.services.hands import new_key
-from games.services.links import link_for
-from games.services.roster import add_players
-from games.services.rounds import start_round
-from games.services.seasons import create_season
-from games.services.tournaments import create_tournament
 from tests.benchmarks.sites import CLUB, ORGANISER
 
 LAST_NIGHT = datetime.date(2025, 12, 1)

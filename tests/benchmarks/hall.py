@@ -12,9 +12,9 @@ from random import Random
 from statistics import median, quantiles
 
 from games import rules
+from games.features.common.services.links import link_for
 from games.models import Hand, Link
 from games.rules import limits
-from games.services.links import link_for
 from tests.benchmarks import data
 from tests.benchmarks.browser import Browser, WrongAnswer
 from tests.benchmarks.pages import board_poll, game_poll, join_as, tap_fields

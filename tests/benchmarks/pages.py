@@ -13,9 +13,9 @@ from random import Random
 from statistics import median
 
 from games import rules
+from games.features.common.services.links import link_for
+from games.features.scoring.services.hands import new_key
 from games.models import Link
-from games.services.hands import new_key
-from games.services.links import link_for
 from tests.benchmarks import data
 from tests.benchmarks.browser import Browser, WrongAnswer
 from tests.benchmarks.inside import Inside

@@ -8,8 +8,8 @@ from urllib.parse import urljoin
 from django.test import Client
 from django.urls import reverse
 
+from games.features.common.services.links import link_for
 from games.models import Club, Link
-from games.services.links import link_for
 from tests.factories import organiser_client
 from tests.world import addresses
 

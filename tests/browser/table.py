@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from games.services.links import link_for
+from games.features.common.services.links import link_for
 
 expect.set_options(timeout=15_000)
 

@@ -4,9 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from games.features.common.services.links import link_for, one_time_link
+from games.features.scoring.queries.games import load_sheet
 from games.models import Game
-from games.queries.games import load_sheet
-from games.services.links import link_for, one_time_link
 from tests.factories import make_club, make_night, make_players
 
 pytestmark = pytest.mark.django_db(transaction=True)

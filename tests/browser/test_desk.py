@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from games.models import Event
 from tests.factories import made, make_club, make_players, organiser_client, play
-from tests.tournaments import make_tournament, play_rounds, score, start_next, unfinished
+from tests.tournaments.making import make_tournament, play_rounds, score, start_next, unfinished
 
 pytestmark = pytest.mark.django_db(transaction=True)
 NAMES = ["Ann Lee", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Zoë", "Wilhelmina Featherstonehaugh-Cholmondele"]

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from games.features.common.services.links import link_for
 from games.rules import PRESETS, preset
-from games.services.links import link_for
 from tests.browser.table import all_sent, open_game, score, shows
 from tests.factories import made, make_club, make_game, make_night, make_players, organiser_client, play
 

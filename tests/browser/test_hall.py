@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from games.services.codes import event_link, make_table_links
+from games.features.tournaments.services.codes import event_link, make_table_links
 from tests.browser.table import shows
 from tests.factories import ORGANISER, organiser_client
-from tests.tournaments import arrive, make_tournament, score, start_next
+from tests.tournaments.making import arrive, make_tournament, score, start_next
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

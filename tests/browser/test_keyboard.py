@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from games.models import Event
 from tests.factories import organiser_client
-from tests.tournaments import make_tournament, play_rounds, start_next
+from tests.tournaments.making import make_tournament, play_rounds, start_next
 
 FOCUS = """() => {
   const { outlineStyle, outlineWidth } = getComputedStyle(document.activeElement);

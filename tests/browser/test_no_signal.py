@@ -2,8 +2,8 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from games.features.common.services.links import link_for, replace_game_links
 from games.models import Event, Game, Round
-from games.services.links import link_for, replace_game_links
 from tests.browser.table import all_sent, open_game, score, shows
 from tests.factories import ORGANISER, made, make_club, make_game, make_night, march, organiser_client, play
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser import table  # noqa: F401 (sets how long `expect` waits)
 from tests.factories import made, organiser_client, phone, play
-from tests.tournaments import make_tournament, start_next
+from tests.tournaments.making import make_tournament, start_next
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from games.features.tournaments.services.codes import make_table_links
 from games.rules import Hand
-from games.services.codes import make_table_links
 from tests.factories import ORGANISER, euchred, loner, make_club, make_players, organiser_client, play
-from tests.tournaments import make_tournament, play_rounds, print_cards, start_next
+from tests.tournaments.making import make_tournament, play_rounds, print_cards, start_next
 
 pytestmark = pytest.mark.django_db(transaction=True)
 OVERFLOWING = """() => [...document.querySelectorAll('.cut, .who span, .card h2 span, .leaf .scroll')]

@@ -7,11 +7,11 @@ from random import Random
 from django.contrib.auth import authenticate
 from django.test import Client, RequestFactory
 
+from games.features.hosting.services.simulation import simulate_season
+from games.features.leagues.services.playoffs import seed_playoffs
+from games.features.scoring.services.corrections import undo
+from games.features.scoring.services.hands import record_hand
 from games.models import Club, Game, KeptApart, Link, Season, Seat, Team
-from games.services.corrections import undo
-from games.services.hands import record_hand
-from games.services.playoffs import seed_playoffs
-from games.services.simulation import simulate_season
 from tests.factories import (
     ORGANISER,
     PASSWORD,
@@ -25,7 +25,7 @@ from tests.factories import (
     phone,
     play,
 )
-from tests.tournaments import make_tournament, play_rounds
+from tests.tournaments.making import make_tournament, play_rounds
 from tests.world import build_world
 
 NAMES = ("Alder", "Birch", "Cedar", "Zoë", "O'Neil, Jr.", "李明", "=1+1", "Willow", "Yew")

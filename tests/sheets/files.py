@@ -5,9 +5,9 @@ import io
 
 import openpyxl
 
+from games.features.files.services.importing.people import teams_by_name
+from games.features.files.services.importing.save import save_import
 from games.rules import preset
-from games.services.importing.people import teams_by_name
-from games.services.importing.save import save_import
 from games.sheets.reading import read_scores
 from games.sheets.records import Defaults, Place
 from tests.factories import ORGANISER

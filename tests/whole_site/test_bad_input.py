@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
+from games.features.scoring.queries.games import load_sheet
 from games.models import Club
-from games.queries.games import load_sheet
 from tests.whole_site.visits import DEPTH, MODELS, SEED, where_raised
 
 pytestmark = pytest.mark.django_db

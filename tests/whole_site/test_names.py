@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from games.features.clubs.services.anonymity import make_anonymous
+from games.features.clubs.services.players import merge_players, update_player
 from games.models import Link, Player
-from games.services.anonymity import make_anonymous
-from games.services.players import merge_players, update_player
 from tests.factories import ORGANISER, make_night
 from tests.whole_site.visits import MODELS, rows_of
 

@@ -7,8 +7,8 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from django.db import transaction
 
+from games.features.hosting.services.audit import audit
 from games.models import Change, Event, Game, Season
-from games.services.audit import audit
 from tests.whole_site.forms import Form, Page
 from tests.whole_site.visits import CSRF_SECRET, DEPTH, FORM, SEED, where_raised
 

@@ -17,8 +17,8 @@ from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
 
+from games.features.tournaments.queries import hall
 from games.models import Link
-from games.queries import hall
 from tests.factories import organiser_client
 from tests.world import addresses, build_world
 
@@ -26,7 +26,7 @@ MODELS = {model._meta.db_table: model for model in apps.get_models(include_auto_
 _WRITE = re.compile(r'(?:INSERT(?: OR IGNORE)? INTO|UPDATE|DELETE FROM) "(\w+)"')
 FORM = "application/x-www-form-urlencoded"
 #: A poll first reads a bare version, by its token or for a signed stamp, so that it costs one query.
-_POLLS = "games.queries.versions"
+_POLLS = "games.features.common.queries.versions"
 CSRF_SECRET = "c" * 32
 #: The random tests take a small seeded sample. A depth of 20 tries twenty times as much.
 DEPTH = int(os.environ.get("EUCHRE_TEST_DEPTH", "1"))
@@ -53,7 +53,7 @@ class Visit:
     changes: list = field(default_factory=list)
     #: The links whose tokens are in `text`, each with the ids of the links that gave it out.
     links: list = field(default_factory=list)
-    #: The first query about a club's data, if `games.access` didn't make it.
+    #: The first query about a club's data, if `games.features.common.access` didn't make it.
     unguarded: str = ""
 
     @property
@@ -109,7 +109,7 @@ class Site:
                 written.add(write[1])
             if '"games_' in sql and not queries and not _is_within(_POLLS):
                 queries.append(sql)
-                visit.unguarded = "" if _is_within("games.access") else sql
+                visit.unguarded = "" if _is_within("games.features.common.access") else sql
             return execute(sql, *rest)
 
         with self.undone(client):

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from games.features.hosting.services.audit import audit, repair
 from games.management.base import SiteCommand
 from games.rules.english import counted
-from games.services.audit import audit, repair
 
 
 class Command(SiteCommand):

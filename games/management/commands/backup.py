@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from games.features.hosting.services.backups.site import back_up
 from games.management.base import SiteCommand
-from games.services.backups.site import back_up
 
 
 class Command(SiteCommand):

@@ -1,8 +1,8 @@
 from typing import Any
 
+from games.features.hosting.services.demo import load_demo
 from games.management.addresses import address_of
 from games.management.base import SiteCommand
-from games.services.demo import load_demo
 
 
 class Command(SiteCommand):

@@ -7,12 +7,12 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from games.features.common.queries.periods import Period
+from games.features.common.queries.roster import name_key
+from games.features.files.queries.exports import EXPORTS, export_table
 from games.management.base import SiteCommand
 from games.management.naming import all_named, one_named
 from games.models import Club, Event
-from games.queries.exports import EXPORTS, export_table
-from games.queries.periods import Period
-from games.queries.roster import name_key
 from games.sheets.writing import WRITERS, Cell
 
 _ROWS_PER_REPORT = 50_000

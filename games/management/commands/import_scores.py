@@ -8,16 +8,18 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.db import transaction
 
+from games.features.clubs.services.clubs import create_club
+from games.features.common.services.locks import lock_clubs
+from games.features.common.services.names import checked_name
+from games.features.files.services.importing.additions import Plan
+from games.features.files.services.importing.people import teams_by_name
+from games.features.files.services.importing.plan import plan_import
+from games.features.files.services.importing.save import STEP, outcome, save_import
 from games.management.base import SiteCommand
 from games.management.naming import all_named, one_named
 from games.models import Actor, Club
 from games.rules import PRESETS, Rules, UnplayableRules, limits
 from games.rules.english import counted, long_date
-from games.services.clubs import checked_name, create_club, lock_clubs
-from games.services.importing.additions import Plan
-from games.services.importing.people import teams_by_name
-from games.services.importing.plan import plan_import
-from games.services.importing.save import STEP, outcome, save_import
 from games.sheets.dates import AmbiguousDate, readings
 from games.sheets.reading import read_scores
 from games.sheets.records import BadFile, Defaults, Place, Reading

@@ -4,11 +4,11 @@ from django.contrib.auth.models import User
 from django.core.management.base import CommandError, CommandParser
 from django.urls import reverse
 
+from games.features.clubs.queries.accounts import find_user
+from games.features.clubs.services.accounts import make_reset_link
 from games.management.addresses import address_of
 from games.management.base import SiteCommand
 from games.models import Actor
-from games.queries.accounts import find_user
-from games.services.accounts import make_reset_link
 
 
 class Command(SiteCommand):

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from games.features.hosting.services.backups.archive import Backup
+from games.features.hosting.services.backups.restore import restore
 from games.management.base import SiteCommand
-from games.services.backups.archive import Backup
-from games.services.backups.restore import restore
 
 
 class Command(SiteCommand):

@@ -12,14 +12,14 @@ from django.contrib.auth.models import User
 from django.core.management.base import CommandError, CommandParser
 from django.db import connections
 
-from games.management import assets
+from games.features.common.services.links import one_time_link
+from games.features.hosting.server import assets
+from games.features.hosting.server.running import Server, free_port
+from games.features.hosting.server.welcome import welcome
+from games.features.hosting.services.backups.site import roll
+from games.features.hosting.services.upgrades import make_ready
 from games.management.base import SiteCommand
-from games.management.server import Server, free_port
-from games.management.welcome import welcome
 from games.models import Link
-from games.services.backups.site import roll
-from games.services.links import one_time_link
-from games.services.upgrades import make_ready
 
 
 class Command(SiteCommand):

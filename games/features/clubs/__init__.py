@@ -1,0 +1,1 @@
+"""Accounts, the roster, casual nights and sharing."""

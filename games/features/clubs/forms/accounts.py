@@ -1,0 +1,84 @@
+"""Signing in, making an account, and choosing a password."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, UsernameField
+from django.contrib.auth.models import User
+from django.contrib.auth.password_validation import validate_password
+
+from games.features.clubs.queries.accounts import find_user
+from games.features.common.queries.roster import name_key
+from games.rules import limits
+
+
+def _password(label: str, autocomplete: str = "new-password", help_text: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete})
+    return forms.CharField(label=label, strip=False, max_length=200, widget=widget, help_text=help_text)
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That username and password don't match. Capital letters matter in the password.",
+    }
+
+    def clean_username(self) -> str:
+        """One spelling per name, known or not, so that changing its capitals earns no more tries."""
+        typed = self.cleaned_data["username"]
+        user = find_user(typed)
+        return user.username if user else name_key(typed)[: limits.NAME_LENGTH]
+
+
+class NewPasswordForm(forms.Form):
+    password = _password("Password", help_text="At least 8 characters. Three or four words work well.")
+    again = _password("The same password again")
+
+    def __init__(self, *args: Any, user: User | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+        if user:
+            self.fields["password"].label = "New password"
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if password := data.get("password"):
+            if data.get("again", password) != password:
+                self.add_error("again", "The two passwords differ. Type both again.")
+            try:
+                validate_password(password, self.user or User(username=data.get("username", "")))
+            except forms.ValidationError as error:
+                self.add_error("password", error)
+        return data
+
+
+class ChangePasswordForm(NewPasswordForm):
+    current = _password("Your password now", "current-password")
+    field_order = ["current"]
+
+    def clean_current(self) -> str:
+        if not (self.user and self.user.check_password(self.cleaned_data["current"])):
+            raise forms.ValidationError("That is not your password.")
+        return ""
+
+
+class NewAccountForm(NewPasswordForm):
+    username = UsernameField(
+        label="Username", max_length=limits.NAME_LENGTH, help_text="Your first name will do."
+    )
+    field_order = ["username"]
+
+    def clean_username(self) -> str:
+        username = " ".join(self.cleaned_data["username"].split())
+        if not username or not username.isprintable():
+            raise forms.ValidationError("Use only characters that you can type again.")
+        return username
+
+
+class SetUpForm(NewAccountForm):
+    club_name = forms.CharField(
+        label="Your club's name",
+        max_length=limits.NAME_LENGTH,
+        required=False,
+        help_text="Any group that plays together. You can leave this for later.",
+    )

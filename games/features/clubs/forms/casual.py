@@ -1,0 +1,96 @@
+"""Picking a game's players from the roster."""
+
+import datetime
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from games.features.clubs.forms.clubs import SeasonChoice
+from games.features.common.forms import DayField, KeyField, name_field
+from games.features.scoring.forms.final_score import FinalScoreForm
+from games.models import Club, Player
+from games.rules import Rules, limits
+from games.rules.english import counted
+
+
+class SeatsForm(forms.Form):
+    """Render with `casual/seats.html`. Once valid, `seated` has the players clockwise."""
+
+    seated: list[Player]
+
+    def __init__(self, *args: Any, rules: Rules, players: Sequence[Player], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.rules, self.players = rules, players
+        self.by_id = {str(player.pk): player for player in players}
+        choices = [("", "Choose…"), *((pk, str(player)) for pk, player in self.by_id.items())]
+        #: Side by side, the order in which people say who is playing.
+        self.order = sorted(range(rules.seats), key=rules.side_of)
+        for place, seat in enumerate(self.order, 1):
+            self.fields[f"seat{seat}"] = forms.ChoiceField(
+                label=f"Player {place}", choices=choices, required=False
+            )
+
+    def side_title(self, side: int) -> str:
+        return f"{'Pair' if self.rules.has_partners else 'Player'} {side + 1}"
+
+    def sides(self) -> list[tuple[str, list[forms.BoundField]]]:
+        seats = [self[f"seat{seat}"] for seat in range(self.rules.seats)]
+        return [(self.side_title(side), seats[side :: self.rules.sides]) for side in range(self.rules.sides)]
+
+    def clean(self) -> dict[str, Any]:
+        picks = [self.cleaned_data.get(f"seat{seat}") for seat in range(self.rules.seats)]
+        self.seated = [self.by_id[pick] for pick in picks if pick]
+        if missing := self.rules.seats - len(self.seated):
+            raise forms.ValidationError(f"Pick {counted(missing, 'more player')}.")
+        if twice := [player for player in self.seated if self.seated.count(player) > 1]:
+            raise forms.ValidationError(f"{twice[0]} is picked twice.")
+        return self.cleaned_data
+
+
+class StartGameForm(SeatsForm):
+    guest = name_field("Find or add a name")
+
+    def picks_with(self, guest: Player | None) -> dict[str, str]:
+        """The seats as they were sent, with the guest in the first free one."""
+        picks = {f"seat{seat}": self.data.get(f"seat{seat}", "") for seat in self.order}
+        free = [name for name, pick in picks.items() if not pick]
+        if guest and free and str(guest.pk) not in picks.values():
+            picks[free[0]] = str(guest.pk)
+        return picks
+
+
+class GuestForm(forms.Form):
+    guest = forms.CharField(max_length=limits.NAME_LENGTH)
+
+
+class _NumberedScoreForm(FinalScoreForm):
+    def counts(self) -> list[forms.BoundField]:
+        """By the numbers in their labels, which go pair by pair where seats go clockwise."""
+        return sorted(super().counts(), key=lambda field: str(field.label))
+
+
+class PastGameForm(SeatsForm, SeasonChoice):
+    """Who played and when. `score_form` takes the score."""
+
+    date = DayField(label="Date played", initial=timezone.localdate)
+    key = KeyField()
+
+    def __init__(self, data: Any, *, seasons_of: Club | None, **kwargs: Any) -> None:
+        super().__init__(data, **kwargs)
+        if seasons_of:
+            self.offer_seasons(seasons_of)
+        names = [f"player {self.order.index(seat) + 1}" for seat in range(self.rules.seats)]
+        self.score_form = _NumberedScoreForm(data, rules=self.rules, names=names, may_force=True)
+        for side in range(self.rules.sides):
+            title = self.side_title(side)
+            self.score_form.fields[f"points{side}"].label = f"{title} scored"
+            self.score_form.fields[f"euchres{side}"].label = f"Euchres by {title.lower()}"
+
+    def clean_date(self) -> datetime.date:
+        date: datetime.date = self.cleaned_data["date"]
+        # A day's grace, since the site's clock may be in a zone behind the table's.
+        if date > timezone.localdate() + datetime.timedelta(days=1):
+            raise forms.ValidationError("That date is still to come. Give the day the game was played.")
+        return date

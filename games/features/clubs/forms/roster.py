@@ -1,0 +1,104 @@
+"""The roster: pasted lists of names, a player's details, and teams."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from games.features.common.forms import one_of
+from games.models import Player
+from games.rules import limits
+from games.sheets.pasted import filled_lines, split_names
+
+
+class NamesField(forms.CharField):
+    """A pasted list, cleaned to a list of names. With `literal` set, each line is one name as it stands."""
+
+    widget = forms.Textarea({"rows": 6, "autocapitalize": "words", "spellcheck": "false"})
+    literal = False
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**{"max_length": limits.PLAYERS_PER_CLUB * limits.NAME_LENGTH, **kwargs})
+
+    def clean(self, value: Any) -> list[str]:
+        text = re.sub(r"[^\S\t\r\n]+", " ", super().clean(value))
+        names = filled_lines(text.replace("\t", " ")) if self.literal else split_names(text)
+        if self.required and not names:
+            raise forms.ValidationError("No names were found there. Put one on each line.")
+        if len(names) > limits.PLAYERS_PER_CLUB:
+            raise forms.ValidationError(f"That is more than a club's {limits.PLAYERS_PER_CLUB:,} players.")
+        if long := [name for name in names if len(name) > limits.NAME_LENGTH]:
+            raise forms.ValidationError(
+                f"“{long[0][:30]}…” is longer than {limits.NAME_LENGTH} characters. Put one name a line."
+            )
+        return names
+
+
+class NamesForm(forms.Form):
+    names = NamesField(label="Names", help_text="One on each line, or paste a list.")
+    #: Set once the organiser has seen how the list was read.
+    checked = forms.BooleanField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if isinstance(field := self.fields["names"], NamesField):
+            field.literal = bool(self.data.get("checked"))
+
+    def was_guessed(self) -> bool:
+        """Whether reading the list took more than splitting it into lines."""
+        plain = [" ".join(line.split()) for line in filled_lines(self.data["names"])]
+        return not self.cleaned_data["checked"] and self.cleaned_data["names"] != plain
+
+
+class NamesakeForm(forms.Form):
+    name = forms.CharField(label="Name", max_length=limits.NAME_LENGTH)
+    note = forms.CharField(
+        label="Note",
+        max_length=limits.NAME_LENGTH,
+        help_text="Tells two people of one name apart, such as “senior”. It is shown after the name.",
+    )
+
+    def clean_note(self) -> str:
+        return " ".join(self.cleaned_data["note"].split())
+
+
+class PlayerForm(NamesakeForm):
+    retired = forms.BooleanField(
+        label="Retired", required=False, help_text="Keeps their results, and leaves them off tonight's lists."
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["note"].required = False
+
+
+class MergeForm(forms.Form):
+    def __init__(self, *args: Any, others: Sequence[Player], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["into"] = one_of("The same person as", others, "Choose…", required=True)
+
+
+class AnonymousForm(forms.Form):
+    sure = forms.BooleanField(label="I understand that the name can't be brought back")
+
+
+class TeamForm(forms.Form):
+    name = forms.CharField(
+        label="Team name",
+        max_length=limits.TEAM_NAME_LENGTH,
+        required=False,
+        help_text="Leave it empty to use the players' names.",
+    )
+
+    def __init__(self, *args: Any, players: Sequence[Player], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        by_id = {str(player.pk): player for player in players}
+        self.fields["members"] = forms.TypedMultipleChoiceField(
+            label="Players",
+            choices=[(pk, str(player)) for pk, player in by_id.items()],
+            coerce=by_id.get,
+            widget=forms.CheckboxSelectMultiple,
+            required=False,
+            help_text="Two or more.",
+        )

@@ -1,0 +1,82 @@
+"""A club's nights, and the games of a casual one, as lists show them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+
+from games.features.scoring.queries.games import Sheet
+from games.models import Change, Event, Game, Ruling, Seat
+
+WITHDRAWN, PUT_BACK = "game.withdrawn", "game.put-back"
+NEEDS_CHECKING = Q(held__gt=0) | Q(disputed=True) | ~Q(review="")
+
+
+class Side(NamedTuple):
+    name: str
+    score: int
+    won: bool
+
+
+@dataclass(frozen=True)
+class GameLine:
+    game: Game
+    sides: list[Side]
+    is_withdrawn: bool
+
+    @property
+    def title(self) -> str:
+        return " v ".join(side.name for side in self.sides)
+
+    @property
+    def concern(self) -> str:
+        if self.game.disputed:
+            return "the result is disputed, and counts for nothing until you settle it."
+        if held := self.game.held:
+            return f"{held} hand{' is' if held == 1 else 's are'} waiting for a decision."
+        return self.game.review
+
+
+def with_withdrawals(games: QuerySet[Game]) -> QuerySet[Game]:
+    """For `game_lines`. A game is out while its sheet is empty and the log last shows it taken out."""
+    moves = Change.objects.filter(game=OuterRef("pk"), action__in=(WITHDRAWN, PUT_BACK)).order_by("-pk")
+    return games.annotate(last_move=Subquery(moves.values("action")[:1]))
+
+
+def game_lines(games: Iterable[Game]) -> list[GameLine]:
+    """Each game's sides and score, in one more query."""
+    games, seats = list(games), defaultdict(list)
+    for seat in Seat.objects.filter(game__in=games).select_related("player__merged_into"):
+        seats[seat.game_id].append(seat)
+    lines = []
+    for game in games:
+        names = Sheet(game, [], seats[game.pk]).side_names()
+        winner = None if game.disputed else game.winner
+        sides = [Side(name, game.scores[side], side == winner) for side, name in enumerate(names)]
+        lines.append(GameLine(game, sides, not game.entries and getattr(game, "last_move", "") == WITHDRAWN))
+    return lines
+
+
+def games_in_progress(event: Event) -> list[GameLine]:
+    games = with_withdrawals(event.games.filter(ending="")).order_by("-pk")[:100]
+    return [line for line in game_lines(games) if not line.is_withdrawn]
+
+
+def has_totals(events: Iterable[Event]) -> bool:
+    """Whether any of these was brought in as each player's total, with no games."""
+    return Ruling.objects.filter(event__in=events, kind=Ruling.Kind.TOTAL, undone_at=None).exists()
+
+
+def count_games(events: Sequence[Event]) -> None:
+    """Give each event `played` and `to_check`, in one query."""
+    counts = Game.objects.filter(event__in=events).values("event")
+    found = {
+        row.pop("event"): row
+        for row in counts.annotate(
+            played=Count("pk", filter=~Q(ending="")), to_check=Count("pk", filter=NEEDS_CHECKING)
+        )
+    }
+    for event in events:
+        vars(event).update(found.get(event.pk, {}))

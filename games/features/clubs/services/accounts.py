@@ -1,0 +1,133 @@
+"""Organisers' accounts: the first one, invitations, removal, and new passwords."""
+
+from datetime import timedelta
+
+from axes.utils import reset as lift_lock_out
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from games.features.clubs.queries.accounts import find_user, may_reset
+from games.features.clubs.services.clubs import create_club
+from games.features.common.services.base import Refused, log
+from games.features.common.services.links import one_time_link, spend
+from games.features.common.services.locks import changing_club
+from games.models import Actor, Club, Link
+from games.models.links import LinkQuerySet
+
+INVITATION_LASTS = timedelta(days=7)
+RESET_LASTS = timedelta(hours=24)
+
+
+def _create_user(username: str, password: str) -> User:
+    taken = Refused(f"The username “{username}” is taken. Choose another.")
+    if find_user(username):
+        raise taken
+    try:
+        return User.objects.create_user(username, password=password)
+    except IntegrityError as error:
+        raise taken from error
+
+
+@transaction.atomic
+def set_up_site(*, link: Link, username: str, password: str, club_name: str = "") -> tuple[User, Club | None]:
+    """Make the first account. It takes over the clubs that commands made before it."""
+    spend(link)
+    if User.objects.exists():
+        raise Refused("This site already has an organiser. Sign in, or ask them for an invitation.")
+    user = _create_user(username, password)
+    user.clubs.add(*Club.objects.filter(organisers=None))
+    return user, create_club(actor=Actor(user_id=user.pk), name=club_name) if club_name else None
+
+
+def invitations(club: Club) -> LinkQuerySet:
+    return Link.objects.valid().filter(scope=Link.Scope.INVITE, club=club).order_by("pk")
+
+
+def _check_still_organises(club: Club, actor: Actor) -> None:
+    if actor.user_id and not club.organisers.filter(pk=actor.user_id).exists():
+        raise Refused("You are no longer an organiser of this club.")
+
+
+def invite(*, club: Club, actor: Actor) -> Link:
+    with changing_club(club, actor):
+        _check_still_organises(club, actor)
+        log(actor, "organiser.invited", club)
+        return one_time_link(Link.Scope.INVITE, lasts=INVITATION_LASTS, club=club, user_id=actor.user_id)
+
+
+def cancel_invitation(*, club: Club, actor: Actor, link: Link) -> None:
+    with changing_club(club, actor):
+        if invitations(club).filter(pk=link.pk).update(revoked_at=timezone.now()):
+            log(actor, "organiser.uninvited", club)
+
+
+def accept_invitation(*, link: Link, user: User) -> None:
+    assert link.club is not None
+    actor = Actor(user_id=user.pk)
+    with changing_club(link.club, actor) as club:
+        if club.organisers.filter(pk=user.pk).exists():
+            raise Refused("You already organise this club. The link still works for someone else.")
+        spend(link)
+        club.organisers.add(user)
+        log(actor, "organiser.joined", club)
+
+
+@transaction.atomic
+def join_with_new_account(*, link: Link, username: str, password: str) -> User:
+    user = _create_user(username, password)
+    accept_invitation(link=link, user=user)
+    return user
+
+
+def remove_organiser(*, club: Club, actor: Actor, user: User) -> None:
+    with changing_club(club, actor):
+        _check_still_organises(club, actor)
+        if not club.organisers.exclude(pk=user.pk).exists():
+            raise Refused("A club needs an organiser. Invite another before this one leaves.")
+        club.organisers.remove(user)
+        # They have seen every open invitation, and could let themselves back in with one.
+        invitations(club).update(revoked_at=timezone.now())
+        log(actor, "organiser.removed", club, before={"user": user.pk})
+
+
+def reset_links(*, made_by: int | None = None) -> LinkQuerySet:
+    """The reset links still good. One made by an organiser has that organiser's id for its label."""
+    links = Link.objects.valid().filter(scope=Link.Scope.RESET)
+    return links.filter(label=str(made_by)) if made_by else links
+
+
+@transaction.atomic
+def make_reset_link(*, actor: Actor, user: User) -> Link:
+    """From a command, or a fellow organiser of all of the user's clubs. It replaces any earlier one."""
+    if actor.user_id:
+        if not may_reset(actor.user_id, user):
+            raise Refused(
+                f"Only someone else who organises every club that {user} does can make them a reset link. "
+                "So can whoever runs this site, with the reset_password command."
+            )
+        for club in user.clubs.all():
+            log(actor, "organiser.reset", club, after={"user": user.pk})
+    reset_links().filter(user=user).update(revoked_at=timezone.now())
+    return one_time_link(Link.Scope.RESET, lasts=RESET_LASTS, user=user, label=str(actor.user_id or ""))
+
+
+@transaction.atomic
+def set_password(*, user: User, password: str) -> None:
+    """This signs the account out everywhere else, and lifts its lock-out."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    reset_links().filter(user=user).update(revoked_at=timezone.now())
+    lift_lock_out(username=user.username)
+
+
+@transaction.atomic
+def use_reset_link(*, link: Link, password: str) -> User:
+    assert link.user is not None
+    spend(link)
+    if link.label and not may_reset(int(link.label), link.user):
+        raise Refused(
+            "Whoever made this link no longer organises every club of this account. Ask for a new link."
+        )
+    set_password(user=link.user, password=password)
+    return link.user

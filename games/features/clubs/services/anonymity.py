@@ -1,0 +1,124 @@
+"""Taking a player's name out of everything that holds it, with no change to any result."""
+
+import calendar
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from games.features.clubs.services.players import changing_player, with_aliases
+from games.features.common.services.base import log
+from games.models import Actor, Award, Club, Fixture, Game, Hand, Player, Ruling, Team
+from games.rules import limits
+
+_REVIEW = "This game was marked for review. The note named a player who is now anonymous."
+
+#: The keys of hands and of the log that hold an organiser's own words.
+_WORDS = ("reason", "name", "place")
+_CALENDAR = {name.casefold() for name in (*calendar.month_name, *calendar.day_name)}
+
+Scrub = Callable[[str], str]
+
+
+def _scrubber(names: set[str], label: str) -> Scrub:
+    spellings = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\w)(?:{spellings})(?!\w)", re.IGNORECASE)
+    return lambda text: pattern.sub(label, text) if names else text
+
+
+def _fitted(reason: str) -> str:
+    """The label may be longer than the name it replaced."""
+    return reason[: limits.REASON_LENGTH]
+
+
+def _scrub_words(value: Any, scrub: Scrub) -> Any:
+    if isinstance(value, list):
+        return [_scrub_words(item, scrub) for item in value]
+    if isinstance(value, dict):
+        return {
+            key: _fitted(scrub(item))
+            if key in _WORDS and isinstance(item, str)
+            else _scrub_words(item, scrub)
+            for key, item in value.items()
+        }
+    return value
+
+
+def make_anonymous(*, player: Player, actor: Actor) -> None:
+    """This covers those merged into the player too, and can't be undone."""
+    with changing_player(player, actor):
+        club = player.club
+        assert club is not None
+        if player.anonymous:
+            return
+        ids = with_aliases(player)
+        selves = list(Player.objects.filter(pk__in=ids))
+        names = {spelling for one in selves for spelling in (str(one), one.name)}
+        # Around their own games and teams, a first name or a surname alone means them too.
+        parts = {part for one in selves for part in re.findall(r"[^\W\d][\w'’-]{2,}", one.name)}
+        label = f"Anonymous {player.pk}"
+        anywhere, nearby = _scrubber(names, label), _scrubber(names | parts, label)
+
+        theirs = Game.objects.filter(Q(seats__player__in=ids) | Q(seats__stands_in_for__in=ids))
+        # A note about a game's cards can hold nicknames and misspellings, which no search would find.
+        theirs.exclude(review="").update(review=_REVIEW)
+        game_ids = set(theirs.values_list("pk", flat=True))
+        _scrub_games(club, lambda game: nearby if game in game_ids else anywhere)
+        _scrub_teams(ids, nearby)
+        club.uploads.all().delete()
+        _scrub_seasons(club, ids, anywhere, nearby)
+        _scrub_column(club.links.all(), "label", anywhere)
+        _scrub_column(club.players.exclude(pk__in=ids), "note", anywhere)
+        # "May night" is not named after May.
+        titles = _scrubber({name for name in names if name.casefold() not in _CALENDAR}, label)
+        _scrub_column(club.events.all(), "name", titles)
+        _scrub_column(club.seasons.all(), "name", titles)
+        for ruling in Ruling.objects.filter(Q(event__club=club) | Q(season__club=club)).exclude(reason=""):
+            reason = (nearby if ruling.player_id in ids else anywhere)(ruling.reason)
+            if reason != ruling.reason:
+                Ruling.objects.filter(pk=ruling.pk).update(reason=_fitted(reason))
+        for one in selves:
+            one.name, one.note, one.anonymous = f"Anonymous {one.pk}", "", True
+            one.save(update_fields=["name", "note", "anonymous"])
+        player.refresh_from_db()
+        log(actor, "player.anonymised", club, after={"player": player.pk})
+
+
+def _scrub_games(club: Club, scrub_for: Callable[[int | None], Scrub]) -> None:
+    for game in club.games.exclude(review="").exclude(review=_REVIEW):
+        if (review := scrub_for(game.pk)(game.review)) != game.review:
+            Game.objects.filter(pk=game.pk).update(review=review)
+    for hand in Hand.objects.filter(game__club=club, facts__contains='"reason"'):
+        facts = json.dumps(_scrub_words(json.loads(hand.facts), scrub_for(hand.game_id)))
+        if Hand.decode(facts) != hand.value:
+            Hand.objects.filter(pk=hand.pk, facts=hand.facts).update(facts=Hand.encode(Hand.decode(facts)))
+    worded = [(f"{when}__icontains", f'"{key}"') for when in ("before", "after") for key in _WORDS]
+    for change in club.changes.filter(Q(*worded, _connector=Q.OR)):
+        before, after = _scrub_words([change.before, change.after], scrub_for(change.game_id))
+        if (before, after) != (change.before, change.after):
+            change.before, change.after = before, after
+            change.save(update_fields=["before", "after"])
+
+
+def _scrub_seasons(club: Club, ids: list[int], anywhere: Scrub, nearby: Scrub) -> None:
+    """An award can be named after someone, and a fixture played at their house."""
+    _scrub_column(Award.objects.filter(season__club=club), "title", anywhere)
+    fixtures = Fixture.objects.filter(event__club=club).exclude(place="")
+    theirs = fixtures.filter(Q(match__home__members__in=ids) | Q(match__away__members__in=ids))
+    _scrub_column(fixtures, "place", anywhere)
+    _scrub_column(theirs, "place", nearby)
+
+
+def _scrub_column(rows: QuerySet, column: str, scrub: Scrub) -> None:
+    for text in set(rows.values_list(column, flat=True)):
+        if (scrubbed := scrub(text)) != text:
+            rows.filter(**{column: text}).update(**{column: scrubbed[: limits.NAME_LENGTH]})
+
+
+def _scrub_teams(ids: list[int], scrub: Scrub) -> None:
+    for team in Team.objects.filter(Q(members__in=ids) | Q(seats__player__in=ids)).distinct():
+        others = {str(member) for member in team.members.exclude(pk__in=ids)}
+        name = " & ".join(part if part in others else scrub(part) for part in team.name.split(" & "))
+        Team.objects.filter(pk=team.pk).update(name=name[: limits.TEAM_NAME_LENGTH])

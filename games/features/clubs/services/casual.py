@@ -1,0 +1,119 @@
+"""Casual nights: opening one, starting a game, and typing in a final score."""
+
+import datetime
+import uuid
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from games import rules as engine
+from games.features.clubs.queries.nights import WITHDRAWN
+from games.features.clubs.services.events import create_event
+from games.features.common.services import links
+from games.features.common.services.base import Refused, log, uid_for
+from games.features.common.services.locks import changing_club, changing_event
+from games.features.common.services.roster import player_named
+from games.features.scoring.queries.games import load_sheets
+from games.features.scoring.services.games import create_game
+from games.models import Actor, Club, Event, Game, Link, Player, Season
+from games.rules import Rules, limits
+
+NIGHT_NAME = "Card night"
+#: An unfinished game older than this was abandoned, so the same players may start afresh.
+_STILL_PLAYING = datetime.timedelta(hours=2)
+
+
+def open_night(
+    *,
+    club: Club,
+    actor: Actor,
+    key: uuid.UUID,
+    name: str,
+    date: datetime.date,
+    season: Season | None,
+    rules: Rules,
+) -> Event:
+    uid = uid_for(key, name, date, season and season.pk, rules)
+    with changing_club(club, actor) as club:
+        return club.events.filter(uid=uid).first() or create_event(
+            club=club, actor=actor, name=name, date=date, season=season, rules=rules, uid=uid
+        )
+
+
+def replace_night_link(*, event: Event, actor: Actor) -> None:
+    with changing_event(event, actor):
+        for link in list(Link.objects.valid().filter(scope=Link.Scope.NIGHT, event=event)):
+            links.revoke(link)
+        links.link_for(Link.Scope.NIGHT, event=event)
+        log(actor, "link.night-replaced", event)
+
+
+def _check_open(event: Event) -> None:
+    if event.closed_at:
+        raise Refused("This night has closed, so no more games can start.")
+
+
+def _check_room(event: Event) -> None:
+    if event.games.count() >= limits.GAMES_PER_NIGHT:
+        raise Refused(f"A night can hold {limits.GAMES_PER_NIGHT:,} games, and this one is full.")
+
+
+def add_guest(*, event: Event, actor: Actor, name: str) -> Player:
+    _check_open(event)
+    return player_named(club=event.club, actor=actor, name=name)
+
+
+def _sides(rules: Rules, players: Sequence[Player]) -> set[frozenset[int]]:
+    ids = [player.resolved_id for player in players]
+    return {frozenset(ids[side :: rules.sides]) for side in range(rules.sides)}
+
+
+def start_game(*, event: Event, actor: Actor, players: Sequence[Player]) -> Game:
+    """A game for these players, clockwise, or the one that they are in the middle of.
+
+    So a double tap starts one game, and so do two phones at one table.
+    """
+    with changing_event(event, actor) as event:
+        _check_open(event)
+        stage = event.stages.latest("number")
+        recent = event.games.filter(ending="", created_at__gt=timezone.now() - _STILL_PLAYING)
+        theirs = recent.filter(seats__player=players[0]).exclude(changes__action=WITHDRAWN).distinct()
+        for sheet in load_sheets(theirs):
+            seated = [seat.player for seat in sheet.occupants()]
+            if _sides(sheet.game.rules, seated) == _sides(stage.rules, players):
+                return sheet.game
+        _check_room(event)
+        return create_game(actor=actor, stage=stage, players=players)
+
+
+def night_on(*, club: Club, actor: Actor, date: datetime.date, season: Season | None) -> Event:
+    """That day's casual night in that season, made if there is none."""
+    with changing_club(club, actor) as club:
+        nights = club.events.filter(kind=Event.Kind.CASUAL, date=date, season=season).order_by("pk")
+        return nights.first() or create_event(
+            club=club, actor=actor, name=NIGHT_NAME, date=date, season=season
+        )
+
+
+def enter_final_score(
+    *,
+    event: Event,
+    actor: Actor,
+    key: uuid.UUID,
+    players: Sequence[Player],
+    hand: engine.Hand,
+    rules: Rules,
+    date: datetime.date,
+) -> Game:
+    """A whole game from its final score, checked under `rules`."""
+    uid = uid_for(key, event.pk, [player.pk for player in players], hand, date)
+    with changing_event(event, actor) as event:
+        if repeat := event.games.filter(uid=uid).first():
+            return repeat
+        _check_room(event)
+        stage = event.stages.latest("number")
+        game = create_game(
+            actor=actor, stage=stage, players=players, house_rules=rules, hands=[hand], date=date, uid=uid
+        )
+        log(actor, "game.typed", game, after={"facts": hand.facts()})
+        return game

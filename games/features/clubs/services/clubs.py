@@ -1,0 +1,37 @@
+"""Making and changing clubs."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from games.features.common.services.base import log
+from games.features.common.services.locks import changing_club
+from games.features.common.services.names import checked_name
+from games.models import Actor, Club
+from games.rules import Rules, preset
+
+
+@transaction.atomic
+def create_club(*, actor: Actor, name: str, rules: Rules | None = None, is_public: bool = False) -> Club:
+    """A new club, organised by the actor.
+
+    One that a command makes goes to the site's first organiser, or waits for the set-up page to make one.
+    """
+    club = Club.objects.create(
+        name=checked_name(name, "A club"), house_rules=(rules or preset()).as_dict(), is_public=is_public
+    )
+    if organiser := actor.user_id or User.objects.order_by("pk").first():
+        club.organisers.add(organiser)
+    log(actor, "club.created", club)
+    return club
+
+
+def update_club(*, club: Club, actor: Actor, name: str, rules: Rules) -> None:
+    """New house rules reach only the events made from now on."""
+    with changing_club(club, actor) as club:
+        if (name := checked_name(name, "A club")) != club.name:
+            log(actor, "club.renamed", club, before={"name": club.name}, after={"name": name})
+        if rules != club.rules:
+            log(actor, "club.rules", club, before=club.house_rules, after=rules.as_dict())
+        club.name = name
+        club.set_rules(rules)
+        club.save(update_fields=["name", "house_rules"])

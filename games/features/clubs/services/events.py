@@ -1,0 +1,133 @@
+"""Making, changing, closing and deleting events."""
+
+import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.features.common.services.base import Refused, log, wake_games
+from games.features.common.services.locks import changing_event
+from games.features.common.services.names import checked_name
+from games.models import Actor, Club, Event, Hand, Season, Stage
+from games.rules import Rules
+
+
+def _check_season(season: Season | None, club_id: int) -> None:
+    if season and season.club_id != club_id:
+        raise Refused("That season belongs to another club.")
+
+
+@transaction.atomic
+def create_event(
+    *,
+    club: Club,
+    actor: Actor,
+    name: str,
+    date: datetime.date,
+    season: Season | None = None,
+    kind: str = Event.Kind.CASUAL,
+    rules: Rules | None = None,
+    format: str = Stage.Format.CASUAL,
+    options: dict[str, Any] | None = None,
+    **fields: Any,
+) -> Event:
+    """An event with its first stage, `event.stages.get()`, which has this `format` and these `options`.
+
+    Rules default to the club's, and standings options to the season's or else the club's.
+    `fields` are the event's own: confirm_results, standings_options, uid…
+    """
+    _check_season(season, club.pk)
+    fields.setdefault("standings_options", (season and season.standings_options) or club.standings_options)
+    event = Event.objects.create(
+        club=club, season=season, name=checked_name(name, "An event"), date=date, kind=kind, **fields
+    )
+    Stage.objects.create(
+        event=event, format=format, options=options or {}, house_rules=(rules or club.rules).as_dict()
+    )
+    log(actor, "event.created", event)
+    return event
+
+
+def _settings(event: Event) -> dict[str, Any]:
+    return {
+        "name": event.name,
+        "date": event.date.isoformat(),
+        "season": event.season_id,
+        "confirm_results": event.confirm_results,
+    }
+
+
+def update_event(
+    *,
+    event: Event,
+    actor: Actor,
+    name: str,
+    date: datetime.date,
+    season: Season | None,
+    confirm_results: bool,
+    rules: Rules | None = None,
+) -> None:
+    """Games that had the event's date move with it. `rules` are for the last stage's games not yet begun."""
+    _check_season(season, event.club_id)
+    with changing_event(event, actor) as event:
+        before = _settings(event)
+        event.games.filter(date=event.date).update(date=date)
+        event.name, event.date = checked_name(name, "An event"), date
+        event.season, event.confirm_results = season, confirm_results
+        event.save(update_fields=["name", "date", "season", "confirm_results"])
+        if before != _settings(event):
+            log(actor, "event.changed", event, before=before, after=_settings(event))
+        if rules:
+            _set_rules(event, actor, rules)
+        wake_games(event=event)
+
+
+def _set_rules(event: Event, actor: Actor, rules: Rules) -> None:
+    stage = event.stages.latest("number")
+    if rules == stage.rules:
+        return
+    if event.kind != Event.Kind.CASUAL and rules.table != stage.rules.table:
+        raise Refused("This event's seating is planned for its number of players a table, so that must stay.")
+    log(actor, "event.rules", event, before=stage.house_rules, after=rules.as_dict())
+    # Undone and held hands must stay legal too, so a game that has any at all keeps its rules.
+    unbegun = stage.games.filter(hands=None, house_rules__table=rules.table)
+    unbegun.update(house_rules=rules.as_dict())
+    stage.set_rules(rules)
+    stage.save(update_fields=["house_rules"])
+
+
+def close_event(*, event: Event, actor: Actor) -> None:
+    """From now on its links start no games, and the hands they send are held for the organiser."""
+    _set_closed(event, actor, timezone.now(), "event.closed")
+
+
+def reopen_event(*, event: Event, actor: Actor) -> None:
+    _set_closed(event, actor, None, "event.reopened")
+
+
+def _set_closed(event: Event, actor: Actor, closed_at: datetime.datetime | None, action: str) -> None:
+    with changing_event(event, actor) as locked:
+        if bool(locked.closed_at) != bool(closed_at):
+            locked.closed_at = closed_at
+            locked.save(update_fields=["closed_at"])
+            wake_games(event=locked)
+            log(actor, action, locked)
+        event.closed_at = locked.closed_at
+
+
+def has_scores(event: Event) -> bool:
+    entered = (
+        Hand.objects.filter(game__event=event),
+        event.byes.exclude(award=None),
+        event.rulings.filter(undone_at=None),
+    )
+    return any(rows.exists() for rows in entered)
+
+
+def delete_event(*, event: Event, actor: Actor) -> None:
+    with changing_event(event, actor) as event:
+        if has_scores(event):
+            raise Refused("Scores have been entered here, so it can't be deleted. Close it instead.")
+        log(actor, "event.deleted", event.club, before=_settings(event))
+        event.delete()

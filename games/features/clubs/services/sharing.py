@@ -1,0 +1,64 @@
+"""Who can read a club, and the links that its members, teams and calendars hold."""
+
+from games.features.common.services import links
+from games.features.common.services.base import log
+from games.features.common.services.locks import changing_club
+from games.models import Actor, Club, Link, Season, Team
+
+
+def set_public(*, club: Club, actor: Actor, is_public: bool) -> None:
+    with changing_club(club, actor) as club:
+        if club.is_public != is_public:
+            club.is_public = is_public
+            club.save(update_fields=["is_public"])
+            log(actor, "club.public" if is_public else "club.private", club)
+            if not is_public:
+                _revoke_calendars(club)
+
+
+def members_link(club: Club) -> Link | None:
+    return Link.objects.valid().filter(scope=Link.Scope.MEMBERS, club=club).order_by("pk").first()
+
+
+def make_members_link(*, club: Club, actor: Actor) -> Link:
+    with changing_club(club, actor):
+        return links.link_for(Link.Scope.MEMBERS, club=club)
+
+
+def end_members_link(*, club: Club, actor: Actor, shown: str, renew: bool) -> None:
+    """Revoke the link with the token `shown`, so that a second tap doesn't revoke its replacement."""
+    with changing_club(club, actor):
+        link = members_link(club)
+        if link is None or link.token != shown:
+            return
+        links.revoke(link)
+        _revoke_calendars(club)
+        if renew:
+            links.link_for(Link.Scope.MEMBERS, club=club)
+        log(actor, "link.members-replaced" if renew else "link.members-stopped", club)
+
+
+def _revoke_calendars(club: Club) -> None:
+    """Anyone who could read the club may have taken a season's calendar address."""
+    for link in Link.objects.valid().filter(scope=Link.Scope.CALENDAR, club=club, team=None):
+        links.revoke(link)
+
+
+def calendar_link(season: Season, team_link: Link | None = None) -> Link:
+    """A link that reads dates and nothing else. A team's own ends when the team's link is replaced."""
+    team = team_link.team_id if team_link else None
+    return links.link_for(
+        Link.Scope.CALENDAR, parent=team_link, club=season.club, season=season, team_id=team
+    )
+
+
+def team_link(season: Season, team: Team) -> Link:
+    return links.link_for(Link.Scope.TEAM, club=season.club, season=season, team=team)
+
+
+def replace_team_link(*, season: Season, actor: Actor, team: Team, shown: str) -> None:
+    """As `end_members_link`, for a team. The games that the old link opened stop taking its hands."""
+    with changing_club(season.club, actor):
+        if (link := team_link(season, team)).token == shown:
+            links.replace(link)
+            log(actor, "link.team-replaced", season.club, after={"season": season.pk, "team": team.pk})

@@ -1,0 +1,136 @@
+"""Signing in and out, and the one-time links that make an account or reset its password."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, logout, update_session_auth_hash
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from games.features.clubs.forms.accounts import (
+    ChangePasswordForm,
+    NewAccountForm,
+    NewPasswordForm,
+    SetUpForm,
+    SignInForm,
+)
+from games.features.clubs.services import accounts
+from games.features.common import access
+from games.features.common.views.handling import form_page, posted, refusals
+from games.models import Link
+
+LinkView = Callable[[HttpRequest, Link], HttpResponse]
+
+
+def _log_in(request: HttpRequest, user: User) -> None:
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+
+
+def _by_one_time_link(scope: str) -> Callable[[LinkView], Callable[..., HttpResponse]]:
+    """Turn the address's token into its link, or explain why it opens nothing."""
+
+    def decorate(view: LinkView) -> Callable[..., HttpResponse]:
+        @never_cache
+        @form_page
+        @wraps(view)
+        def by_token(request: HttpRequest, token: str) -> HttpResponse:
+            try:
+                link = access.link(token, scope)
+            except Http404:
+                return render(request, "clubs/accounts/spent.html", {"scope": scope}, status=404)
+            return view(request, link)
+
+        return by_token
+
+    return decorate
+
+
+@never_cache
+@form_page
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form = SignInForm(request, posted(request))
+    onward = request.POST.get("next") or request.GET.get("next", "")
+    if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, allowed_hosts=None)):
+        onward = "/"
+    # django-axes stores a failed attempt's parameters, and `next` can hold a link's token.
+    request.GET = request.POST = QueryDict()
+    if form.is_valid():
+        _log_in(request, form.get_user())
+        return redirect(onward)
+    context = {"form": form, "next": onward, "is_set_up": User.objects.exists()}
+    return render(request, "clubs/accounts/sign_in.html", context)
+
+
+def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
+    """django-axes answers with this in place of the sign-in page."""
+    seconds = int(settings.AXES_COOLOFF_TIME.total_seconds())
+    response = render(request, "clubs/accounts/locked_out.html", {"minutes": seconds // 60}, status=429)
+    response["Retry-After"] = seconds
+    return response
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    logout(request)
+    return redirect("/")
+
+
+@never_cache
+@form_page
+def account(request: HttpRequest) -> HttpResponse:
+    user = access.organiser(request)
+    form = ChangePasswordForm(posted(request), user=user)
+    if form.is_valid():
+        accounts.set_password(user=user, password=form.cleaned_data["password"])
+        update_session_auth_hash(request, user)
+        messages.success(request, "Your password is changed. Your other devices will ask for the new one.")
+        return redirect("account")
+    return render(
+        request, "clubs/accounts/account.html", {"form": form, "clubs": user.clubs.order_by("name")}
+    )
+
+
+@_by_one_time_link(Link.Scope.SETUP)
+def setup(request: HttpRequest, link: Link) -> HttpResponse:
+    form = SetUpForm(posted(request))
+    if form.is_valid():
+        with refusals(form):
+            typed = {name: form.cleaned_data[name] for name in ("username", "password", "club_name")}
+            user, club = accounts.set_up_site(link=link, **typed)
+            _log_in(request, user)
+            messages.success(request, "Your account is ready, and you are signed in.")
+            return redirect(club or "/")
+    return render(request, "clubs/accounts/setup.html", {"form": form})
+
+
+@_by_one_time_link(Link.Scope.INVITE)
+def invitation(request: HttpRequest, link: Link) -> HttpResponse:
+    assert link.club is not None
+    form = NewAccountForm(None if request.user.is_authenticated else posted(request))
+    if request.method == "POST" and (not form.is_bound or form.is_valid()):
+        with refusals(form if form.is_bound else request):
+            if form.is_bound:
+                typed = {name: form.cleaned_data[name] for name in ("username", "password")}
+                _log_in(request, accounts.join_with_new_account(link=link, **typed))
+            else:
+                accounts.accept_invitation(link=link, user=access.organiser(request))
+            messages.success(request, f"You are now an organiser of {link.club}.")
+            return redirect(link.club)
+    return render(request, "clubs/accounts/invitation.html", {"form": form, "link": link})
+
+
+@_by_one_time_link(Link.Scope.RESET)
+def reset(request: HttpRequest, link: Link) -> HttpResponse:
+    form = NewPasswordForm(posted(request), user=link.user)
+    if form.is_valid():
+        with refusals(form):
+            _log_in(request, accounts.use_reset_link(link=link, password=form.cleaned_data["password"]))
+            messages.success(request, "Your password is changed, and you are signed in.")
+            return redirect("/")
+    return render(request, "clubs/accounts/reset.html", {"form": form, "link": link})

@@ -1,0 +1,135 @@
+"""Casual nights: opening one, and the page behind its QR code."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.features.clubs.forms.casual import GuestForm, StartGameForm
+from games.features.clubs.forms.clubs import NightForm
+from games.features.clubs.queries.nights import games_in_progress
+from games.features.clubs.services import casual, withdrawals
+from games.features.clubs.views.events import NIGHT_SCANNED, page_of_games
+from games.features.common import access
+from games.features.common.queries.roster import Roster
+from games.features.common.queries.versions import link_stamp
+from games.features.common.services.links import link_for
+from games.features.common.views.handling import form_page, posted, refusals, whole_number
+from games.features.common.views.polling import unchanged
+from games.features.scoring.forms.house_rules import RulesForm
+from games.features.scoring.services.hands import new_key
+from games.models import Event, Game, Link, Player, Seat
+
+
+def casual_night(request: HttpRequest, pk: int) -> Event:
+    """A casual night, for its organiser."""
+    event = access.event(request, pk, change=True)
+    if event.kind != Event.Kind.CASUAL:
+        raise Http404
+    return event
+
+
+@never_cache
+@form_page
+def new_night(request: HttpRequest, pk: int) -> HttpResponse:
+    club = access.club(request, pk, change=True)
+    initial = {"season": request.GET["season"]} if "season" in request.GET else {}
+    form = NightForm(posted(request), club=club, initial=initial)
+    rules_form = RulesForm(posted(request), current=club.rules)
+    if form.is_valid() and rules_form.is_valid():
+        with refusals(form):
+            event = casual.open_night(
+                club=club,
+                actor=access.actor(request),
+                season=form.chosen_season,
+                rules=rules_form.rules,
+                **{name: form.cleaned_data[name] for name in ("key", "name", "date")},
+            )
+            return redirect(event)
+    return render(request, "clubs/casual/new.html", {"club": club, "form": form, "rules_form": rules_form})
+
+
+@require_POST
+def replace_link(request: HttpRequest, pk: int) -> HttpResponse:
+    event = casual_night(request, pk)
+    casual.replace_night_link(event=event, actor=access.actor(request))
+    messages.success(request, "The night has a new link and QR code. The old ones no longer work.")
+    return redirect(event)
+
+
+@never_cache
+@form_page
+def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
+    event = casual_night(request, pk)
+    if request.method != "POST":
+        return render(request, "clubs/casual/withdraw.html", page_of_games(request, event))
+    chosen = request.POST.get("out") or request.POST.get("back", "")
+    game = access.part(event.games.all(), whole_number(chosen) or 0)
+    with refusals(request):
+        if "out" in request.POST:
+            withdrawals.withdraw_game(game=game, actor=access.actor(request), key=new_key())
+            messages.success(request, "That game is taken out, and counts for nothing.")
+        else:
+            withdrawals.put_game_back(game=game, actor=access.actor(request), key=new_key())
+            messages.success(request, "That game is back.")
+    return redirect(request.get_full_path())
+
+
+def _players(event: Event, also: list[str]) -> list[Player]:
+    """The roster, with those who have played here first. A retired player shows once asked for by name."""
+    roster = Roster(event.club)
+    seated = Seat.objects.filter(game__event=event).values_list("player", flat=True).distinct()
+    here = {roster.resolve(roster.by_id[pk]).pk for pk in seated if pk in roster.by_id}
+    listed = [p for p in roster.players(retired=True) if not p.retired or p.pk in here or str(p.pk) in also]
+    return sorted(listed, key=lambda player: player.pk not in here)
+
+
+def _to_game(link: Link, game: Game) -> HttpResponse:
+    return redirect(f"/games/{link_for(Link.Scope.GAME, game=game, parent=link).token}/")
+
+
+@never_cache
+@form_page
+def night(request: HttpRequest, token: str) -> HttpResponse:
+    stamp = link_stamp(token, Link.Scope.NIGHT) if "version" in request.GET else None
+    if stamp and request.GET["version"] == str(stamp.version):
+        return unchanged()
+    link = access.link(token, Link.Scope.NIGHT)
+    event = link.event
+    assert event is not None
+    context: dict[str, object] = {"event": event, "link": link, "playing": games_in_progress(event)}
+    if "version" in request.GET:
+        refresh = HttpResponse(headers={"HX-Refresh": "true"})
+        return refresh if event.closed_at else render(request, "clubs/casual/night.html#playing", context)
+
+    access.grant(request, link)
+    request.session[NIGHT_SCANNED] = token
+    actor, rules = access.actor(request, link), event.stages.latest("number").rules
+    picked = list(map(str, request.POST.values()))
+    form = StartGameForm(posted(request), rules=rules, players=_players(event, picked))
+    guest_form = GuestForm(posted(request, "guest"))
+    if guest_form.is_valid():
+        with refusals(form):
+            guest = casual.add_guest(event=event, actor=actor, name=guest_form.cleaned_data["guest"])
+            players = _players(event, [*picked, str(guest.pk)])
+            form = StartGameForm(rules=rules, players=players, initial=form.picks_with(guest))
+    elif guest_form.is_bound and not request.POST.get("guest", "").strip():
+        messages.info(request, "Type the guest's name, then tap Add.")
+        form = StartGameForm(rules=rules, players=form.players, initial=form.picks_with(None))
+    elif form.is_valid() and not guest_form.is_bound:
+        with refusals(form):
+            return _to_game(link, casual.start_game(event=event, actor=actor, players=form.seated))
+    return render(request, "clubs/casual/night.html", context | {"form": form})
+
+
+@never_cache
+@require_safe
+def open_game(request: HttpRequest, token: str, game_pk: int) -> HttpResponse:
+    """Let another phone score a game that is still on. A finished one is only shown."""
+    link = access.link(token, Link.Scope.NIGHT)
+    game = access.part(Game.objects.filter(event=link.event), game_pk)
+    access.grant(request, link)
+    with refusals(request):
+        return redirect(game) if game.finished else _to_game(link, game)
+    return redirect("/")

@@ -1,0 +1,125 @@
+"""A club's front page, its settings and its organisers."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.features.clubs.forms.clubs import ClubForm
+from games.features.clubs.queries.nights import count_games
+from games.features.clubs.services import accounts
+from games.features.clubs.services.clubs import create_club, update_club
+from games.features.common import access
+from games.features.common.views.handling import form_page, posted, refusals
+from games.features.scoring.forms.house_rules import RulesForm
+from games.models import Link
+
+NIGHTS_A_PAGE = 20
+
+
+@require_safe
+def club(request: HttpRequest, pk: int) -> HttpResponse:
+    club = access.club(request, pk)
+    today = timezone.localdate()
+    # An open night stays "tonight" for a few hours past midnight.
+    evening = timezone.localdate(timezone.now() - timedelta(hours=6))
+    is_current = Q(date__gte=today) | Q(date=evening, closed_at=None)
+    events = club.events.select_related("season")
+    current = list(events.filter(is_current).order_by("date", "pk")[:100])
+    pages = Paginator(events.exclude(is_current).order_by("-date", "-pk"), NIGHTS_A_PAGE)
+    page = pages.get_page(request.GET.get("page"))
+    past = list(page)
+    count_games([*current, *past])
+    context = {
+        "club": club,
+        "tonight": [event for event in current if event.date <= today],
+        "coming": [event for event in current if event.date > today],
+        "past": past,
+        "page": page,
+        "seasons": club.seasons.order_by("-pk"),
+        "has_players": club.players.exists,
+    }
+    return render(request, "clubs/club.html", context)
+
+
+@form_page
+def new_club(request: HttpRequest) -> HttpResponse:
+    user = access.organiser(request)
+    form, rules_form = ClubForm(posted(request)), RulesForm(posted(request))
+    if form.is_valid() and rules_form.is_valid():
+        with refusals(form):
+            name = " ".join(form.cleaned_data["name"].split())
+            if known := user.clubs.filter(name=name).first():
+                messages.info(request, "You already have a club of that name. Here it is.")
+                return redirect(known)
+            return redirect(create_club(actor=access.actor(request), name=name, rules=rules_form.rules))
+    return render(request, "clubs/new.html", {"form": form, "rules_form": rules_form})
+
+
+@never_cache
+@form_page
+def club_settings(request: HttpRequest, pk: int) -> HttpResponse:
+    club, actor = access.club(request, pk, change=True), access.actor(request)
+    form = ClubForm(posted(request), initial={"name": club.name})
+    rules_form = RulesForm(posted(request), current=club.rules)
+    if form.is_valid() and rules_form.is_valid():
+        with refusals(form):
+            update_club(club=club, actor=actor, name=form.cleaned_data["name"], rules=rules_form.rules)
+            messages.success(request, "Saved.")
+            return redirect("club-settings", pk)
+    context = {
+        "club": club,
+        "form": form,
+        "rules_form": rules_form,
+        "organisers": club.organisers.order_by("username"),
+        "invitations": accounts.invitations(club),
+        "resets": accounts.reset_links(made_by=actor.user_id).filter(user__clubs=club).select_related("user"),
+    }
+    return render(request, "clubs/settings.html", context)
+
+
+@require_POST
+def invite(request: HttpRequest, pk: int) -> HttpResponse:
+    club = access.club(request, pk, change=True)
+    with refusals(request):
+        accounts.invite(club=club, actor=access.actor(request))
+        messages.success(request, "The invitation link is under Organisers. Send it, or show its QR code.")
+    return redirect("club-settings", pk)
+
+
+@require_POST
+def cancel_invitation(request: HttpRequest, pk: int, link_pk: int) -> HttpResponse:
+    club = access.club(request, pk, change=True)
+    link = access.part(club.links.filter(scope=Link.Scope.INVITE), link_pk)
+    accounts.cancel_invitation(club=club, actor=access.actor(request), link=link)
+    messages.success(request, "That invitation no longer works.")
+    return redirect("club-settings", pk)
+
+
+@require_POST
+def remove_organiser(request: HttpRequest, pk: int, user_pk: int) -> HttpResponse:
+    club = access.club(request, pk, change=True)
+    user = access.part(club.organisers.all(), user_pk)
+    with refusals(request):
+        accounts.remove_organiser(club=club, actor=access.actor(request), user=user)
+        if user == request.user:
+            messages.success(request, f"You no longer organise {club}.")
+            return redirect("account")
+        messages.success(request, f"{user} no longer organises this club. Open invitations were cancelled.")
+    return redirect("club-settings", pk)
+
+
+@require_POST
+def reset_organiser(request: HttpRequest, pk: int, user_pk: int) -> HttpResponse:
+    club = access.club(request, pk, change=True)
+    user = access.part(club.organisers.all(), user_pk)
+    with refusals(request):
+        accounts.make_reset_link(actor=access.actor(request), user=user)
+        messages.success(request, f"The reset link for {user} is under Organisers.")
+    return redirect("club-settings", pk)

@@ -1,0 +1,119 @@
+"""An event's own page and its settings."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.features.clubs.forms.clubs import EventForm
+from games.features.clubs.queries import nights
+from games.features.clubs.services import events
+from games.features.common import access
+from games.features.common.queries.versions import hands_version
+from games.features.common.services.links import link_for
+from games.features.common.views.handling import form_page, posted, refusals
+from games.features.common.views.polling import stamp_of, unchanged
+from games.features.scoring.forms.house_rules import RulesForm
+from games.models import Event, Link
+
+GAMES_A_PAGE = 60
+#: The session's key for the night link that this phone last opened, so that it can find its way back.
+NIGHT_SCANNED = "night"
+
+
+def page_of_games(request: HttpRequest, event: Event) -> dict[str, Any]:
+    """The newest games first, with those still being played at the top."""
+    games = nights.with_withdrawals(event.games.all()).order_by(
+        F("finished_at").desc(nulls_first=True), "-pk"
+    )
+    page = Paginator(games, GAMES_A_PAGE).get_page(request.GET.get("page"))
+    return {"event": event, "page": page, "lines": nights.game_lines(page)}
+
+
+@never_cache
+@require_safe
+def event(request: HttpRequest, pk: int) -> HttpResponse:
+    version = stamp_of("night", pk, hands_version(pk))
+    if request.GET.get("version") == version:
+        return unchanged()
+    event = access.event(request, pk)
+    is_organiser = event.club.is_organiser
+    if event.kind == Event.Kind.TOURNAMENT:
+        return redirect("desk" if is_organiser else "event-standings", pk)
+    if event.kind == Event.Kind.FIXTURES and event.season_id and event.club.is_readable:
+        return redirect("season-events", event.season_id)
+
+    context: dict[str, Any] = page_of_games(request, event) | {"version": version}
+    context["lines"].sort(key=lambda line: line.is_withdrawn)
+    context["has_totals"] = not context["lines"] and nights.has_totals([event])
+    if is_organiser:
+        to_check = event.games.filter(nights.NEEDS_CHECKING).order_by("pk")
+        context["to_check"] = nights.game_lines(to_check[:GAMES_A_PAGE])
+    if "version" in request.GET:
+        return render(request, "clubs/casual/event.html#games", context)
+    if is_organiser and event.kind == Event.Kind.CASUAL:
+        context["link"] = link_for(Link.Scope.NIGHT, event=event)
+    elif token := request.session.get(NIGHT_SCANNED):
+        context["scanned"] = Link.objects.valid().filter(event=event, token=token).first()
+    return render(request, "clubs/casual/event.html", context)
+
+
+@form_page
+def event_settings(request: HttpRequest, pk: int) -> HttpResponse:
+    event = access.event(request, pk, change=True)
+    now = {name: getattr(event, name) for name in ("name", "date", "confirm_results")}
+    form = EventForm(
+        posted(request), club=event.club, season=event.season_id, initial={**now, "season": event.season_id}
+    )
+    if event.kind == Event.Kind.FIXTURES and "season" in form.fields:
+        form.fields["season"].disabled = True
+    rules = event.stages.latest("number").rules
+    seats = None if event.kind == Event.Kind.CASUAL else rules.seats
+    rules_form = RulesForm(posted(request), current=rules, seats=seats)
+    if form.is_valid() and rules_form.is_valid():
+        with refusals(form):
+            events.update_event(
+                event=event,
+                actor=access.actor(request),
+                season=form.chosen_season,
+                rules=rules_form.rules,
+                **{name: form.cleaned_data[name] for name in now},
+            )
+            messages.success(request, "Saved.")
+            return redirect("event-settings", pk)
+    can_delete = not events.has_scores(event)
+    context = {"event": event, "form": form, "rules_form": rules_form, "can_delete": can_delete}
+    return render(request, "clubs/event_settings.html", context)
+
+
+@require_POST
+def close(request: HttpRequest, pk: int) -> HttpResponse:
+    event = access.event(request, pk, change=True)
+    events.close_event(event=event, actor=access.actor(request))
+    messages.success(request, f"{event} is closed. You can still correct any game.")
+    if unfinished := event.games.filter(ending="", entries__gt=0).count():
+        messages.warning(request, f"Games left unfinished, which count in no standings: {unfinished}.")
+    return redirect(event)
+
+
+@require_POST
+def reopen(request: HttpRequest, pk: int) -> HttpResponse:
+    event = access.event(request, pk, change=True)
+    events.reopen_event(event=event, actor=access.actor(request))
+    messages.success(request, f"{event} is open again.")
+    return redirect(event)
+
+
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    event = access.event(request, pk, change=True)
+    with refusals(request):
+        events.delete_event(event=event, actor=access.actor(request))
+        messages.success(request, f"{event} is deleted.")
+        return redirect(event.club)
+    return redirect("event-settings", pk)

@@ -1,0 +1,1 @@
+"""What every feature shares: access, locks, the log, links, polling and errors."""

@@ -1,0 +1,234 @@
+"""Fetching and authorising, in one call. Every route gets its objects here.
+
+Whoever may not see a thing is told that it doesn't exist; if they aren't signed in, they are also
+offered the sign-in page. Whoever may see it but not change it is refused.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.http import Http404, HttpRequest
+from django.utils import timezone
+
+from games.features.common.queries.prepared import Given, Prepared
+from games.features.common.queries.versions import LARGEST_ID
+from games.models import Actor, Club, Event, Game, Link, Player, Season, Team
+
+M = TypeVar("M", bound=Model)
+Scope = Link.Scope
+
+_GRANTS = "links"
+_MOST_GRANTS = 20
+_RECENT = "games"
+_MOST_RECENT = 12
+_ROWS: dict[type[Model], QuerySet[Any]] = {
+    Club: Club.objects.all(),
+    Season: Season.objects.select_related("club"),
+    Event: Event.objects.select_related("club", "season"),
+    Player: Player.objects.select_related("club"),
+    Team: Team.objects.select_related("club"),
+    Game: Game.objects.select_related("club", "event", "round"),
+}
+
+
+def actor(request: HttpRequest, link: Link | None = None) -> Actor:
+    """Who is acting: the holder of this link, or else the organiser whom a fetch here has admitted."""
+    # Every browser that can post has its own CSRF cookie, which is enough to tell phones apart.
+    cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
+    device = hashlib.sha256(cookie.encode()).hexdigest()[:32] if cookie else ""
+    if link:
+        return Actor(link=link, device=device)
+    return Actor(user_id=organiser(request).pk, device=device, consents="consent" in request.POST)
+
+
+class SignInNeeded(PermissionDenied):
+    """The 403 page turns this into an offer to sign in."""
+
+
+def organiser(request: HttpRequest) -> User:
+    """The signed-in organiser, for pages that belong to no one club."""
+    if not isinstance(request.user, User):
+        raise SignInNeeded
+    return request.user
+
+
+@Prepared
+def _link() -> QuerySet[Link]:
+    links = Link.objects.valid(Given("now")).filter(token=Given("token"))
+    return links.select_related("club", "event__club", "season", "team", "user")
+
+
+def link(token: str, *scopes: str) -> Link:
+    """A valid link of one of these scopes, with what it points at."""
+    found = _link.first(token=token, now=timezone.now())
+    if found is None or found.scope not in scopes:
+        raise Http404
+    return found
+
+
+def grant(request: HttpRequest, link: Link) -> None:
+    """Let this browser read the link's club (members) or its event, if it has one, until it is revoked."""
+    kept = [pk for pk in request.session.get(_GRANTS, []) if pk != link.pk]
+    request.session[_GRANTS] = [*kept, link.pk][-_MOST_GRANTS:]
+
+
+def has_opened(request: HttpRequest, link: Link) -> bool:
+    return link.pk in request.session.get(_GRANTS, [])
+
+
+def club(request: HttpRequest, pk: int, *, change: bool = False) -> Club:
+    return _fetch(request, Club, pk, change)
+
+
+def season(request: HttpRequest, pk: int, *, change: bool = False) -> Season:
+    return _fetch(request, Season, pk, change)
+
+
+def event(request: HttpRequest, pk: int, *, change: bool = False) -> Event:
+    return _fetch(request, Event, pk, change)
+
+
+def player(request: HttpRequest, pk: int, *, change: bool = False) -> Player:
+    return _fetch(request, Player, pk, change)
+
+
+def team(request: HttpRequest, pk: int, *, change: bool = False) -> Team:
+    return _fetch(request, Team, pk, change)
+
+
+def part(rows: QuerySet[M], pk: int) -> M:
+    """One row of something already fetched here, such as `part(event.entrants.all(), pk)`."""
+    return _first(rows.filter(pk=pk) if pk <= LARGEST_ID else rows.none())
+
+
+def readable_clubs(token: str) -> QuerySet[Club]:
+    """For the read API: the public clubs, and the one that this token opens."""
+    opened = Link.objects.valid().filter(token=token, scope=Scope.API).values("club")
+    return Club.objects.filter(Q(is_public=True) | Q(pk__in=opened))
+
+
+@dataclass(frozen=True)
+class GameAccess:
+    game: Game
+    #: The game's id or a link's token, as its addresses spell it for this visitor.
+    ref: str
+    link: Link | None
+    can_score: bool
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.can_score and self.link is None
+
+    @property
+    def has_last_word(self) -> bool:
+        """Whether the visitor may adjust, force and settle. In a quick game, any scorer may."""
+        return self.is_organiser or (self.can_score and self.game.club_id is None)
+
+    @property
+    def url(self) -> str:
+        return f"/games/{self.ref}/"
+
+
+@Prepared
+def _game_link() -> QuerySet[Link]:
+    links = Link.objects.valid(Given("now")).filter(token=Given("token"), scope__in=(Scope.GAME, Scope.WATCH))
+    return links.select_related("game__event", "game__round", "parent").defer("game__round__plan")
+
+
+def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
+    """A game by a link's token, or by its id for those who can see its club or event."""
+    if is_id(ref):
+        found = _fetch(request, Game, int(ref), change)
+        return GameAccess(found, ref, None, can_score=bool(found.club and found.club.is_organiser))
+    held = _game_link.first(token=ref, now=timezone.now())
+    if held is None:
+        raise Http404
+    if change and held.scope != Scope.GAME:
+        raise PermissionDenied("This link only watches the game. Ask the table for its scoring code.")
+    assert held.game is not None
+    return GameAccess(held.game, ref, held, can_score=held.scope == Scope.GAME)
+
+
+def game_by_bearer(request: HttpRequest, pk: int, *, change: bool = False) -> GameAccess:
+    """For the scoring API: the game with this id, if the bearer token is one of its links."""
+    token = request.headers.get("Authorization", "").partition(" ")[2]
+    if (
+        is_id(token)
+        or not token.isprintable()
+        or (found := game(request, token, change=change)).game.pk != pk
+    ):
+        raise Http404
+    return found
+
+
+def organised_clubs(request: HttpRequest) -> QuerySet[Club]:
+    return Club.objects.filter(organisers=request.user.pk or 0)
+
+
+def listed_clubs(request: HttpRequest) -> tuple[list[Club], list[Club]]:
+    """For the home page: the clubs that this visitor organises or is a member of, and some public ones."""
+    opened = Link.objects.valid().filter(pk__in=request.session.get(_GRANTS, []), scope=Scope.MEMBERS)
+    theirs = Q(pk__in=opened.values("club")) | Q(pk__in=organised_clubs(request))
+    mine = list(Club.objects.filter(theirs).order_by("name"))
+    public = Club.objects.filter(is_public=True).exclude(pk__in=[club.pk for club in mine])
+    return mine, list(public.order_by("name")[:50])
+
+
+def remember(request: HttpRequest, link: Link) -> None:
+    """Note a game's link in this browser's own cookie, for `recent_games`."""
+    recent = request.session.get(_RECENT, [])
+    if recent[:1] != [link.pk]:
+        request.session[_RECENT] = [link.pk, *(pk for pk in recent if pk != link.pk)][:_MOST_RECENT]
+
+
+def recent_games(request: HttpRequest) -> list[Link]:
+    """The best link that this browser has held to each of its last few games, newest first."""
+    links = Link.objects.valid().filter(pk__in=request.session.get(_RECENT, [])).select_related("game__event")
+    return list({link.game_id: link for link in links.order_by("-game_id", "-scope")}.values())
+
+
+def is_id(ref: str) -> bool:
+    return ref.isascii() and ref.isdigit() and len(ref) < 20
+
+
+def _first(rows: QuerySet[M]) -> M:
+    for row in rows[:1]:
+        return row
+    raise Http404
+
+
+@cache
+def _with_rights(model: type[Model], grants: tuple[str, ...]) -> Prepared[Any]:
+    """`grants` names the keywords that will hold the ids of the links that the visitor has opened."""
+    club = OuterRef("pk" if model is Club else "club")
+    rights = {"organises": Exists(Club.organisers.through.objects.filter(club=club, user=Given("user")))}
+    if grants:
+        links = Link.objects.valid(Given("now")).filter(pk__in=[Given(name) for name in grants])
+        rights["is_member"] = Exists(links.filter(scope=Scope.MEMBERS, club=club))
+        if model in (Event, Game):
+            rights["is_guest"] = Exists(links.filter(event=OuterRef("pk" if model is Event else "event")))
+    return Prepared(lambda: _ROWS[model].filter(pk=Given("pk")).annotate(**rights))
+
+
+def _fetch(request: HttpRequest, model: type[M], pk: int, change: bool) -> M:
+    """One query for the row and the visitor's rights."""
+    grants = {f"grant{index}": link for index, link in enumerate(request.session.get(_GRANTS, []))}
+    rows, user = _with_rights(model, tuple(grants)), request.user.pk or 0
+    row: M | None = rows.first(pk=pk, user=user, now=timezone.now(), **grants) if pk <= LARGEST_ID else None
+    owner = row if isinstance(row, Club) else getattr(row, "club", None)
+    if row is None or owner is None:
+        raise Http404
+    owner.is_organiser = getattr(row, "organises", False)
+    owner.is_readable = owner.is_organiser or owner.is_public or getattr(row, "is_member", False)
+    if not (owner.is_readable or getattr(row, "is_guest", False)):
+        raise Http404
+    if change and not owner.is_organiser:
+        organiser(request)
+        raise PermissionDenied("Only this club's organisers can do that.")
+    return row

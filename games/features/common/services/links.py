@@ -1,0 +1,77 @@
+"""Handing out links, and taking them back."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from games.features.common.queries.prepared import Given, Prepared
+from games.features.common.services.base import LinkRevoked, Refused, log
+from games.models import Actor, Event, Game, Link
+
+
+def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
+    """The standing link of this scope for a target (`game=…`, or `event=…, table=3`), made if need be."""
+
+    def standing() -> Link | None:
+        if scope == Link.Scope.GAME and parent and target.keys() == {"game"}:
+            # Every table asks for one as a round starts.
+            return _given_out.first(parent=parent.pk, game=target["game"].pk)
+        return Link.objects.valid().filter(scope=scope, parent=parent, **target).order_by("pk").first()
+
+    if link := standing():
+        return link
+    with transaction.atomic():
+        if parent and not Link.objects.valid().select_for_update().filter(pk=parent.pk):
+            raise LinkRevoked
+        return standing() or Link.objects.create(scope=scope, parent=parent, **target)
+
+
+@Prepared
+def _given_out() -> QuerySet[Link]:
+    """A game's links never expire."""
+    return Link.objects.filter(
+        scope=Link.Scope.GAME, parent=Given("parent"), game=Given("game"), revoked_at=None
+    ).order_by("pk")
+
+
+def one_time_link(scope: str, *, lasts: timedelta, **target: Any) -> Link:
+    return Link.objects.create(scope=scope, expires_at=timezone.now() + lasts, **target)
+
+
+def spend(link: Link) -> None:
+    """Use up a one-time link, inside the transaction that acts on it."""
+    if not Link.objects.valid().filter(pk=link.pk).update(revoked_at=timezone.now()):
+        raise Refused("This link has been used, or has expired. Ask for a new one.")
+
+
+@transaction.atomic
+def revoke(link: Link) -> None:
+    """Revoke a link and every token that it gave out."""
+    given = Q(links=link) | Q(links__parent=link)
+    events = Game.objects.filter(given).values("event")
+    # The writers' own locks, in their order, so that no hand goes in by a link already revoked.
+    list(Event.objects.select_for_update().filter(Q(pk=link.event_id) | Q(pk__in=events)).order_by("pk"))
+    list(Game.objects.select_for_update().filter(pk=link.game_id or 0))
+    generation = [link.pk]
+    while generation:
+        Link.objects.filter(pk__in=generation, revoked_at=None).update(revoked_at=timezone.now())
+        generation = list(Link.objects.filter(parent__in=generation).values_list("pk", flat=True))
+
+
+@transaction.atomic
+def replace(link: Link) -> Link:
+    revoke(link)
+    targets = ("club_id", "season_id", "team_id", "event_id", "table", "game_id")
+    return link_for(link.scope, parent=link.parent, **{name: getattr(link, name) for name in targets})
+
+
+@transaction.atomic
+def replace_game_links(*, game: Game, actor: Actor) -> Link:
+    """Revoke every link to a game, and give its new scoring link."""
+    for link in Link.objects.valid().filter(game=game):
+        revoke(link)
+    log(actor, "link.game-replaced", game)
+    return link_for(Link.Scope.GAME, game=game)

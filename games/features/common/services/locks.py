@@ -1,0 +1,52 @@
+"""The locks of a club, a season and an event. A write takes those that it needs in that order."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+from games.features.common.services.base import Refused, bump_event, recheck_link
+from games.models import Actor, Club, Event, Season
+
+
+@contextmanager
+def changing_club(club: Club, actor: Actor) -> Iterator[Club]:
+    """One transaction that holds the club's lock, which guards its roster and its organisers."""
+    with transaction.atomic():
+        # The weaker lock lets other writers go on adding rows that point at the club.
+        locked = Club.objects.select_for_update(no_key=True).get(pk=club.pk)
+        recheck_link(actor)
+        yield locked
+
+
+def lock_clubs() -> None:
+    """Until this transaction ends, keep out others that look for a club and then make it."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('making a club'))")
+
+
+@contextmanager
+def changing_season(season: Season, actor: Actor) -> Iterator[Season]:
+    """One transaction that holds the season's lock, which is taken before any of its events'."""
+    with transaction.atomic():
+        seasons = Season.objects.select_for_update(of=["self"], no_key=True).select_related("club")
+        locked = seasons.filter(pk=season.pk).first()
+        if locked is None:
+            raise Refused("This season has been deleted.")
+        recheck_link(actor)
+        yield locked
+
+
+def check_open(season: Season) -> None:
+    if season.closed_at:
+        raise Refused("This season has closed. Reopen it in its settings first.")
+
+
+@contextmanager
+def changing_event(event: Event, actor: Actor) -> Iterator[Event]:
+    """One transaction that holds the event's lock. Gives the event as it now is, and wakes its boards."""
+    with transaction.atomic():
+        bump_event(event.pk)
+        recheck_link(actor)
+        yield Event.objects.select_related("club").get(pk=event.pk)

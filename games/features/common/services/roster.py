@@ -1,0 +1,124 @@
+"""Adding players and teams to a club."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import F
+
+from games.features.common.queries.roster import Roster
+from games.features.common.services.base import Refused, log, wake_games
+from games.features.common.services.locks import changing_club
+from games.features.common.services.names import checked_name
+from games.models import Actor, Club, Player, Team
+from games.rules import limits
+
+
+class Added(NamedTuple):
+    new: list[Player]
+    #: Those whose names the roster already had.
+    known: list[Player]
+
+
+def _save_new(club: Club, actor: Actor, roster: Roster, players: list[Player]) -> None:
+    if len(roster.by_id) + len(players) > limits.PLAYERS_PER_CLUB:
+        raise Refused(f"A club can have {limits.PLAYERS_PER_CLUB:,} players, and this would pass that.")
+    if players:
+        Player.objects.bulk_create(players)
+        log(actor, "players.added", club, after={"players": [player.pk for player in players]})
+
+
+def add_players(*, club: Club, actor: Actor, names: Iterable[str]) -> Added:
+    """Add each name that the roster lacks, so that a repeat adds nobody."""
+    with changing_club(club, actor):
+        roster, added = Roster(club), Added([], [])
+        for name in (checked_name(name, "A player") for name in names):
+            if found := roster.matches(name):
+                added.known.extend(player for player in found if player.pk)
+            else:
+                added.new.append(Player(club=club, name=name))
+                roster.add(added.new[-1])
+        _save_new(club, actor, roster, added.new)
+        return Added(added.new, list(dict.fromkeys(added.known)))
+
+
+def player_named(*, club: Club, actor: Actor, name: str) -> Player:
+    """The player of this name, added if there is none. Refused when it could mean several."""
+    new, known = add_players(club=club, actor=actor, names=[name])
+    if len(known) > 1:
+        raise Refused(f"“{name.strip()}” could be {' or '.join(map(str, known))}. Say which.")
+    return (new or known)[0]
+
+
+def add_namesake(*, club: Club, actor: Actor, name: str, note: str) -> Player:
+    """Add a player though another has the name. The note tells them apart."""
+    with changing_club(club, actor):
+        roster = Roster(club)
+        player = Player(club=club, name=checked_name(name, "A player"), note=note)
+        if roster.matches(str(player)):
+            raise Refused(f"{player} is already on the roster. For someone else, give a note that differs.")
+        _save_new(club, actor, roster, [player])
+        return player
+
+
+def team_name(members: Iterable[Player]) -> str:
+    name = " & ".join(map(str, members))
+    return name if len(name) <= limits.TEAM_NAME_LENGTH else f"{name[: limits.TEAM_NAME_LENGTH - 1]}…"
+
+
+def _checked_team(club: Club, members: Sequence[Player], name: str) -> tuple[list[Player], str]:
+    members = list(dict.fromkeys(player.resolved for player in members))
+    if len(members) < 2:
+        raise Refused("A team needs two or more different players.")
+    if any(player.club_id != club.pk for player in members):
+        raise Refused("A team's players must all be in this club.")
+    return members, checked_name(
+        name.strip() or team_name(members), "A team", longest=limits.TEAM_NAME_LENGTH
+    )
+
+
+def create_team(*, club: Club, actor: Actor, members: Sequence[Player], name: str = "") -> Team:
+    """With no name, a team is called after its members, and follows them when they are renamed."""
+    with changing_club(club, actor):
+        members, name = _checked_team(club, members, name)
+        team = Team.objects.create(club=club, name=name)
+        team.members.add(*members)
+        log(actor, "team.created", club, after={"team": team.pk, "players": [p.pk for p in members]})
+        return team
+
+
+def team_for(*, club: Club, actor: Actor, members: Sequence[Player], name: str = "") -> Team:
+    """The team of exactly these players (and of this name, if one is given), made if need be."""
+    with changing_club(club, actor):
+        members, tidy_name = _checked_team(club, members, name)
+        theirs = Team.objects.filter(club=club, members=members[0]).order_by("pk")
+        for team in theirs.prefetch_related("members"):
+            ids = {player.resolved_id for player in team.members.all()}
+            if ids == {player.pk for player in members} and (not name.strip() or team.name == tidy_name):
+                return team
+        return create_team(club=club, actor=actor, members=members, name=name)
+
+
+def is_named_after(team: Team, members: Sequence[Player]) -> bool:
+    """Whether the team's name is just these players' names, in any order."""
+    parts = " & ".join(map(str, members)).split(" & ")
+    return sorted(team.name.split(" & ")) == sorted(parts) or team.name == team_name(members)
+
+
+def update_team(*, team: Team, actor: Actor, members: Sequence[Player], name: str) -> None:
+    """Games already played keep the team, and the players who sat in them."""
+    with changing_club(team.club, actor) as club:
+        team.refresh_from_db()
+        before = list(team.members.all())
+        follows_members = name == team.name and is_named_after(team, before) and set(before) != set(members)
+        members, team.name = _checked_team(club, members, "" if follows_members else name)
+        team.save(update_fields=["name"])
+        team.members.set(members)
+        was, now = ({"team": team.pk, "players": [p.pk for p in these]} for these in (before, members))
+        log(actor, "team.changed", club, before=was, after=now)
+    wake_club(club)
+
+
+def wake_club(club: Club, players: Sequence[int] = ()) -> None:
+    """Make live pages show a changed name. Called after the club's lock is let go, as it waits on events."""
+    club.events.update(version=F("version") + 1)
+    wake_games(seats__player__in=players)

@@ -1,0 +1,16 @@
+"""The parts of an address that several features use."""
+
+from django.urls import register_converter
+from django.urls.converters import StringConverter
+
+
+class GameRef(StringConverter):
+    """A game's id, or the token of a link to it."""
+
+    regex = "[A-Za-z0-9_-]{1,32}"
+
+
+register_converter(GameRef, "game_ref")
+
+#: What every address of one game begins with.
+GAME = "games/<game_ref:ref>/"

@@ -1,0 +1,31 @@
+"""The one middleware of our own."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from games.features.common.views import errors
+from games.rules import limits
+
+
+class Guard:
+    """Refuses what no view should see before reading it, and answers for storage that fails."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # PostgreSQL can't even compare text that holds a NUL.
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return errors.bad_request(request)
+        if length := str(request.META.get("CONTENT_LENGTH") or ""):
+            if not length.isdecimal() or len(length) > 20:
+                return errors.bad_request(request)
+            files = limits.UPLOAD_BYTES if request.content_type == "multipart/form-data" else 0
+            if int(length) > files + settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+                return errors.too_large(request)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return errors.storage_failure(request, exception)

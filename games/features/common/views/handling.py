@@ -1,0 +1,46 @@
+"""What many views share: reading a request, taking a form back, and showing a refusal."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest, QueryDict
+from django.views.decorators.http import require_http_methods
+
+from games.features.common import access
+from games.features.common.services.base import Refused
+from games.rules import IllegalHand
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def posted(request: HttpRequest, action: str | None = None) -> QueryDict | None:
+    """A form's data. On a page with several forms, `action` is the value of this one's button."""
+    is_sent = request.method == "POST" and action in (None, request.POST.get("action"))
+    return request.POST if is_sent else None
+
+
+def whole_number(text: str) -> int | None:
+    return int(text) if access.is_id(text) else None
+
+
+def number_in(text: str) -> int | None:
+    """The number of a round, a table or a card, which any column can hold."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 5 else None
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+@contextmanager
+def refusals(to: BaseForm | HttpRequest) -> Iterator[None]:
+    """On a refusal, leave the block and show why: on the form or, given the request, the next page."""
+    try:
+        yield
+    except (Refused, IllegalHand) as refusal:
+        if isinstance(to, BaseForm):
+            to.add_error(None, str(refusal))
+        else:
+            messages.error(to, str(refusal))

@@ -1,0 +1,56 @@
+"""Keeping a file between its preview and its import."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from games.features.common.queries.periods import Period, club_of
+from games.features.files.services.importing.people import teams_by_name
+from games.models import Event, Season, Upload
+from games.rules import Rules, limits
+from games.sheets.names import tidy
+from games.sheets.reading import read_scores
+from games.sheets.records import Defaults, Place, Reading
+
+KEPT_FOR = timedelta(days=1)
+
+
+def keep_upload(*, into: Period, filename: str, content: bytes) -> Upload:
+    club = club_of(into)
+    Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    oldest = club.uploads.order_by("-pk").values_list("pk", flat=True)[limits.PREVIEWS_PER_CLUB - 1 :]
+    Upload.objects.filter(pk__in=list(oldest)).delete()
+
+    upload = Upload(club=club, filename=tidy(filename)[:100], content=content)
+    upload.set_rules(into.stages.latest("number").rules if isinstance(into, Event) else club.rules)
+    if isinstance(into, Event):
+        upload.event = into
+    elif isinstance(into, Season):
+        upload.season_name = into.name
+    upload.save()
+    return upload
+
+
+def change_upload(*, upload: Upload, rules: Rules, **fields: Any) -> bool:
+    """Set what stands in for the file's silence, and say whether any of it changed."""
+    fields["house_rules"] = rules.as_dict()
+    changes = {name: value for name, value in fields.items() if getattr(upload, name) != value}
+    if changes:
+        Upload.objects.filter(pk=upload.pk).update(**changes)
+    return bool(changes)
+
+
+def discard_upload(*, upload: Upload) -> None:
+    Upload.objects.filter(pk=upload.pk).delete()
+
+
+def read_upload(upload: Upload) -> Reading:
+    """Raises `BadFile`."""
+    if event := upload.event:
+        place = Place(name=event.name, id=event.uid)
+    else:
+        place = Place(upload.season_name, upload.event_name, upload.date)
+    teams = teams_by_name(upload.club)
+    defaults = Defaults(rules=upload.rules, place=place, day_first=upload.day_first, teams=teams)
+    return read_scores(bytes(upload.content), defaults)

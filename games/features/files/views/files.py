@@ -1,0 +1,70 @@
+"""The Files tab of a club, a season and an event."""
+
+from collections.abc import Callable
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from games.features.clubs.queries.nights import has_totals
+from games.features.common import access
+from games.features.common.queries.periods import Period, club_of
+from games.features.common.views.downloads import attachment, download
+from games.features.common.views.handling import form_page, posted
+from games.features.files.forms import UploadForm
+from games.features.files.queries.exports import EXPORTS, export_table, workbook
+from games.features.files.queries.records import events_in
+from games.features.files.services.importing.uploads import keep_upload
+from games.models import Event, Season
+from games.sheets.columns import TEMPLATES
+
+_FETCH: dict[str, Callable[..., Period]] = {
+    "club": access.club,
+    "season": access.season,
+    "event": access.event,
+}
+_TEMPLATES = [
+    ("games", "A row per game", "Four names and two scores"),
+    ("cards", "A row per player per round", "From paper cards; hands are optional"),
+]
+
+
+@form_page
+def files(request: HttpRequest, pk: int, scope: str) -> HttpResponse:
+    about = _FETCH[scope](request, pk, change=request.method == "POST")
+    form = UploadForm(posted(request), request.FILES if request.method == "POST" else None)
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        return redirect(keep_upload(into=about, filename=file.name, content=file.read()))
+    club = club_of(about)
+    games = club.games.filter(event__season=about) if isinstance(about, Season) else about.games
+    context = {
+        scope: about,
+        "about": about,
+        "scope": scope,
+        "layout": f"common/layout/{scope}.html",
+        "has_games": games.exclude(entries=0).exists() or has_totals(events_in(about)),
+        "exports": EXPORTS,
+        "is_organiser": club.is_organiser,
+        "takes_imports": not isinstance(about, Event) or about.kind == Event.Kind.CASUAL,
+        "form": form,
+        "templates": _TEMPLATES,
+    }
+    return render(request, "files/files.html", context)
+
+
+@require_safe
+def export(request: HttpRequest, pk: int, scope: str, what: str, format: str) -> HttpResponseBase:
+    about = _FETCH[scope](request, pk)
+    if (what, format) == ("workbook", "xlsx"):
+        return attachment(about.name, workbook(about), format)
+    if what not in EXPORTS:
+        raise Http404
+    return download(f"{about.name} {what}", export_table(what, about), format)
+
+
+@require_safe
+def template(request: HttpRequest, layout: str, format: str) -> HttpResponseBase:
+    if layout not in TEMPLATES or format == "json":
+        raise Http404
+    return download(f"euchre {layout} template", TEMPLATES[layout], format)

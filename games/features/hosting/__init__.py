@@ -1,0 +1,1 @@
+"""The server, backups, the audit and the demo."""

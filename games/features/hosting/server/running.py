@@ -1,0 +1,99 @@
+"""Running granian."""
+
+import errno
+import signal
+import socket
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.db import connections
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+from granian.net import SocketSpec  # type: ignore[attr-defined]
+from granian.server.mp import MPServer
+
+from games.features.hosting.server import worker
+
+#: Granian waits for a request's body for ever, so four phones that left the wifi in mid-post would hold
+#: every thread. These make the system drop a connection that has not answered for about 15 seconds.
+_VANISHED = {
+    "TCP_KEEPIDLE": 5,
+    "TCP_KEEPALIVE": 5,
+    "TCP_KEEPINTVL": 2,
+    "TCP_KEEPCNT": 5,
+    "TCP_USER_TIMEOUT": 15_000,
+}
+
+
+def free_port(host: str, port: int) -> tuple[str, int]:
+    """The address and port to listen on, if nothing else does. Granian would share a port without a word."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        with socket.create_server((host, port), family=family) as trial:
+            address, port, *_ = trial.getsockname()
+            return address, port
+    except OSError as failure:
+        if failure.errno == errno.EADDRINUSE:
+            advice = f"Euchre League may be running already; if not, try --port {port % 65535 + 1}"
+            raise CommandError(f"Port {port} is in use: {advice}.") from failure
+        if failure.errno == errno.EACCES:
+            raise CommandError(f"This account may not use port {port}: try --port 8000.") from failure
+        raise CommandError(f"“{host}” is not an address of this machine.") from failure
+
+
+class Server(MPServer):
+    """One worker process, under a parent that calls `when_up` once the port is open."""
+
+    def __init__(self, host: str, port: int, *, when_up: Callable[[], None]) -> None:
+        super().__init__(
+            settings.WSGI_APPLICATION,
+            address=host,
+            port=port,
+            interface=Interfaces.WSGI,
+            http=HTTPModes.http1,
+            websockets=False,
+            # More threads only fight over the interpreter. Backpressure counts open connections, so it
+            # must be well above the number of phones in a hall.
+            blocking_threads=4,
+            blocking_threads_idle_timeout=600,
+            backpressure=2000,
+            backlog=2048,
+            workers_kill_timeout=5,
+            log_level=LogLevels.error,
+            log_dictconfig=settings.LOGGING,
+        )
+        self.when_up = when_up
+
+    def run(self, static_folder: Path) -> None:
+        # A connection must not be shared with a forked process.
+        connections.close_all()
+        self.serve(target_loader=partial(worker.load, static_folder), wrap_loader=False)
+
+    def startup(self, spawn_target: Any, target_loader: Any) -> None:
+        hang_up = getattr(signal, "SIGHUP", None)
+        under_nohup = hang_up and signal.getsignal(hang_up) == signal.SIG_IGN
+        super().startup(spawn_target, target_loader)  # type: ignore[no-untyped-call]
+        if hang_up:
+            # Granian would take a closed terminal as a request to reload, and run on unseen.
+            signal.signal(hang_up, signal.SIG_IGN if under_nohup else self.signal_handler_interrupt)
+        try:
+            self.when_up()
+        except BaseException:
+            self.shutdown()  # type: ignore[no-untyped-call]
+            raise
+
+    def _init_shared_socket(self) -> None:
+        """Listen before the worker starts, as granian does except on Linux, so that we can set options."""
+        holder: Any = SocketSpec(self.bind_addr, self.bind_port, self.backlog).build()
+        listener = socket.socket(fileno=holder.get_fd())
+        self._shd, self._sso = holder, listener
+        listener.set_inheritable(True)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name, value in _VANISHED.items():
+            if hasattr(socket, name):
+                listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        listener.listen(self.backlog)

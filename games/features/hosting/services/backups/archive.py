@@ -1,0 +1,128 @@
+"""The file: a zip of `backup.json` and a file per table, with a JSON list per row. Each has a CRC-32."""
+
+import base64
+import datetime
+import decimal
+import json
+import uuid
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.duration import duration_iso_string
+
+from games.features.common.services.base import Refused
+from games.features.hosting.services.backups.schema import Schema, Table, columns
+from games.rules.english import counted
+
+FORMAT = 1
+MANIFEST = "backup.json"
+#: What `zipfile` and `json` raise, between them, for bytes that are not what was written.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError, ValueError)
+
+Rows = Iterable[Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: int
+    version: str
+    made: str
+    migrations: list[str]
+    #: For each table, its "columns" and its number of "rows".
+    tables: dict[str, dict[str, Any]]
+    last_ids: dict[str, int]
+
+    def __str__(self) -> str:
+        counts = {noun: self.tables[f"games_{noun}"]["rows"] for noun in ("club", "player", "game", "hand")}
+        return ", ".join(counted(count, noun) for noun, count in counts.items())
+
+
+def write(
+    file: IO[bytes], schema: Schema, rows_of: Callable[[Table], Rows], *, last_ids: dict[str, int]
+) -> Manifest:
+    encode = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
+    tables = {}
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for name, table in schema.tables.items():
+            count = 0
+            with archive.open(_member(name), "w", force_zip64=True) as member:
+                for row in rows_of(table):
+                    member.write(f"{encode(row)}\n".encode())
+                    count += 1
+            tables[name] = {"columns": list(columns(table)), "rows": count}
+        made = timezone.now().isoformat()
+        manifest = Manifest(FORMAT, settings.VERSION, made, schema.migrations, tables, last_ids)
+        archive.writestr(MANIFEST, json.dumps(asdict(manifest), indent=1))
+    return manifest
+
+
+def _plain(value: object) -> str:
+    """A value as its field's `to_python` reads it. Django's own encoder would drop microseconds."""
+    match value:
+        case datetime.date() | datetime.time():
+            return value.isoformat()
+        case datetime.timedelta():
+            return duration_iso_string(value)
+        case uuid.UUID() | decimal.Decimal():
+            return str(value)
+        case bytes() | memoryview():
+            return base64.b64encode(value).decode()
+    raise TypeError(f"A backup can't hold a {type(value).__name__}")
+
+
+def _member(table: str) -> str:
+    return f"tables/{table}.jsonl"
+
+
+def fingerprint(file: IO[bytes]) -> list[tuple[str, int, int]]:
+    """Equal for two backups of the same data, whenever they were made. Empty if it is no zip."""
+    try:
+        with ZipFile(file) as archive:
+            return [
+                (one.filename, one.file_size, one.CRC)
+                for one in archive.infolist()
+                if one.filename != MANIFEST
+            ]
+    except _DAMAGE:
+        return []
+
+
+class Backup:
+    """A backup that has been read through, and found whole and of a version that we understand."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        try:
+            self._archive = ZipFile(file)
+            described = json.loads(self._archive.read(MANIFEST))
+            self.schema = Schema(list(described["migrations"]))
+            newer = described["format"] > FORMAT or _parts(described["version"]) > _parts(settings.VERSION)
+            if newer or self.schema.is_newer:
+                raise Refused(
+                    f"This backup is from a newer version ({described['version']}): upgrade to restore it."
+                )
+            self.manifest = Manifest(**described)
+            self._check()
+        except _DAMAGE as damage:
+            raise Refused("This file is damaged, or is not a backup, so nothing was changed.") from damage
+
+    def _check(self) -> None:
+        expected = {name: set(columns(table)) for name, table in self.schema.tables.items()}
+        found = {name: set(table["columns"]) for name, table in self.manifest.tables.items()}
+        if found != expected or "games_hand" not in found:
+            raise ValueError("Its tables are not those that its migrations make")
+        for name, table in self.manifest.tables.items():
+            if sum(1 for _ in self.rows(name)) != table["rows"]:
+                raise ValueError(f"{name} has lost or gained rows")
+
+    def rows(self, table: str) -> Iterator[list[Any]]:
+        with self._archive.open(_member(table)) as member:
+            yield from map(json.loads, member)
+
+
+def _parts(version: object) -> list[int]:
+    return [int(part) for part in str(version).split(".") if part.isdecimal()]

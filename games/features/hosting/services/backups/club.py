@@ -1,0 +1,73 @@
+"""One club's data, as a backup of a site that has only that club."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+from django.db.models import CASCADE, Q, QuerySet
+from django.utils import timezone
+
+from games.features.common.queries.snapshot import snapshot
+from games.features.hosting.services.backups import archive
+from games.features.hosting.services.backups.schema import Schema, Table, columns
+from games.models import Club
+from games.models.links import new_token
+
+#: All that leaves the site about an account is its name. "!" is a password that nothing matches.
+_ACCOUNT = {"password": "!", "email": "", "last_login": None, "is_staff": False, "is_superuser": False}
+
+
+def back_up_club(file: IO[bytes], *, club: Club) -> None:
+    with snapshot():
+        schema = Schema.of_database()
+        archive.write(file, schema, _Share(schema, club).rows, last_ids={})
+
+
+class _Share:
+    """A club's share of each table: the rows that would go if the club were deleted."""
+
+    def __init__(self, schema: Schema, club: Club) -> None:
+        self.schema, self.club = schema, club
+        self.accounts = schema.tables["auth_user"]
+        self._ids: dict[Table, set[Any]] = {}
+
+    def rows(self, table: Table) -> Iterator[list[Any]]:
+        fields = columns(table)
+        # An optional reference may point outside the club, as at a rematch that was never filed.
+        optional = {name: self.ids(f.related_model) for name, f in fields.items() if f.is_relation and f.null}
+        for row in self._chosen(table).order_by("pk").values(*fields).iterator():
+            row.update({name: None for name, inside in optional.items() if row[name] not in inside})
+            if table is self.accounts:
+                row.update(_ACCOUNT)
+            if "token" in row:
+                row["token"] = new_token()
+            if table._meta.db_table == "games_link":
+                row["revoked_at"] = row["revoked_at"] or timezone.now()
+            yield [row[name] for name in fields]
+
+    def ids(self, table: Table) -> set[Any]:
+        if table not in self._ids:
+            self._ids[table] = set(self._chosen(table).values_list("pk", flat=True))
+        return self._ids[table]
+
+    def _chosen(self, table: Table) -> QuerySet[Any]:
+        if table is not self.accounts:
+            return self._owned(table)
+        named: set[int | None] = set()
+        for other in self.schema.tables.values():
+            for name, field in columns(other).items():
+                if field.related_model is table:
+                    named.update(self._owned(other).values_list(name, flat=True).distinct())
+        return table._base_manager.filter(pk__in=named - {None})
+
+    def _owned(self, table: Table, visited: tuple[Table, ...] = ()) -> QuerySet[Any]:
+        if table._meta.db_table == Club._meta.db_table:
+            return table._base_manager.filter(pk=self.club.pk)
+        visited, owned = (*visited, table), Q(pk__in=[])
+        for field in columns(table).values():
+            if (
+                field.is_relation
+                and field.remote_field.on_delete is CASCADE
+                and field.related_model not in visited
+            ):
+                owned |= Q(**{f"{field.attname}__in": self._owned(field.related_model, visited).values("pk")})
+        return table._base_manager.filter(owned)

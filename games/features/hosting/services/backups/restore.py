@@ -1,0 +1,81 @@
+"""Putting a backup in the place of the database's contents."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import DataError, IntegrityError, connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Max
+
+from games.features.common.services.base import Refused
+from games.features.hosting.services.backups.archive import Backup
+from games.features.hosting.services.backups.schema import Schema, Table, columns, last_ids, set_last_id
+from games.features.hosting.services.backups.site import keep
+from games.features.hosting.services.folder import alone
+from games.features.hosting.services.upgrades import migrate
+
+
+def restore(backup: Backup, *, replace: bool) -> Path | None:
+    """All or nothing. Gives the backup that was taken of what was there, if anything was."""
+    with alone():
+        present, kept = Schema.of_database(), None
+        if present.holds_data():
+            if not replace:
+                raise Refused("This site already has data: add --replace to put the backup in its place.")
+            kept = keep("before-restore")
+        try:
+            # SQLite lets tables be made inside a transaction only if its checks were off beforehand.
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                _replace(present, backup)
+        except (DataError, IntegrityError, ValidationError, TypeError, ValueError) as failure:
+            cause = str(failure).partition("\n")[0].rstrip(".")
+            raise Refused(f"This backup can't be loaded, so nothing was changed: {cause}.") from failure
+        migrate()
+        return kept
+
+
+def _replace(present: Schema, backup: Backup) -> None:
+    issued = last_ids(present.tables.values())
+    ledger = MigrationRecorder.Migration._meta.db_table
+    with connection.schema_editor() as editor:
+        for name in {*present.tables, ledger} & set(connection.introspection.table_names()):
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
+
+    MigrationExecutor(connection).migrate(None, plan=[(step, False) for step in backup.schema.steps])
+    if connection.vendor == "postgresql":
+        # A migration leaves the keys it adds checked at once, and tables are loaded in no special order.
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+    for table in backup.schema.tables.values():
+        _load(table, backup)
+    connection.check_constraints()
+
+    # No id is ever given out twice, since browsers' sessions and open pages still hold the old ones.
+    for name in last_ids(backup.schema.tables.values()):
+        table = backup.schema.tables[name]
+        highest = table._base_manager.aggregate(last=Max("pk"))["last"] or 0
+        if last := max(highest, issued.get(name, 0), backup.manifest.last_ids.get(name, 0)):
+            set_last_id(table, last)
+
+
+def _load(table: Table, backup: Backup) -> None:
+    """By plain SQL, since the ORM would stamp `auto_now_add` fields afresh."""
+    name, quote, database = table._meta.db_table, connection.ops.quote_name, connections["default"]
+    fields = [columns(table)[column] for column in backup.manifest.tables[name]["columns"]]
+    names, marks = ", ".join(quote(field.column) for field in fields), ", ".join(["%s"] * len(fields))
+    rows: Iterator[list[Any]] = (
+        [
+            field.get_db_prep_save(field.to_python(value), database)
+            for field, value in zip(fields, row, strict=True)
+        ]
+        for row in backup.rows(name)
+    )
+    with connection.cursor() as cursor:
+        # A migration may have put in rows that the backup also holds.
+        cursor.execute(f"DELETE FROM {quote(name)}")
+        while batch := list(islice(rows, 2000)):
+            cursor.executemany(f"INSERT INTO {quote(name)} ({names}) VALUES ({marks})", batch)

@@ -1,0 +1,43 @@
+"""A made-up club, so that a newcomer has something to look at."""
+
+import datetime
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.features.clubs.services.clubs import create_club
+from games.features.clubs.services.events import close_event
+from games.features.common.services.base import log
+from games.features.common.services.roster import add_players
+from games.features.hosting.services.simulation import simulate_season
+from games.features.leagues.services.seasons import create_season
+from games.models import Actor, Club
+
+NAME = "Demo Club (made up)"
+#: Trees, so that nobody takes them for real people.
+_PLAYERS = (
+    *("Alder", "Ash", "Aspen", "Birch", "Cedar", "Cherry", "Elm", "Hawthorn", "Hazel", "Holly"),
+    *("Juniper", "Larch", "Laurel", "Linden", "Maple", "Olive", "Poplar", "Rowan", "Willow", "Yew"),
+)
+
+
+@transaction.atomic
+def load_demo() -> tuple[Club, bool]:
+    """The demo club, and whether it is new. It is known by its log, so it may be renamed."""
+    if club := Club.objects.filter(changes__action="club.demo").first():
+        return club, False
+    actor, rng = Actor(), Random(24)
+    club = create_club(actor=actor, name=NAME, is_public=True)
+    players = add_players(club=club, actor=actor, names=_PLAYERS).new
+    events = simulate_season(
+        club=club,
+        season=create_season(club=club, actor=actor, name="Made-up season"),
+        skills={player: rng.gauss(0, 1) for player in players},
+        rng=rng,
+        last_night=timezone.localdate() - datetime.timedelta(days=1),
+    )
+    for event in events:
+        close_event(event=event, actor=actor)
+    log(actor, "club.demo", club)
+    return club, True

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from games.features.hosting.views import backups, health
+
+urlpatterns = [
+    path("clubs/<int:pk>/backup/", backups.club_backup, name="club-backup"),
+    path("healthz", health.healthz, name="healthz"),
+]

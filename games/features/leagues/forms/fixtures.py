@@ -1,0 +1,187 @@
+"""Planning and moving fixtures, and saying who sits in one."""
+
+import datetime
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from games.features.common.forms import DayField, KeyField
+from games.features.common.queries.roster import name_key
+from games.features.leagues.queries.fixtures import FixtureState, members_of, usual_pairs
+from games.features.scoring.forms.final_score import FinalScoreForm
+from games.models import Player, Team
+from games.rules import limits
+from games.sheets.pasted import split_names
+
+_DATES_OFF = 6
+
+
+class WhereForm(forms.Form):
+    time = forms.TimeField(
+        label="Start time (optional)",
+        required=False,
+        widget=forms.TimeInput({"type": "time"}, format="%H:%M"),
+    )
+    place = forms.CharField(label="Place (optional)", max_length=limits.NAME_LENGTH, required=False)
+
+
+class FixtureListForm(WhereForm):
+    first_date = DayField(label="First date", initial=timezone.localdate)
+    days_apart = forms.TypedChoiceField(
+        label="Then", coerce=int, choices={7: "Every week", 14: "Every two weeks", 28: "Every four weeks"}
+    )
+    meetings = forms.IntegerField(
+        label="Times that each team meets each other", min_value=1, max_value=20, initial=1
+    )
+    length = forms.IntegerField(
+        label="Games in a fixture", min_value=1, max_value=limits.GAMES_PER_FIXTURE, initial=3
+    )
+    best_of = forms.BooleanField(
+        label="Stop once a team has won the fixture", help_text="As in best of three.", required=False
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for number in range(1, _DATES_OFF + 1):
+            self.fields[f"off{number}"] = DayField(label=f"Date off {number}", required=False)
+
+    def off_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("off")]
+
+    def has_dates_off(self) -> bool:
+        return any(field.value() for field in self.off_fields())
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        for field in self.off_fields() if not self.errors else ():
+            off: datetime.date | None = data[field.name]
+            if off and (off < data["first_date"] or (off - data["first_date"]).days % data["days_apart"]):
+                self.add_error(field.name, "No fixtures would fall on that date anyway. Check it.")
+
+    def plan(self) -> dict[str, Any]:
+        """The arguments of `plan_fixtures`."""
+        data = dict(self.cleaned_data)
+        return {"dates_off": {data.pop(field.name) for field in self.off_fields()} - {None}, **data}
+
+
+class MoveFixtureForm(WhereForm):
+    field_order = ["date"]
+
+    date = DayField(label="Date", help_text="Leave it empty until a new date is agreed.", required=False)
+
+
+class SeasonTeamsForm(forms.Form):
+    new = forms.CharField(
+        label="New teams",
+        help_text="One on each line, as “The Aces: Ann Lee, Bob Day”. Names that the roster lacks are added.",
+        widget=forms.Textarea({"rows": 5, "autocapitalize": "words", "spellcheck": "false"}),
+        max_length=limits.TEAMS_PER_PASTE * 300,
+        required=False,
+    )
+
+    def __init__(self, *args: Any, teams: Sequence[Team], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.by_id = {str(team.pk): team for team in teams}
+        self.fields["teams"] = forms.MultipleChoiceField(
+            label="Teams in this season",
+            choices={pk: team.name for pk, team in self.by_id.items()},
+            widget=forms.CheckboxSelectMultiple,
+            required=False,
+        )
+
+    def clean_new(self) -> list[tuple[str, list[str]]]:
+        teams = []
+        for number, line in enumerate(self.cleaned_data["new"].splitlines(), 1):
+            marked = line if ":" in line else re.sub(r" [-–—=] ", ":", line, count=1)
+            name, _, listed = marked.rpartition(":")
+            members = split_names(listed)
+            if line.strip() and not 2 <= len(set(map(name_key, members))) <= limits.PLAYERS_PER_PASTED_TEAM:
+                raise forms.ValidationError(
+                    f"Line {number} needs from 2 to {limits.PLAYERS_PER_PASTED_TEAM} players, "
+                    "with commas between them."
+                )
+            teams += [(name.strip(), members)] if members else []
+        if len(teams) > limits.TEAMS_PER_PASTE:
+            raise forms.ValidationError(f"Add at most {limits.TEAMS_PER_PASTE} teams at a time.")
+        return teams
+
+    def chosen(self) -> list[Team]:
+        return [self.by_id[pk] for pk in self.cleaned_data["teams"]]
+
+
+class PairsForm(forms.Form):
+    """Who sits for each team in one game. `score_form` takes a final score, if one is typed."""
+
+    use_required_attribute = False
+
+    number = forms.IntegerField(min_value=1, max_value=limits.GAMES_PER_FIXTURE, widget=forms.HiddenInput)
+    key = KeyField()
+
+    def __init__(
+        self,
+        data: Mapping[str, Any] | None,
+        *,
+        state: FixtureState,
+        roster: Sequence[Player],
+        may_force: bool,
+    ) -> None:
+        super().__init__(
+            data, initial={"number": state.current.number if state.current else state.next_number}
+        )
+        self.teams = state.fixture.teams
+        members, usual = [members_of(team) for team in self.teams], usual_pairs(state)
+        everyone = dict.fromkeys([*roster, *members[0], *members[1], *usual[0], *usual[1]])
+        self.by_id = {str(player.pk): player for player in everyone}
+        for side, team in enumerate(self.teams):
+            others = [p for p in everyone if p in usual[side] or p not in members[1 - side]]
+            choices = {
+                team.name: {str(player.pk): str(player) for player in members[side]},
+                "Substitutes ": {str(p.pk): str(p) for p in others if p not in members[side]},
+            }
+            for place, which in enumerate(("first", "second")):
+                self.fields[f"player{side}{place}"] = forms.ChoiceField(
+                    label=f"{which.capitalize()} player",
+                    choices=[(group, list(players.items())) for group, players in choices.items() if players],
+                    initial=next((player.pk for player in usual[side][place:]), None),
+                )
+                self.fields[f"new{side}{place}"] = forms.CharField(
+                    label=f"In place of the {which} player", max_length=limits.NAME_LENGTH, required=False
+                )
+
+        names = [f"the {which} player of {team}" for which in ("first", "second") for team in self.teams]
+        self.has_score = bool(data and (data.get("points0") or data.get("points1") or "final" in data))
+        self.score_form = FinalScoreForm(
+            data if self.has_score else None,
+            rules=state.fixture.match.stage.rules,
+            names=names,
+            may_force=may_force,
+            use_required_attribute=False,
+        )
+        for side, team in enumerate(self.teams):
+            self.score_form.fields[f"points{side}"].label = team.name
+            self.score_form.fields[f"euchres{side}"].label = f"Euchres by {team}"
+
+    def sides(self) -> list[tuple[Team, list[forms.BoundField], list[forms.BoundField], bool]]:
+        """Each team, its picks, its fields for new names, and whether one of those is filled in."""
+        found = []
+        for side, team in enumerate(self.teams):
+            picks, new = ([self[f"{kind}{side}{place}"] for place in (0, 1)] for kind in ("player", "new"))
+            found.append((team, picks, new, any(field.value() for field in new)))
+        return found
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        data = self.cleaned_data
+        #: A name stands for a substitute who may not be on the roster yet.
+        self.pairs: list[list[Player | str]] = [
+            [data[f"new{side}{place}"] or self.by_id[data[f"player{side}{place}"]] for place in (0, 1)]
+            for side in (0, 1)
+        ]
+        sitting = [name_key(one) if isinstance(one, str) else one for pair in self.pairs for one in pair]
+        for one, same in zip((one for pair in self.pairs for one in pair), sitting, strict=True):
+            if sitting.count(same) > 1:
+                raise forms.ValidationError(f"{one} is picked twice.")

@@ -1,0 +1,45 @@
+"""A night's results as plain lines, which read well in a chat app's proportional type."""
+
+from django.utils.dateformat import format as format_date
+
+from games.features.leagues.queries.fixtures import FixtureState, fixtures_of, load_states
+from games.features.standings.queries.tables import final_table
+from games.models import Event
+from games.standings import prizes
+from games.standings.cells import lay_out
+
+
+def event_text(event: Event) -> list[str]:
+    """Nothing, until there is a result."""
+    table = final_table(event)
+    ranked = [row for row in table.rows if row.rank]
+    if not ranked:
+        return []
+    lines = [f"{event.club}: {event}", format_date(event.date, "l j F Y"), ""]
+    if event.kind == Event.Kind.FIXTURES:
+        return lines + [_fixture_line(state) for state in load_states(fixtures_of().filter(event=event))]
+
+    layout = lay_out(table, ranked, brief=True)
+    has_games = any(row.totals.rounds for row in ranked)
+    lines.append(layout.headings[0] + " (won–lost)" * has_games)
+    for row, line in zip(ranked, layout.lines, strict=True):
+        t = row.totals
+        record = f"{t.wins}–{t.losses}" + (f", {t.ties} tied" if t.ties else "")
+        place = line.rank if row.tied else f"{line.rank}."
+        lines.append(f"{place} {line.name}: {line.cells[0]}" + f" ({record})" * has_games)
+    won = [prize for prize in prizes(table) if prize.winners and not prize.is_crowded]
+    if won:
+        lines.append("")
+    for prize in won:
+        lines.append(f"{prize.label}: {', '.join(prize.names)} ({prize.figure}). {prize.note}".rstrip())
+    return lines
+
+
+def _fixture_line(state: FixtureState) -> str:
+    home, away = state.fixture.teams
+    if not state.score.played:
+        return f"{state.fixture}: {'postponed' if state.fixture.postponed else 'no result yet'}"
+    note = f" ({state.forfeited_by} forfeited)" if state.forfeited_by else ""
+    return (
+        f"{home} {state.score.wins}–{state.score.losses} {away}{note if state.score.decided else ' so far'}"
+    )

@@ -1,0 +1,80 @@
+"""A season's champion and awards: those it would give now, and those it gave."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from games.features.leagues.queries.seasons import SeasonTable, season_table
+from games.features.scoring.queries.knockout import placings
+from games.models import Award, Player, Season, Stage, Team
+from games.standings import prizes
+from games.standings.criteria import number
+
+CHAMPION = "Champion"
+
+
+class Honour(NamedTuple):
+    """An award with everyone who shares it."""
+
+    title: str
+    winners: list[Player | Team]
+    figure: str
+
+
+def playoff_winner(season: Season) -> int | None:
+    """The team that won the season's latest playoffs, once they are over."""
+    stages = Stage.objects.filter(event__season=season, event__playoff__isnull=False)
+    stage = stages.order_by("event__date", "pk").last()
+    still_in = [team for team, place in placings(stage).items() if place == 1] if stage else []
+    return still_in[0] if len(still_in) == 1 else None
+
+
+def _on_top(table: SeasonTable) -> tuple[list[int], str]:
+    top = [row for row in table.ranked if row.rank == 1]
+    figure = top[0].figure if top else None
+    return [row.competitor for row in top], "" if figure is None else f"{table.heading}: {number(figure)}"
+
+
+def earned_awards(
+    season: Season, *, champion: int | None = None, extra: Sequence[tuple[str, int]] = ()
+) -> list[Award]:
+    """Unsaved. The champion is the one given, or else the playoffs' winner, or else top of the table."""
+    table = season_table(season)
+
+    def awards(title: str, winners: Iterable[int], figure: str = "") -> list[Award]:
+        field = "team_id" if table.teams else "player_id"
+        return [Award(season=season, title=title, figure=figure, **{field: one}) for one in winners]
+
+    top, figure = _on_top(table)
+    if champion:
+        earned = awards(CHAMPION, [champion], figure if top == [champion] else "")
+        earned += awards("Top of the table", top, figure) if top != [champion] else []
+    elif winner := playoff_winner(season):
+        earned = [Award(season=season, title=CHAMPION, team_id=winner, figure="Won the playoffs")]
+        earned += awards("Top of the table", top, figure)
+    else:
+        earned = awards(CHAMPION, top, figure)
+        earned += awards("Runner-up", [row.competitor for row in table.ranked if row.rank == 2])
+
+    for prize in prizes(table.as_table(table.ranked)):
+        # A low season's total mostly marks who missed nights.
+        if prize.key != "low_score" and (prize.key != "high_game" or len(prize.winners) <= 4):
+            earned += awards(prize.label, prize.winners, ". ".join(filter(None, (prize.figure, prize.note))))
+    for title, one in extra:
+        earned += awards(title, [one])
+    return earned
+
+
+def honours(awards: Iterable[Award]) -> list[Honour]:
+    by_title: dict[str, Honour] = {}
+    for award in awards:
+        honour = by_title.setdefault(award.title, Honour(award.title, [], award.figure))
+        if award.winner and award.winner not in honour.winners:
+            honour.winners.append(award.winner)
+    return list(by_title.values())
+
+
+def season_honours(season: Season) -> list[Honour]:
+    """What was recorded when it closed."""
+    if not season.closed_at:
+        return []
+    return honours(season.awards.select_related("player__merged_into", "team").order_by("pk"))

@@ -1,0 +1,152 @@
+"""Playing a fixture: starting its games, typing their scores, and forfeits."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.utils import timezone
+
+from games import rules
+from games.features.common.services.base import Refused, log
+from games.features.common.services.locks import changing_event
+from games.features.leagues.queries.fixtures import FixtureState, load_state, usual_pairs, who_sat
+from games.features.scoring.queries.games import load_sheet
+from games.features.scoring.services.corrections import undo
+from games.features.scoring.services.games import create_game
+from games.features.scoring.services.hands import Recorded, new_key, record_hand
+from games.features.scoring.services.table import seat_player
+from games.models import Actor, Event, Fixture, Game, Player, Seat, Team
+
+#: The home team's two players, then the away team's.
+Pairs = Sequence[Sequence[Player]]
+_GONE = "This fixture is no longer on the list."
+
+
+@contextmanager
+def _changing_fixture(fixture: Fixture, actor: Actor) -> Iterator[FixtureState]:
+    try:
+        with changing_event(fixture.event, actor) as event:
+            state = load_state(fixture)
+            if state is None:
+                raise Refused(_GONE)
+            if event.closed_at and not actor.is_organiser:
+                raise Refused("Scoring has closed for this fixture. Ask the organiser to make the change.")
+            yield state
+    except Event.DoesNotExist as error:
+        raise Refused(_GONE) from error
+
+
+def _new_game(state: FixtureState, actor: Actor, pairs: Pairs, hands: Sequence[rules.Hand] = ()) -> Game:
+    fixture = state.fixture
+    if any(player.club_id != fixture.event.club_id for pair in pairs for player in pair):
+        raise Refused("Everyone who sits must be in this club.")
+    for team, pair in zip(fixture.teams, pairs, strict=True):
+        if len(pair) != 2:
+            raise Refused(f"{team} needs two players. Add one to the team first.")
+    seats = [Seat(player=pairs[side][place], team=fixture.teams[side]) for place in (0, 1) for side in (0, 1)]
+    return create_game(
+        actor=actor,
+        stage=fixture.match.stage,
+        match=fixture.match,
+        players=seats,
+        hands=hands,
+        date=fixture.date if state.is_due else timezone.localdate(),
+    )
+
+
+def _seat_own_pair(state: FixtureState, game: Game, actor: Actor, pairs: Pairs) -> None:
+    """The other team got there first and had to guess this team's pair, so this team's word stands."""
+    team = actor.link.team if actor.link else None
+    if team not in state.fixture.teams or game.entries:
+        return
+    wanted = pairs[state.fixture.teams.index(team)]
+    arriving = [player for player in wanted if player not in who_sat(state)[game.pk][team.pk]]
+    for seat in load_sheet(game).occupants():
+        if arriving and seat.team_id == team.pk and seat.player.resolved not in wanted:
+            seat_player(
+                game=game,
+                actor=actor,
+                key=new_key(),
+                seat=seat.number,
+                player=arriving.pop(),
+                substitute=False,
+            )
+
+
+def _game_numbered(state: FixtureState, actor: Actor, number: int, pairs: Pairs) -> tuple[Game, int]:
+    """That game and the home team's side in it. It is made if it is the next."""
+    if 1 <= number <= len(state.games):
+        _, game, home_side = state.games[number - 1]
+        _seat_own_pair(state, game, actor, pairs)
+        return game, home_side
+    if number != state.next_number:
+        raise Refused(
+            "This fixture is already decided."
+            if state.score.decided
+            else f"Game {number} can't start yet. Finish the one before it."
+        )
+    return _new_game(state, actor, pairs), 0
+
+
+def start_game(*, fixture: Fixture, actor: Actor, number: int, pairs: Pairs) -> Game:
+    """The fixture's game of this number. Whoever asks for it second gets the same game."""
+    with _changing_fixture(fixture, actor) as state:
+        return _game_numbered(state, actor, number, pairs)[0]
+
+
+def enter_score(
+    *, fixture: Fixture, actor: Actor, number: int, pairs: Pairs, hand: rules.Hand, key: str
+) -> Recorded:
+    """A final score, the home team's first. If the other team sent another, the game is disputed."""
+    with _changing_fixture(fixture, actor) as state:
+        game, home_side = _game_numbered(state, actor, number, pairs)
+        if home_side:
+            hand = rules.reseated(game.rules, hand, (1, 0, 3, 2))
+        return record_hand(game=game, actor=actor, hand=hand, key=key)
+
+
+def forfeit(*, fixture: Fixture, actor: Actor, team: Team) -> None:
+    """Give the other team every game that is left, or in a best-of as many as it takes to win."""
+    with _changing_fixture(fixture, actor) as state:
+        if team not in state.fixture.teams:
+            raise Refused(f"{team} is not in this fixture.")
+        if state.score.decided:
+            if state.forfeited_by == team:
+                return
+            raise Refused("This fixture is already decided.")
+        if actor.link and actor.link.team_id != team.pk and not state.is_due:
+            raise Refused(f"This fixture's day hasn't come, so only {team} or an organiser can forfeit it.")
+        absent = state.fixture.teams.index(team)
+        score, outcome = state.score, "W" if absent else "L"
+        for _, game, home_side in state.games:
+            if not game.finished:
+                hand = rules.Hand(kind=rules.Kind.FORFEIT, offender=absent ^ home_side)
+                record_hand(game=game, actor=actor, hand=hand, key=new_key())
+                score = score.after(outcome)
+        pairs = usual_pairs(state)
+        for _ in range(len(state.games), state.fixture.match.length):
+            if not score.decided:
+                _new_game(state, actor, pairs, [rules.Hand(kind=rules.Kind.FORFEIT, offender=absent)])
+                score = score.after(outcome)
+        log(actor, "fixture.forfeited", state.fixture.event, after={"fixture": fixture.pk, "team": team.pk})
+
+
+def undo_forfeit(*, fixture: Fixture, actor: Actor) -> None:
+    """The games made only to be forfeited go. One that a phone has opened stays, and reopens."""
+    with _changing_fixture(fixture, actor) as state:
+        if (team := state.forfeited_by) is None:
+            return
+        for one in reversed(state.games):
+            if not one.forfeited:
+                break
+            sheet = load_sheet(one.game)
+            if len(sheet.hands) == 1 and not one.game.links.exists():
+                one.game.delete()
+            else:
+                entry = next(row for row in sheet.live if row.value.kind == rules.Kind.FORFEIT)
+                undo(game=one.game, actor=actor, key=new_key(), hand_key=entry.key)
+        log(
+            actor,
+            "fixture.forfeit-undone",
+            state.fixture.event,
+            before={"fixture": fixture.pk, "team": team.pk},
+        )

@@ -1,0 +1,177 @@
+"""Opening a season, changing it, adding its nights, closing it and starting the next."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.utils import timezone
+
+from games.features.clubs.services.events import close_event, create_event, reopen_event
+from games.features.common.queries.roster import name_key
+from games.features.common.services.base import Refused, log
+from games.features.common.services.locks import changing_club, changing_season, check_open
+from games.features.common.services.names import checked_name
+from games.features.leagues.queries.season_awards import earned_awards
+from games.models import Actor, Award, Club, Event, Season
+from games.rules import limits
+from games.standings import CRITERIA, Options
+from games.standings.season import Scoring
+
+
+def _free_name(club: Club, name: str, season: Season | None = None) -> str:
+    """Files and commands find a season by its name, so no two in a club share one."""
+    name = checked_name(name, "A season")
+    others = club.seasons.exclude(pk=season.pk if season else 0).values_list("name", flat=True)
+    if name_key(name) in map(name_key, others):
+        raise Refused(f"This club already has a season called {name}. Give this one another name.")
+    return name
+
+
+def following_name(name: str) -> str:
+    """ "Week 3" gives "Week 4", and "Winter 2026-27" gives "Winter 2027-28". Any other stays as it is."""
+    numbered = re.search(r"(?i)(?:(?:week|night|round|season|league|no\.) |#)\d+$|\b\d{4}[-–/]\d{2,4}$", name)
+    if numbered is None or re.search(r"\d[-/]\d+[-/]\d", name):
+        return name
+    ending = re.sub(r"\d+", lambda digits: f"{int(digits[0]) + 1:0{len(digits[0])}}", numbered[0])
+    return (name[: numbered.start()] + ending)[: limits.NAME_LENGTH]
+
+
+def _first_name(name: str) -> str:
+    return name if following_name(name) == name else re.sub(r"(?<=[ #])\d{1,3}$", "1", name)
+
+
+def _settings(season: Season) -> dict[str, Any]:
+    fields = ("name", "ranks_teams", "scoring", "standings_options")
+    return {"season": season.pk, **{name: getattr(season, name) for name in fields}}
+
+
+def create_season(
+    *, club: Club, actor: Actor, name: str, scoring: Scoring | None = None, ranks_teams: bool = False
+) -> Season:
+    """A season that starts from the club's standings options."""
+    with changing_club(club, actor) as club:
+        options = Options.from_json(club.standings_options, teams=ranks_teams)
+        if scoring and scoring.scheme in CRITERIA:
+            options = options.led_by(scoring.scheme)
+        if ranks_teams and options.forfeit == "average":
+            # A team whose opponents never came has no average for that night.
+            options = replace(options, forfeit="fixed", forfeit_points=club.rules.target or 10)
+        season = Season.objects.create(
+            club=club,
+            name=_free_name(club, name),
+            ranks_teams=ranks_teams,
+            scoring=(scoring or Scoring()).as_json(),
+            standings_options=options.as_json(teams=ranks_teams),
+        )
+        log(actor, "season.created", club, after=_settings(season))
+        return season
+
+
+def update_season(
+    *, season: Season, actor: Actor, name: str, ranks_teams: bool, scoring: Scoring, options: Options
+) -> None:
+    """The table follows at once, and so do the open nights whose options were still the season's."""
+    with changing_club(season.club, actor) as club, changing_season(season, actor) as season:
+        check_open(season)
+        if season.ranks_teams and not ranks_teams and season.events.filter(kind=Event.Kind.FIXTURES).exists():
+            raise Refused("This season has a fixture list, so it ranks teams.")
+        before = _settings(season)
+        season.name, season.ranks_teams = _free_name(club, name, season), ranks_teams
+        season.scoring, season.standings_options = scoring.as_json(), options.as_json(teams=ranks_teams)
+        if before == _settings(season):
+            return
+        season.save()
+        for event in season.events.filter(closed_at=None).select_for_update().order_by("pk"):
+            if event.standings_options == before["standings_options"]:
+                event.standings_options, event.version = season.standings_options, event.version + 1
+                event.save(update_fields=["standings_options", "version"])
+        log(actor, "season.changed", club, before=before, after=_settings(season))
+
+
+def delete_season(*, season: Season, actor: Actor) -> None:
+    with changing_season(season, actor) as season:
+        if season.events.exists():
+            raise Refused("This season has nights. Delete them, or move them to another season, first.")
+        log(actor, "season.deleted", season.club, before=_settings(season))
+        season.delete()
+
+
+def repeat_night(*, season: Season, actor: Actor, last: Event, date: datetime.date) -> Event:
+    """A new night with the kind, format, rules and options of `last`. Asked for twice, it is made once."""
+    if last.season_id not in {season.pk, season.previous_id} - {None} or last.kind == Event.Kind.FIXTURES:
+        raise Refused("Only one of this season's casual nights or tournaments can be repeated.")
+    with changing_season(season, actor) as season:
+        check_open(season)
+        if made := season.events.filter(date=date, pk__gt=last.pk, kind=last.kind).first():
+            return made
+        stage = last.stages.earliest("number")
+        return create_event(
+            club=season.club,
+            actor=actor,
+            season=season,
+            name=following_name(last.name) if last.season_id == season.pk else _first_name(last.name),
+            date=date,
+            kind=last.kind,
+            rules=stage.rules,
+            format=stage.format,
+            options=stage.options,
+            standings_options=last.standings_options,
+            confirm_results=last.confirm_results,
+        )
+
+
+def close_season(
+    *, season: Season, actor: Actor, champion: int | None = None, extra: Sequence[tuple[str, int]] = ()
+) -> None:
+    """Close its nights and record its awards. `champion` overrules play; `extra` are titles and winners."""
+    with changing_season(season, actor) as season:
+        if season.closed_at:
+            return
+        nights = list(season.events.filter(closed_at=None).order_by("pk"))
+        for event in nights:
+            close_event(event=event, actor=actor)
+        awards = Award.objects.bulk_create(earned_awards(season, champion=champion, extra=extra))
+        season.closed_at = timezone.now()
+        season.save(update_fields=["closed_at"])
+        after = {"season": season.pk, "nights": [event.pk for event in nights], "awards": _logged(awards)}
+        log(actor, "season.closed", season.club, after=after)
+
+
+def _logged(awards: Sequence[Award]) -> list[dict[str, Any]]:
+    return [{"player": award.player_id, "team": award.team_id} for award in awards]
+
+
+def reopen_season(*, season: Season, actor: Actor) -> None:
+    """Take back its awards, and reopen the nights that closing it closed."""
+    with changing_season(season, actor) as season:
+        if not season.closed_at:
+            return
+        closing = season.club.changes.filter(action="season.closed", after__season=season.pk).last()
+        nights = closing.after["nights"] if closing and closing.after else []
+        for event in season.events.filter(pk__in=nights).order_by("pk"):
+            reopen_event(event=event, actor=actor)
+        before = {"season": season.pk, "awards": _logged(list(season.awards.order_by("pk")))}
+        season.awards.all().delete()
+        season.closed_at = None
+        season.save(update_fields=["closed_at"])
+        log(actor, "season.reopened", season.club, before=before)
+
+
+def start_next_season(*, season: Season, actor: Actor, name: str) -> Season:
+    """A season with the same teams and settings. A season has one next, so a repeat gives the same."""
+    with changing_club(season.club, actor) as club, changing_season(season, actor) as season:
+        if made := Season.objects.filter(previous=season).first():
+            return made
+        following = Season.objects.create(
+            club=club,
+            name=_free_name(club, name),
+            previous=season,
+            ranks_teams=season.ranks_teams,
+            scoring=season.scoring,
+            standings_options=season.standings_options,
+        )
+        following.teams.set(season.teams.all())
+        log(actor, "season.created", club, after=_settings(following))
+        return following

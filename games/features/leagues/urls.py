@@ -1,0 +1,43 @@
+from django.urls import path
+
+from games.features.leagues.views import (
+    calendars,
+    fixture_list,
+    fixtures,
+    playoffs,
+    rulings,
+    season_settings,
+    seasons,
+    sharing,
+)
+
+urlpatterns = [
+    path("clubs/<int:pk>/seasons/new/", season_settings.new, name="season-new"),
+    path("seasons/<int:pk>/", seasons.table, name="season"),
+    path("seasons/<int:pk>/standings.csv", seasons.table_csv, name="season-standings-csv"),
+    path("seasons/<int:pk>/events/", seasons.events, name="season-events"),
+    path("seasons/<int:pk>/events/repeat/", seasons.repeat, name="season-repeat"),
+    path("seasons/<int:pk>/games/", seasons.games, name="season-games"),
+    path("seasons/<int:pk>/playoffs/", playoffs.playoffs, name="season-playoffs"),
+    path("seasons/<int:pk>/settings/", season_settings.settings, name="season-settings"),
+    path("seasons/<int:pk>/close/", season_settings.close, name="season-close"),
+    path("seasons/<int:pk>/reopen/", season_settings.reopen, name="season-reopen"),
+    path("seasons/<int:pk>/delete/", season_settings.delete, name="season-delete"),
+    path("seasons/<int:pk>/calendar/", calendars.subscribe, name="season-calendar"),
+    path("calendars/<slug:token>/season.ics", calendars.feed, name="calendar"),
+    path("seasons/<int:pk>/rulings/", rulings.season_rulings, name="season-rulings"),
+    path(
+        "seasons/<int:pk>/rulings/<int:season_ruling>/undo/", rulings.season_undo, name="season-ruling-undo"
+    ),
+    path("clubs/<int:pk>/embed/", sharing.embed, name="club-embed"),
+    path("events/<int:pk>/text/", sharing.text, name="event-text"),
+    path("seasons/<int:pk>/teams/", fixture_list.teams, name="season-teams"),
+    path("seasons/<int:pk>/teams/<int:team_pk>/link/", fixture_list.team_link, name="season-team-link"),
+    path("seasons/<int:pk>/fixtures/plan/", fixture_list.plan, name="season-fixtures-plan"),
+    path("fixtures/<int:pk>/", fixtures.fixture, name="fixture"),
+    path("f/<slug:token>/", fixtures.team_fixtures, name="team-fixtures"),
+    path("f/<slug:token>/<int:fixture_pk>/", fixtures.team_fixture, name="team-fixture"),
+    path(
+        "f/<slug:token>/<int:fixture_pk>/games/<int:game_pk>/", fixtures.team_game, name="team-fixture-game"
+    ),
+]

@@ -1,0 +1,163 @@
+"""One fixture, for its two teams and for the club, and a team's own page of fixtures."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.features.clubs.services.sharing import calendar_link
+from games.features.common import access
+from games.features.common.queries.roster import Roster
+from games.features.common.services.links import link_for
+from games.features.common.services.roster import player_named
+from games.features.common.views.handling import form_page, posted, refusals
+from games.features.leagues.forms.fixtures import MoveFixtureForm, PairsForm
+from games.features.leagues.queries.fixtures import fixtures_of, load_state, load_states, up_next, who_sat
+from games.features.leagues.queries.seasons import season_table
+from games.features.leagues.services import fixture_games
+from games.features.leagues.services.fixtures import move_fixture
+from games.models import Actor, Fixture, Game, Link
+
+
+@require_safe
+@never_cache
+def team_fixtures(request: HttpRequest, token: str) -> HttpResponse:
+    link = access.link(token, Link.Scope.TEAM)
+    assert link.season is not None
+    states = load_states(fixtures_of(link.season, link.team))
+    context = {
+        "link": link,
+        "season": link.season,
+        "states": states,
+        "up_next": None if link.season.closed_at else up_next(states),
+        "table": season_table(link.season),
+        "calendar": calendar_link(link.season, link),
+    }
+    return render(request, "leagues/fixtures/team.html", context)
+
+
+def _of_team(request: HttpRequest, token: str, fixture_pk: int) -> tuple[Link, Fixture]:
+    link = access.link(token, Link.Scope.TEAM)
+    access.grant(request, link)
+    return link, access.part(fixtures_of(link.season, link.team), fixture_pk)
+
+
+@form_page
+@never_cache
+def team_fixture(request: HttpRequest, token: str, fixture_pk: int) -> HttpResponse:
+    link, fixture = _of_team(request, token, fixture_pk)
+    actor = access.actor(request, link)
+    return _page(request, fixture, actor, {"link": link, "season": link.season, "club": link.club})
+
+
+@require_safe
+def team_game(request: HttpRequest, token: str, fixture_pk: int, game_pk: int) -> HttpResponse:
+    link, fixture = _of_team(request, token, fixture_pk)
+    game = access.part(fixture.match.games.all(), game_pk)
+    with refusals(request):
+        return _to_game(game, link)
+    raise Http404
+
+
+@form_page
+@never_cache
+def fixture(request: HttpRequest, pk: int) -> HttpResponse:
+    found = access.part(fixtures_of(), pk)
+    event = access.event(request, found.event_id, change=request.method == "POST")
+    context: dict[str, Any] = {"season": event.season, "club": event.club}
+    if not event.club.is_organiser:
+        return _page(request, found, None, context)
+    actor = access.actor(request)
+    form = MoveFixtureForm(
+        posted(request, "move"), initial={"date": found.date, "time": found.time, "place": found.place}
+    )
+    if form.is_valid():
+        with refusals(form):
+            move_fixture(fixture=found, actor=actor, **form.cleaned_data)
+            messages.success(request, "The fixture is saved. Calendars follow when they next refresh.")
+            return redirect(found)
+    return _page(request, found, actor, context | {"move_form": form})
+
+
+def _to_game(game: Game, link: Link | None) -> HttpResponse:
+    ref = link_for(Link.Scope.GAME, game=game, parent=link).token if link else game.pk
+    return redirect("game", ref)
+
+
+def _page(
+    request: HttpRequest, fixture: Fixture, actor: Actor | None, context: dict[str, Any]
+) -> HttpResponse:
+    state = load_state(fixture)
+    if state is None:
+        raise Http404
+    link = context.get("link")
+    if actor:
+        if posted(request, "forfeit") or posted(request, "undo-forfeit"):
+            _forfeit(request, fixture, actor)
+            return redirect(request.path)
+        roster = Roster(context["club"]).players()
+        form = PairsForm(posted(request, "play"), state=state, roster=roster, may_force=actor.is_organiser)
+        if form.is_valid() and (not form.has_score or form.score_form.is_valid()):
+            with refusals(form):
+                return _play(request, fixture, actor, form, context)
+        context |= {"form": form, "can_score": actor.is_organiser or not fixture.event.closed_at}
+        # Until its first hand, a team can still put right the pair that the other team guessed for it.
+        context["can_pick"] = not state.current or bool(link and not state.current.game.entries)
+
+    sat = who_sat(state)
+    context["games"] = [
+        (
+            one,
+            [" & ".join(map(str, sat[one.game.pk][team.pk])) for team in fixture.teams],
+            reverse("team-fixture-game", args=[link.token, fixture.pk, one.game.pk])
+            if link
+            else one.game.get_absolute_url(),
+        )
+        for one in state.games
+    ]
+    return render(request, "leagues/fixtures/fixture.html", context | {"fixture": fixture, "state": state})
+
+
+def _play(
+    request: HttpRequest, fixture: Fixture, actor: Actor, form: PairsForm, context: dict[str, Any]
+) -> HttpResponse:
+    number = form.cleaned_data["number"]
+    # One transaction, so that a refused game leaves no new substitute on the roster.
+    with transaction.atomic():
+        pairs = [
+            [
+                player_named(club=context["club"], actor=actor, name=one) if isinstance(one, str) else one
+                for one in pair
+            ]
+            for pair in form.pairs
+        ]
+        if not form.has_score:
+            game = fixture_games.start_game(fixture=fixture, actor=actor, number=number, pairs=pairs)
+            return _to_game(game, actor.link)
+        key, hand = form.cleaned_data["key"].hex, form.score_form.hand
+        recorded = fixture_games.enter_score(
+            fixture=fixture, actor=actor, number=number, pairs=pairs, hand=hand, key=key
+        )
+    if recorded.held:
+        why = recorded.hand.get_held_because_display()
+        messages.warning(request, f"Your score for game {number} is kept, but it doesn’t count yet. {why}")
+    else:
+        messages.success(request, f"Game {number} is saved.")
+    return redirect(request.path)
+
+
+def _forfeit(request: HttpRequest, fixture: Fixture, actor: Actor) -> None:
+    with refusals(request):
+        if request.POST["action"] == "undo-forfeit":
+            fixture_games.undo_forfeit(fixture=fixture, actor=actor)
+            return
+        for team in fixture.teams:
+            if request.POST.get("team") == str(team.pk):
+                fixture_games.forfeit(fixture=fixture, actor=actor, team=team)
+                return
+        raise Http404

@@ -1,0 +1,34 @@
+"""Seeding playoffs from a season's table."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from games.features.common import access
+from games.features.common.views.handling import form_page, posted, refusals
+from games.features.leagues.forms.playoffs import PlayoffsForm, playoff_sizes
+from games.features.leagues.queries.seasons import season_table
+from games.features.leagues.services.playoffs import seed_playoffs
+
+
+@form_page
+def playoffs(request: HttpRequest, pk: int) -> HttpResponse:
+    season = access.season(request, pk, change=True)
+    table = season_table(season)
+    sizes, usual = playoff_sizes(table)
+    size = next((size for size in sizes if str(size) == request.GET.get("top")), usual)
+    context: dict[str, Any] = {
+        "season": season,
+        "sizes": sizes,
+        "size": size,
+        "seeded": season.events.exclude(playoff=None).order_by("date", "pk"),
+    }
+    if sizes:
+        context["form"] = form = PlayoffsForm(posted(request), table=table, size=size)
+        if form.is_valid():
+            with refusals(form):
+                return redirect(
+                    seed_playoffs(season=season, actor=access.actor(request), **form.cleaned_data)
+                )
+    return render(request, "leagues/seasons/playoffs.html", context)

@@ -1,0 +1,141 @@
+"""A season's table, its nights, and the games behind its figures."""
+
+import datetime
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Exists, OuterRef, Q
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from games.features.common import access
+from games.features.common.views.downloads import download
+from games.features.common.views.handling import refusals
+from games.features.leagues.forms.seasons import AsOfForm, GamesFilterForm, RepeatForm
+from games.features.leagues.queries.fixtures import FixtureState, fixtures_of, load_states
+from games.features.leagues.queries.season_awards import season_honours
+from games.features.leagues.queries.season_games import bare_totals, season_games, with_sides
+from games.features.leagues.queries.seasons import (
+    last_night,
+    next_date,
+    season_options,
+    season_sheet,
+    season_table,
+)
+from games.features.leagues.services.seasons import repeat_night
+from games.models import Event, Playoff
+from games.standings.season import SCHEMES, Scoring
+
+_SWITCHES = ("points", "wins")
+_GAMES_A_PAGE = 50
+
+
+def _view_of(request: HttpRequest) -> tuple[AsOfForm, str, datetime.date | None]:
+    """The scheme and the date that a visitor asked for."""
+    form, by = AsOfForm(request.GET), request.GET.get("by", "")
+    return form, by if by in _SWITCHES else "", form.cleaned_data["until"] if form.is_valid() else None
+
+
+@require_safe
+def table(request: HttpRequest, pk: int) -> HttpResponse:
+    season = access.season(request, pk)
+    form, by, until = _view_of(request)
+    official = Scoring.from_json(season.scoring).scheme
+    context = {
+        "season": season,
+        "table": season_table(season, by=by, until=until),
+        "honours": season_honours(season),
+        "form": form,
+        "by": by,
+        "until": until,
+        "official": SCHEMES[official].heading,
+        "switches": [(key, SCHEMES[key].heading) for key in _SWITCHES if key != official],
+    }
+    return render(request, "leagues/seasons/table.html", context)
+
+
+@require_safe
+def table_csv(request: HttpRequest, pk: int) -> HttpResponseBase:
+    season = access.season(request, pk)
+    form, by, until = _view_of(request)
+    if form.errors:
+        return table(request, pk)
+    return download(f"{season.name} standings {until or ''}", season_sheet(season, by=by, until=until))
+
+
+@require_safe
+def events(request: HttpRequest, pk: int) -> HttpResponse:
+    season = access.season(request, pk)
+    nights = season.events.annotate(
+        finished=Count("games", filter=Q(games__ending__gt="")),
+        is_playoff=Exists(Playoff.objects.filter(event=OuterRef("pk"))),
+    )
+    fixtures: dict[int, list[FixtureState]] = {}
+    for state in load_states(fixtures_of(season)):
+        fixtures.setdefault(state.fixture.event_id, []).append(state)
+    in_order = nights.order_by("date", "pk") if fixtures else nights.order_by("-date", "-pk")
+    context: dict[str, Any] = {
+        "season": season,
+        "nights": [(night, fixtures.get(night.pk)) for night in in_order],
+        "has_fixtures": bool(fixtures),
+        "can_add": season.club.is_organiser and not season.closed_at,
+    }
+    if context["can_add"] and (last := last_night(season)):
+        initial = {"last": last.pk, "date": next_date(last, timezone.localdate())}
+        context |= {"last": last, "repeat_form": RepeatForm(initial=initial)}
+    return render(request, "leagues/seasons/events.html", context)
+
+
+@require_POST
+def repeat(request: HttpRequest, pk: int) -> HttpResponse:
+    season = access.season(request, pk, change=True)
+    form = RepeatForm(request.POST)
+    if form.is_valid():
+        last = access.part(Event.objects.filter(club=season.club), form.cleaned_data["last"])
+        with refusals(request):
+            actor = access.actor(request)
+            return redirect(
+                repeat_night(season=season, actor=actor, last=last, date=form.cleaned_data["date"])
+            )
+    else:
+        messages.error(request, "No night was added, as its date was missing or not a real one.")
+    return redirect("season-events", pk)
+
+
+@require_safe
+def games(request: HttpRequest, pk: int) -> HttpResponse:
+    season = access.season(request, pk)
+    form = GamesFilterForm(request.GET)
+    if not form.is_valid():
+        raise Http404
+    asked, club = form.cleaned_data, season.club
+    night = access.part(season.events.all(), asked["event"]) if asked["event"] else None
+    team = access.part(club.teams.all(), asked["team"]) if asked["team"] else None
+    player = access.part(club.players.all(), asked["player"]) if asked["player"] else None
+    player = player and player.resolved
+    found = season_games(
+        season,
+        night=night,
+        player=player,
+        team=team,
+        result=asked["result"],
+        until=asked["until"],
+        credit_regular=not season.ranks_teams and season_options(season).substitute == "regular",
+    )
+    page = Paginator(found, _GAMES_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "season": season,
+        "page": page,
+        "games": with_sides(page, player, team),
+        "totals": bare_totals(season, player, night, asked["until"])
+        if player and not asked["result"]
+        else (),
+        "night": night,
+        "whose": player or team,
+        "result": asked["result"] if player or team else "",
+        "until": asked["until"],
+    }
+    return render(request, "leagues/seasons/games.html", context)

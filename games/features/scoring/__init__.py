@@ -1,0 +1,1 @@
+"""One game: its page, its hands, corrections and the scoring API."""

@@ -1,0 +1,74 @@
+"""A final score typed from paper."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from games.features.common.forms import count_field
+from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limits, words
+
+
+class FinalScoreForm(forms.Form):
+    """Render with `layout/final_score.html`. Once valid, `hand` is the entry, checked by the engine."""
+
+    hand: Hand
+
+    def __init__(
+        self,
+        *args: Any,
+        rules: Rules,
+        names: Sequence[str],
+        may_force: bool,
+        hand: Hand | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.rules = rules
+        for side, name in enumerate(words.side_names(rules, names)):
+            self.fields[f"points{side}"] = forms.IntegerField(
+                label=name, min_value=-limits.SCORE, max_value=limits.SCORE
+            )
+            self.fields[f"euchres{side}"] = count_field(f"Euchres by {name}")
+        if rules.has_partners:
+            for seat, name in enumerate(names):
+                self.fields[f"loners{seat}"] = count_field(f"Loners by {name}")
+        self.fields["bell"] = forms.BooleanField(label="The bell ended this game", required=False)
+        if may_force:
+            self.fields["reason"] = forms.CharField(
+                label="Reason to keep a score that the rules refuse",
+                max_length=limits.REASON_LENGTH,
+                required=False,
+            )
+        if hand:
+            self.initial.update(bell=hand.bell, reason=hand.reason)
+            for name in ("points", "euchres", "loners"):
+                self.initial.update({f"{name}{at}": n for at, n in enumerate(getattr(hand, name) or ())})
+
+    def _named(self, *starts: str) -> list[forms.BoundField]:
+        return [field for start in starts for field in self if field.name.startswith(start)]
+
+    def points(self) -> list[forms.BoundField]:
+        return self._named("points")
+
+    def counts(self) -> list[forms.BoundField]:
+        return self._named("loners", "euchres")
+
+    def has_counts(self) -> bool:
+        return any(field.value() not in (None, "") for field in self.counts())
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if self.errors:
+            return data
+        lists: dict[str, Any] = {}
+        for name in ("points", "loners", "euchres"):
+            values = tuple(data[field.name] for field in self._named(name))
+            if any(value is not None for value in values):
+                lists[name] = values
+        self.hand = Hand(kind=Kind.FINAL, bell=data["bell"], reason=data.get("reason", ""), **lists)
+        try:
+            check_final_score(self.rules, self.hand)
+        except IllegalHand as error:
+            raise forms.ValidationError(error.message) from error
+        return data

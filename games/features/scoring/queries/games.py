@@ -1,0 +1,179 @@
+"""A game's state, read in a fixed number of queries."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from datetime import timedelta
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from games import rules
+from games.features.common.queries.prepared import Given, Prepared
+from games.models import Game, Hand, Seat
+from games.rules import Replay, words
+
+#: How long after a casual game ends its link still writes.
+LINK_GRACE = timedelta(hours=12)
+#: Games that have no undisputed result.
+UNSETTLED = Q(ending="") | Q(disputed=True)
+RESULT_FIELDS = ("counted", "last_occupant", "forfeit", *(field.name for field in fields(rules.Credit)))
+
+
+@dataclass
+class Sheet:
+    """A game with every hand ever sent for it and everyone who sat in it. Services change it in place."""
+
+    game: Game
+    hands: list[Hand]
+    seats: list[Seat]
+
+    @cached_property
+    def live(self) -> list[Hand]:
+        """The entries on the sheet, in order. `replay.lines` matches it one for one."""
+        return sorted((hand for hand in self.hands if hand.state == "live"), key=lambda h: h.position or 0)
+
+    @cached_property
+    def replay(self) -> Replay:
+        values = [hand.value for hand in self.live]
+        return rules.replay(self.game.rules, values, first_dealer=self.game.first_dealer)
+
+    def changed(self) -> None:
+        for name in ("live", "replay"):
+            self.__dict__.pop(name, None)
+
+    @property
+    def held(self) -> list[Hand]:
+        return [hand for hand in self.hands if hand.state == "held"]
+
+    @property
+    def last_key(self) -> str:
+        return self.live[-1].key if self.live else ""
+
+    @property
+    def dealer(self) -> int:
+        change = self.game.dealer_change
+        return int(change["dealer"]) if change and change["after"] == self.last_key else self.replay.dealer
+
+    @property
+    def redoable(self) -> Hand | None:
+        """The hand undone last, while nothing has been entered in its place."""
+        end = (self.live[-1].position or 0) if self.live else 0
+        undone = [h for h in self.hands if h.state == "undone" and h.follows == self.last_key]
+        return max(
+            (h for h in undone if (h.position or 0) > end), key=lambda h: h.position or 0, default=None
+        )
+
+    def find(self, key: str) -> Hand | None:
+        return next((hand for hand in self.hands if hand.key == key), None)
+
+    def standing_for(self, key: str) -> Hand | None:
+        """The hand with this key or, if it was merged or set aside, the one that took its place."""
+        hand = self.find(key)
+        while hand and hand.gave_way_to:
+            hand = self.find(hand.gave_way_to)
+        return hand
+
+    def place_after(self, key: str) -> int | None:
+        """The index on the sheet that comes after this key, or `None` if the key is not on it."""
+        if not key:
+            return 0
+        before = self.standing_for(key)
+        return self.live.index(before) + 1 if before is not None and before.state == "live" else None
+
+    def rival_of(self, held: Hand) -> Hand | None:
+        """The entry that has the place which a held one asked for."""
+        if held.value.kind == rules.Kind.FINAL:
+            return next((hand for hand in self.live if hand.value.kind == rules.Kind.FINAL), None)
+        place = self.place_after(held.follows)
+        return self.live[place] if place is not None and place < len(self.live) else None
+
+    def occupants(self, position: int | None = None) -> list[Seat]:
+        """Who sat in each seat at that position; by default, who sits there now."""
+        seats = sorted(self.seats, key=lambda seat: (seat.from_position, seat.number))
+        sitting = {s.number: s for s in seats if position is None or s.from_position <= position}
+        return [sitting[number] for number in sorted(sitting)]
+
+    def names(self, position: int | None = None) -> list[str]:
+        return [str(seat.player.resolved) for seat in self.occupants(position)]
+
+    def sentence(self, hand: Hand) -> str:
+        return words.sentence(self.game.rules, hand.value, self.names(hand.position))
+
+    def side_names(self) -> list[str]:
+        return words.side_names(self.game.rules, self.names())
+
+    def results(self) -> list[dict[str, Any]]:
+        """What each of `seats` should hold, by a replay."""
+        counted = self.replay.finished and not any(h.held_because == "disputed" for h in self.held)
+        positions = [hand.position or 0 for hand in self.live]
+        found = []
+        for seat in self.seats:
+            later = [s.from_position for s in self.seats if s.number == seat.number]
+            until = min((position for position in later if position > seat.from_position), default=None)
+            start = bisect_left(positions, seat.from_position)
+            stop = None if until is None else bisect_left(positions, until)
+            share = rules.credit(self.replay, seat.number, start, stop) if counted else rules.Credit("")
+            forfeit = counted and self.replay.ending == rules.Ending.FORFEIT
+            found.append(
+                {"counted": counted, "last_occupant": until is None, "forfeit": forfeit, **vars(share)}
+            )
+        return found
+
+    def summary(self) -> dict[str, Any]:
+        """What the game's derived fields should hold, by a replay."""
+        return {
+            "scores": list(self.replay.scores),
+            "played": self.replay.played,
+            "entries": len(self.live),
+            "ending": str(self.replay.ending or ""),
+            "winner": self.replay.winner,
+            "held": len(self.held),
+            "disputed": any(hand.held_because == "disputed" for hand in self.held),
+        }
+
+
+def _seats() -> QuerySet[Seat]:
+    return Seat.objects.select_related("player__merged_into").order_by("number", "from_position")
+
+
+@Prepared
+def _hands_of() -> QuerySet[Hand]:
+    return Hand.objects.filter(game=Given("game")).order_by("id")
+
+
+@Prepared
+def _seats_of() -> QuerySet[Seat]:
+    return _seats().filter(game=Given("game"))
+
+
+def load_sheet(game: Game) -> Sheet:
+    return Sheet(game, _hands_of(game=game.pk), _seats_of(game=game.pk))
+
+
+def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:
+    """Many games' sheets, at two queries a batch and in flat memory."""
+    games = iter(games)
+    while batch := {game.pk: Sheet(game, [], []) for game in islice(games, 200)}:
+        for hand in Hand.objects.filter(game__in=list(batch)).order_by("id"):
+            batch[hand.game_id].hands.append(hand)
+        for seat in _seats().filter(game__in=list(batch)):
+            batch[seat.game_id].seats.append(seat)
+        yield from batch.values()
+
+
+def is_closed(game: Game) -> bool:
+    """Whether hands sent by link are now held for the organiser. Needs `event` and `round` loaded.
+
+    A quick game never closes, since it has no organiser to decide.
+    """
+    if game.event is None:
+        return False
+    if game.event.closed_at:
+        return True
+    if game.round:
+        return game.round.closed_at is not None
+    return game.finished_at is not None and timezone.now() - game.finished_at > LINK_GRACE

@@ -1,0 +1,126 @@
+"""Quick games, and the games that follow one at the same table."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from games.features.common.services.base import Refused
+from games.features.common.services.links import link_for
+from games.features.common.services.locks import changing_club
+from games.features.common.services.roster import player_named
+from games.features.scoring.queries.games import is_closed
+from games.features.scoring.services.games import changing_game, create_game, settle
+from games.features.scoring.services.table import seat_player
+from games.models import Actor, Game, Link, Player
+from games.rules import Rules, limits
+
+
+class QuickGamesOff(Refused):
+    def __init__(self) -> None:
+        super().__init__("Quick games are switched off on this site. Ask an organiser for your night's link.")
+
+
+class TooManyQuickGames(Refused):
+    def __init__(self) -> None:
+        super().__init__(
+            f"{limits.QUICK_GAMES_PER_HOUR} quick games have been started from this network "
+            "in the last hour, which is the limit. Try again later."
+        )
+
+
+def default_names(seats: int) -> list[str]:
+    return ["North", "East", "South", "West"] if seats == 4 else [f"Player {n}" for n in range(1, seats + 1)]
+
+
+def _check_quota(origin: str) -> None:
+    if not settings.QUICK_GAMES:
+        raise QuickGamesOff
+    recent = Game.objects.filter(created_at__gt=timezone.now() - timedelta(hours=1), origin=origin)
+    if origin and recent.count() >= limits.QUICK_GAMES_PER_HOUR:
+        raise TooManyQuickGames
+
+
+@transaction.atomic
+def start_quick_game(*, names: Sequence[str], rules: Rules, address: str) -> Link:
+    """A game of no club's, and its scoring link. Names go clockwise, and any may be empty."""
+    origin = salted_hmac("quick game", address).hexdigest()[:16]
+    _check_quota(origin)
+    defaults = default_names(rules.seats)
+    if len(names) not in (0, rules.seats):
+        raise Refused(f"This game needs {rules.seats} players, not {len(names)}.")
+    named = zip(names or defaults, defaults, strict=True)
+    players = Player.objects.bulk_create(Player(name=name.strip() or default) for name, default in named)
+    game = create_game(actor=Actor(), players=players, house_rules=rules, origin=origin)
+    return link_for(Link.Scope.GAME, game=game)
+
+
+def offers_next_game(game: Game) -> bool:
+    """Whether the table picks its own next game, as it does outside rounds and matches."""
+    return game.finished and not (game.round_id or game.match_id or is_closed(game))
+
+
+def start_next_game(
+    *, game: Game, actor: Actor, new_partners: bool = False, newcomer: tuple[int, Player] | None = None
+) -> Game:
+    """The table's next game: the one that another phone has just started, or else a new one.
+
+    `newcomer` is a seat and who takes it; an unsaved player is added to the club or the evening.
+    """
+    # The roster may grow, and the club's lock comes before the event's.
+    roster_lock = changing_club(game.club, actor) if newcomer and game.club else nullcontext()
+    with roster_lock, changing_game(game, actor) as sheet:
+        game = sheet.game
+        if game.next_game:
+            return game.next_game
+        if not offers_next_game(game):
+            raise Refused("The next game can start once this one is over, and only while its night is open.")
+        if game.club_id is None:
+            _check_quota(game.origin)
+        players = [seat.player.resolved for seat in sheet.occupants()]
+        if newcomer:
+            seat, player = newcomer
+            players[seat] = _enrolled(game, actor, player)
+        if new_partners:
+            players = _with_new_partners(players)
+        game.next_game = create_game(
+            actor=actor,
+            players=players,
+            stage=game.stage,
+            house_rules=game.rules,
+            evening=game.evening,
+            origin=game.origin,
+            first_dealer=sheet.dealer,
+        )
+        settle(sheet, actor, also=["next_game"])
+        return game.next_game
+
+
+def _with_new_partners(players: list[Player]) -> list[Player]:
+    """One stays put and the rest move round a ring, which goes through every partnership in turn."""
+    half = len(players) // 2
+    # Folded like this, partners are equally far from the ring's two ends.
+    first, *rest = players[:half] + players[half:][::-1]
+    ring = [first, *rest[1:], rest[0]]
+    return ring[:half] + ring[half:][::-1]
+
+
+def _enrolled(game: Game, actor: Actor, player: Player) -> Player:
+    """An unsaved player stands for a name typed at the table, which a club's roster may already know."""
+    if player.pk:
+        return player
+    if game.club:
+        return player_named(club=game.club, actor=actor, name=player.name)
+    player.save()
+    return player
+
+
+def seat_newcomer(*, game: Game, actor: Actor, key: str, seat: int, player: Player, substitute: bool) -> None:
+    """`seat_player`, for a player who may be unsaved. A refusal adds nobody to the roster."""
+    with transaction.atomic():
+        player = _enrolled(game, actor, player)
+        seat_player(game=game, actor=actor, key=key, seat=seat, player=player, substitute=substitute)

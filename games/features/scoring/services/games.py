@@ -1,0 +1,168 @@
+"""Making games, and the lock and bookkeeping that every change to one goes through."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games import rules
+from games.features.common.queries.prepared import Given, Prepared
+from games.features.common.services.base import Refused, bump_event, log, recheck_link
+from games.features.scoring.queries.games import RESULT_FIELDS, Sheet, load_sheet
+from games.features.scoring.services.dependants import follow_correction
+from games.models import Actor, Event, Game, Hand, Player, Seat, Stage
+
+
+def draft_game(
+    *,
+    players: Sequence[Player | Seat],
+    stage: Stage | None = None,
+    house_rules: rules.Rules | None = None,
+    date: datetime.date | None = None,
+    hands: Sequence[rules.Hand] = (),
+    **fields: Any,
+) -> Sheet:
+    """An unsaved game, with its results worked out, for `save_games`.
+
+    `players` go clockwise. Give a `Seat(player=…)` to set its team, stand-in or fill-in; one with a
+    `from_position` (the entry's number, from 1) and its own `number` is a mid-game substitute.
+    Rules and date default to the stage's and its event's. `fields` are the game's own: round, table…
+    """
+    event = stage.event if stage else None
+    game = Game(stage=stage, event=event, club_id=event.club_id if event else None, **fields)
+    game.date = date or (event.date if event else timezone.localdate())
+    game.set_rules(house_rules or (stage.rules if stage else rules.preset()))
+
+    seats = [one if isinstance(one, Seat) else Seat(player=one) for one in players]
+    starters = [seat for seat in seats if not seat.from_position]
+    if len(starters) != game.rules.seats:
+        raise Refused(f"This game needs {game.rules.seats} players, not {len(starters)}.")
+    if len({seat.player_id or id(seat.player) for seat in starters}) < len(starters):
+        raise Refused("One player can't sit in two seats.")
+    for number, seat in enumerate(starters):
+        seat.number = number
+    for seat in seats:
+        seat.game, seat.side = game, game.rules.side_of(seat.number)
+
+    keys = ["", *(f"entry-{number:03}" for number in range(1, len(hands) + 1))]
+    rows = [
+        Hand(
+            game=game,
+            key=keys[position],
+            follows=keys[position - 1],
+            position=position,
+            facts=Hand.encode(hand),
+        )
+        for position, hand in enumerate(hands, 1)
+    ]
+    sheet = Sheet(game, rows, seats)
+    _derive(sheet)
+    return sheet
+
+
+def save_games(sheets: Sequence[Sheet]) -> None:
+    """Store drafted games in bulk. The caller holds the event's lock, and logs."""
+    Game.objects.bulk_create([sheet.game for sheet in sheets])
+    Seat.objects.bulk_create([seat for sheet in sheets for seat in sheet.seats], batch_size=1000)
+    Hand.objects.bulk_create([hand for sheet in sheets for hand in sheet.hands], batch_size=2000)
+
+
+@transaction.atomic
+def create_game(*, actor: Actor, **draft: Any) -> Game:
+    """Draft one game (see `draft_game`), store it and log it."""
+    sheet = draft_game(**draft)
+    game = sheet.game
+    if game.event_id:
+        bump_event(game.event_id)
+        if not actor.is_organiser and Event.objects.filter(pk=game.event_id).exclude(closed_at=None).exists():
+            raise Refused("This event has closed, so no more games can start.")
+    recheck_link(actor)
+    save_games([sheet])
+    log(actor, "game.started", game, after={"players": [seat.player_id for seat in sheet.seats]})
+    return game
+
+
+@Prepared
+def _lock_event() -> QuerySet[Event]:
+    return Event.objects.select_for_update().filter(pk=Given("pk"))
+
+
+@Prepared
+def _lock_game() -> QuerySet[Game]:
+    games = Game.objects.select_for_update(of=["self"]).filter(pk=Given("pk"))
+    return games.select_related("round").defer("round__plan")
+
+
+@contextmanager
+def changing_game(game: Game, actor: Actor) -> Iterator[Sheet]:
+    """One transaction that locks the event, then the game, and gives the game's sheet as it now is."""
+    with transaction.atomic():
+        event = _lock_event.first(pk=game.event_id) if game.event_id else None
+        locked = _lock_game.first(pk=game.pk)
+        if locked is None:
+            raise Refused("This game has been taken out of the seating.")
+        if locked.event_id != game.event_id:
+            raise Refused("This game has just been filed into a club night. Try again.")
+        locked.event = event
+        recheck_link(actor)
+        yield load_sheet(locked)
+
+
+def _derive(sheet: Sheet) -> list[Seat]:
+    """Bring the game's and seats' derived fields in line with the hands. Gives the seats that changed."""
+    sheet.changed()
+    game = sheet.game
+    for name, value in sheet.summary().items():
+        setattr(game, name, value)
+    game.finished_at = (game.finished_at or timezone.now()) if game.finished else None
+    changed = []
+    for seat, result in zip(sheet.seats, sheet.results(), strict=True):
+        if any(getattr(seat, name) != value for name, value in result.items()):
+            vars(seat).update(result)
+            changed.append(seat)
+    return changed
+
+
+def _flags(game: Game) -> tuple[object, ...]:
+    """What the event's pages show of a game. A round's first hands would wake the hall for nothing."""
+    return game.ending, game.held, bool(game.entries or game.round_id)
+
+
+def settle(sheet: Sheet, actor: Actor, *, also: Sequence[str] = ()) -> None:
+    """End a change to a game: rewrite its results, and wake the phones and boards that show it.
+
+    `also` names the game's other fields that the caller changed.
+    """
+    game = sheet.game
+    result, flags = (game.scores, game.ending), _flags(game)
+    was_finished, was_disputed, winner = game.finished, game.disputed, game.winner
+    seats = _derive(sheet)
+    if sheet.live and game.is_set_aside:
+        raise Refused("This game was set aside, so it takes no score. Use the game that replaced it.")
+    derived = [*sheet.summary(), "finished_at", "version"]
+    if result != (game.scores, game.ending) and (game.finished or game.finished_by or game.confirmed_at):
+        game.finished_by, game.confirmed_at = actor.device if game.finished else "", None
+        derived += ["finished_by", "confirmed_at"]
+    if was_disputed and not game.disputed and game.finished and actor.is_organiser:
+        # Both sides have had their say, and the organiser the last word.
+        game.confirmed_at = timezone.now()
+        derived.append("confirmed_at")
+    game.version += 1
+    game.save(update_fields=[*derived, *also])
+    if seats:
+        # An upsert on rows that all exist: one plain statement, where bulk_update builds a CASE per field.
+        Seat.objects.bulk_create(
+            seats, update_conflicts=True, update_fields=RESULT_FIELDS, unique_fields=["id"]
+        )
+    if game.event_id and (seats or also or flags != _flags(game)):
+        bump_event(game.event_id)
+    if was_finished and game.round_id:
+        # Reseating can hand the win to the other team while the winning side's number stays.
+        new_winner = winner != game.winner or not game.finished or ("seating" in also and bool(game.match_id))
+        if new_winner or result != (game.scores, game.ending):
+            for later, fields in follow_correction(game, actor, new_winner=new_winner):
+                settle(later, actor, also=fields)

@@ -1,0 +1,159 @@
+"""Changes to the table itself: seats, the dealer, substitutes, and confirming the result."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from games import rules
+from games.features.common.services.base import Refused
+from games.features.scoring.queries.games import Sheet
+from games.features.scoring.services.corrections import Logged, change_once
+from games.models import Actor, Game, Hand, Player, Seat
+from games.rules.words import score_text
+
+
+def set_dealer(*, game: Game, actor: Actor, key: str, dealer: int) -> Sheet:
+    def change(sheet: Sheet) -> Logged:
+        if dealer not in range(sheet.game.rules.seats):
+            raise Refused("There is no such seat at this table.")
+        before = sheet.dealer
+        if dealer == before:
+            return None
+        if sheet.live:
+            sheet.game.dealer_change = {"dealer": dealer, "after": sheet.last_key}
+        else:
+            sheet.game.first_dealer = dealer
+        return {"dealer": before}, {"dealer": dealer}
+
+    return change_once(game, actor, key, "game.dealer", change, also=("dealer_change", "first_dealer"))
+
+
+def move_seats(*, game: Game, actor: Actor, key: str, order: Sequence[int]) -> Sheet:
+    """Put the seats right. `order` lists, clockwise, the seat that each player was entered in.
+
+    Makers and dealers move with their players. Refused if a hand would become illegal.
+    """
+
+    def change(sheet: Sheet) -> Logged:
+        game, house = sheet.game, sheet.game.rules
+        if sorted(order) != list(range(house.seats)):
+            raise Refused("Give each player one seat.")
+        if list(order) == sorted(order):
+            return None
+        if (
+            rules.splits_partners(house, order)
+            and (game.round_id or game.match_id)
+            and not actor.is_organiser
+        ):
+            raise Refused("Partners were set by the organiser, so only an organiser can change them.")
+        _move_hands(sheet, order)
+        new_seat = {old: new for new, old in enumerate(order)}
+
+        # Seat numbers are unique row by row, so all step clear before any steps back.
+        for offset in (house.seats, 0):
+            for seat in sheet.seats:
+                seat.number = new_seat[seat.number] + offset if offset else seat.number - house.seats
+                seat.side = house.side_of(seat.number)
+                seat.save(update_fields=["number", "side"])
+        game.first_dealer = new_seat[game.first_dealer]
+        if game.dealer_change:
+            game.dealer_change["dealer"] = new_seat[game.dealer_change["dealer"]]
+        game.seating += 1
+        return {"order": sorted(order)}, {"order": list(order)}
+
+    return change_once(
+        game, actor, key, "game.seats", change, also=("first_dealer", "dealer_change", "seating")
+    )
+
+
+def _move_hands(sheet: Sheet, order: Sequence[int]) -> None:
+    for row in sheet.hands:
+        try:
+            row.facts = Hand.encode(rules.reseated(sheet.game.rules, row.value, order))
+        except rules.IllegalHand as error:
+            if row.state in ("live", "held"):
+                entry = sheet.sentence(row)
+                raise Refused(f"The seats were not changed, because of “{entry}” {error}") from error
+            if row.state in ("undone", "removed"):
+                # It can't be told in the new seats, so it must not come back.
+                row.state = Hand.State.SET_ASIDE
+    Hand.objects.bulk_update(sheet.hands, ["facts", "state"])
+
+
+def seat_player(*, game: Game, actor: Actor, key: str, seat: int, player: Player, substitute: bool) -> Sheet:
+    """Give a seat to another player.
+
+    A substitute stands in from the next hand on. Otherwise the wrong name was entered, and the
+    player gets everything that the seat's present occupant had.
+    """
+
+    def change(sheet: Sheet) -> Logged:
+        if seat not in range(sheet.game.rules.seats):
+            raise Refused("There is no such seat at this table.")
+        if player.club_id != sheet.game.club_id:
+            raise Refused(f"{player} is not in this club.")
+        leaving = sheet.occupants()[seat]
+        if leaving.player_id == player.pk:
+            return None
+        if any(player.pk in (s.player_id, s.player.merged_into_id) and s.number != seat for s in sheet.seats):
+            raise Refused(f"{player} already has a seat in this game.")
+        if substitute and sheet.replay.finished:
+            raise Refused("The game is over, so there is nothing left for a substitute to play.")
+        before = {"seat": seat, "player": leaving.player_id}
+        regular = (leaving.stands_in_for_id or leaving.player_id) if substitute else leaving.stands_in_for_id
+        has_played = any((row.position or 0) >= leaving.from_position for row in sheet.live)
+        arriving = leaving
+        if substitute and has_played:
+            position = 1 + max(row.position or 0 for row in sheet.hands)
+            arriving = Seat(game=sheet.game, number=seat, side=leaving.side, from_position=position)
+            arriving.team_id, arriving.fill_in = leaving.team_id, leaving.fill_in
+            sheet.seats.append(arriving)
+        arriving.player, arriving.stands_in_for_id = player, None if regular == player.pk else regular
+        arriving.save()
+        return before, {"seat": seat, "player": player.pk}
+
+    action = "game.substitute" if substitute else "game.player"
+    # No field of the game changes, but naming one wakes the event's boards, which show who sits where.
+    return change_once(game, actor, key, action, change, also=("seating",))
+
+
+def rename_seats(*, game: Game, actor: Actor, key: str, names: Sequence[str]) -> Sheet:
+    """Name a quick game's players, for the whole of its evening."""
+
+    def change(sheet: Sheet) -> Logged:
+        if sheet.game.club_id:
+            raise Refused("A club's players are renamed on its roster.")
+        renamed = []
+        for seat, name in zip(sheet.occupants(), names, strict=True):
+            if name and name != seat.player.name:
+                seat.player.name = name
+                seat.player.save(update_fields=["name"])
+                renamed.append(seat.player_id)
+        return (None, {"players": renamed}) if renamed else None
+
+    return change_once(game, actor, key, "game.names", change)
+
+
+def confirm_result(*, game: Game, actor: Actor, key: str, scores: str) -> Sheet:
+    """Agree to the result that was on the screen, from a phone other than the one that sent it."""
+
+    def change(sheet: Sheet) -> Logged:
+        game = sheet.game
+        if not game.finished or game.disputed or scores != score_text(game.scores):
+            raise Refused("The result has changed, so it was not confirmed. Check it again.")
+        if not actor.is_organiser and actor.device in ("", game.finished_by):
+            raise Refused("The other side confirms the result, on a different phone.")
+        game.confirmed_at = timezone.now()
+        return None, {"scores": game.scores}
+
+    return change_once(game, actor, key, "game.confirmed", change, also=("confirmed_at",))
+
+
+def mark_reviewed(*, game: Game, actor: Actor, key: str) -> Sheet:
+    def change(sheet: Sheet) -> Logged:
+        if not actor.is_organiser:
+            raise Refused("Only an organiser can mark a game as checked.")
+        sheet.game.review = ""
+        return None, None
+
+    return change_once(game, actor, key, "game.reviewed", change, also=("review",))

@@ -1,0 +1,183 @@
+"""Scoring a game over the API. The game's token goes in `Authorization: Bearer`."""
+
+from typing import Annotated, Any, Self
+
+from django.http import HttpRequest, JsonResponse
+from ninja import Router, Schema
+from ninja.security import HttpBearer
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from games import rules
+from games.features.common import access
+from games.features.common.queries.addresses import site_address
+from games.features.scoring.queries.games import Sheet, load_sheet
+from games.features.scoring.services import corrections
+from games.features.scoring.services.evenings import start_quick_game
+from games.features.scoring.services.hands import record_hand
+from games.models import Actor, Hand
+from games.rules import limits
+
+
+class GameToken(HttpBearer):
+    """Only reads the header: `games.features.common.access` judges the token against the game."""
+
+    def authenticate(self, request: HttpRequest, token: str) -> str:
+        return token
+
+
+router = Router(tags=["Scoring"], auth=GameToken())
+
+NO_NUL = r"^[^\x00]*$"
+Key = Annotated[str, Field(min_length=8, max_length=64, pattern=NO_NUL)]
+Word = Annotated[str, Field(max_length=20, pattern=NO_NUL)]
+Numbers = Annotated[list[int], Field(max_length=6)]
+Counts = Annotated[list[int | None], Field(max_length=6)]
+
+
+class Strict(BaseModel):
+    """A misspelt field is refused: dropping it would record another hand than was meant."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewGame(Strict):
+    players: list[Annotated[str, Field(max_length=limits.NAME_LENGTH, pattern=NO_NUL)]] = Field(
+        [], max_length=6
+    )
+    preset: Word = "standard"
+    rules: dict[Word, bool | int | Word | None] = {}
+
+
+class NewHand(Strict):
+    key: Key
+    number: int | None = Field(None, ge=1, le=1_000_000, description="Its place among the entries, from 1.")
+    follows: str | None = Field(
+        None,
+        max_length=64,
+        pattern=NO_NUL,
+        description="Instead of `number`: the key before it, or “” if first.",
+    )
+    kind: Word = ""
+    dealer: int | None = None
+    maker: int | None = None
+    alone: bool = False
+    loner: int | None = None
+    lone_defender: int | None = None
+    trump: Word | None = None
+    bid_round: int | None = None
+    upcard_suit: Word | None = None
+    tricks: int | None = None
+    result: Word | None = None
+    tricks_between: Numbers | None = None
+    tricks_by_seat: Numbers | None = None
+    best_defenders: Numbers | None = None
+    offender: int | None = None
+    points: Numbers | None = None
+    reason: str = Field("", max_length=limits.REASON_LENGTH, pattern=NO_NUL)
+    bell: bool = False
+    loners: Counts | None = None
+    euchres: Counts | None = None
+
+    @model_validator(mode="after")
+    def has_a_place(self) -> Self:
+        if self.number is None and self.follows is None:
+            raise ValueError("give the hand's number, or the key of the hand that it follows")
+        return self
+
+
+class Step(Strict):
+    key: Key
+    hand: Key = Field(description="The key of the hand to undo or redo.")
+
+
+class StartedGame(Schema):
+    id: int
+    token: str
+    url: str
+
+
+class GameState(Schema):
+    id: int
+    players: list[str]
+    scores: list[int]
+    finished: bool
+    winner: int | None
+    dealer: int
+    held: int = Field(description="How many entries wait for a decision. `hands` lists none of them.")
+    hands: list[dict[str, Any]] = Field(description="Each with its key, number, known facts and `scored`.")
+
+
+class StoredHand(GameState):
+    state: str = Field(description="Of the hand sent: live, merged, held, undone, removed or set-aside.")
+    detail: str
+
+
+def _state(sheet: Sheet) -> dict[str, Any]:
+    replay = sheet.replay
+    return {
+        "id": sheet.game.pk,
+        "players": sheet.names(),
+        "scores": replay.scores,
+        "finished": replay.finished,
+        "winner": replay.winner,
+        "dealer": sheet.dealer,
+        "held": len(sheet.held),
+        "hands": [
+            {
+                "key": row.key,
+                "number": number,
+                **line.hand.facts(),
+                "scored": line.points,
+                "after_the_end": line.after_the_end,
+            }
+            for number, (row, line) in enumerate(zip(sheet.live, replay.lines, strict=True), 1)
+        ],
+    }
+
+
+def _scorer(request: HttpRequest, game_id: int) -> dict[str, Any]:
+    seen = access.game_by_bearer(request, game_id, change=True)
+    return {"game": seen.game, "actor": Actor(link=seen.link)}
+
+
+@router.post("/games", response={201: StartedGame}, auth=None, summary="Start a quick game")
+def start_game(request: HttpRequest, body: NewGame) -> JsonResponse:
+    house = rules.preset(body.preset, **body.rules)
+    link = start_quick_game(names=body.players, rules=house, address=request.META.get("REMOTE_ADDR", ""))
+    url = f"{site_address(request)}/games/{link.token}/"
+    return JsonResponse({"id": link.game_id, "token": link.token, "url": url}, status=201)
+
+
+@router.get("/games/{int:game_id}", response=GameState, summary="Read a game")
+def read_game(request: HttpRequest, game_id: int) -> JsonResponse:
+    return JsonResponse(_state(load_sheet(access.game_by_bearer(request, game_id).game)))
+
+
+@router.post(
+    "/games/{int:game_id}/hands",
+    response={201: StoredHand, 200: StoredHand, 409: StoredHand},
+    summary="Record a hand",
+)
+def add_hand(request: HttpRequest, game_id: int, body: NewHand) -> JsonResponse:
+    """201: stored. 200: stored before, by this key or as an alike hand. 409: held. 422: illegal."""
+    hand = rules.Hand(**body.model_dump(exclude={"key", "number", "follows"}))
+    done = record_hand(
+        hand=hand, key=body.key, number=body.number, follows=body.follows, **_scorer(request, game_id)
+    )
+    status = 409 if done.held else 201 if done.is_new and done.hand.state == Hand.State.LIVE else 200
+    detail = done.hand.get_held_because_display() if done.held else done.sheet.sentence(done.hand)
+    return JsonResponse(_state(done.sheet) | {"state": done.hand.state, "detail": detail}, status=status)
+
+
+@router.post("/games/{int:game_id}/undo", response=GameState, summary="Undo the last hand")
+def undo(request: HttpRequest, game_id: int, body: Step) -> JsonResponse:
+    return JsonResponse(
+        _state(corrections.undo(key=body.key, hand_key=body.hand, **_scorer(request, game_id)))
+    )
+
+
+@router.post("/games/{int:game_id}/redo", response=GameState, summary="Put an undone hand back")
+def redo(request: HttpRequest, game_id: int, body: Step) -> JsonResponse:
+    return JsonResponse(
+        _state(corrections.redo(key=body.key, hand_key=body.hand, **_scorer(request, game_id)))
+    )

@@ -1,0 +1,1 @@
+"""Reading results, tie-breaks and adjustments."""

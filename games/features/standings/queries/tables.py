@@ -1,0 +1,58 @@
+"""The standings of an event, a stage or a whole club, each in a fixed number of queries."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from games.features.scoring.queries import knockout
+from games.features.standings.queries.results import Results
+from games.features.standings.queries.sql import Scope
+from games.models import Club, Event, Stage
+from games.sheets import writing
+from games.standings import EXPORT_COLUMNS, Options, Table
+
+
+def ranks_teams(event: Event) -> bool:
+    """Whether the event is entered by fixed teams. Individuals who pair off for a knockout are not."""
+    if event.kind != Event.Kind.TOURNAMENT:
+        return event.kind == Event.Kind.FIXTURES
+    return event.stages.earliest("number").has_teams
+
+
+def event_table(
+    event: Event,
+    *,
+    stage: Stage | None = None,
+    among: Collection[int] | None = None,
+    placings: Mapping[int, int] | None = None,
+    teams: bool | None = None,
+    by: str = "",
+) -> Table:
+    """An event's table, or one stage's, or (with `among`) one pool's.
+
+    `placings` are a knockout's, by team, and lead the table; individuals take their team's.
+    `by` is a criterion that a visitor chose to rank by instead. Passing `teams` saves a query.
+    """
+    teams = ranks_teams(event) if teams is None else teams
+    pairs = {event.pk: list(placings)} if placings and not teams else {}
+    scope = Scope(events=[event.pk], stage=stage.pk if stage else None, teams=teams, pairs=pairs)
+    results = Results(scope, {event.pk: Options.from_json(event.standings_options, teams=teams)})
+    return results.table(event.pk, by=by, among=among, placings=placings)
+
+
+def final_table(event: Event, *, by: str = "", stages: Sequence[Stage] | None = None) -> Table:
+    """The event's table as its pages, boards and exports show it. Passing its `stages` saves a query."""
+    if stages is None:
+        stages = list(event.stages.order_by("number")) if event.kind == Event.Kind.TOURNAMENT else []
+    if not stages:
+        return event_table(event, by=by)
+    places = knockout.placings(stages[-1]) if stages[-1].is_knockout else None
+    return event_table(event, by=by, teams=stages[0].has_teams, placings=places)
+
+
+def club_table(club: Club, *, by: str = "") -> Table:
+    """Every player's whole history, under the club's own options."""
+    return Results(Scope(club=club.pk), {0: Options.from_json(club.standings_options)}).table(0, by=by)
+
+
+def standings_sheet(table: Table) -> writing.Table:
+    """A table as it is exported."""
+    return writing.Table(EXPORT_COLUMNS, table.export_rows(), "Standings")

@@ -1,0 +1,78 @@
+"""An event's standings and a club's, as live pages and as files."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.features.common import access
+from games.features.common.queries.versions import club_version, event_version
+from games.features.common.views.downloads import download
+from games.features.common.views.polling import stamp_of, unchanged
+from games.features.standings.queries.tables import club_table, final_table, standings_sheet
+from games.models import Club, Event
+from games.standings import CRITERIA, Options, Table
+
+_SWITCHES = ("points", "wins")
+
+
+@require_safe
+@never_cache
+def event_standings(request: HttpRequest, pk: int) -> HttpResponse:
+    if "version" in request.GET and request.GET["version"] == stamp_of("event", pk, event_version(pk)):
+        return unchanged()
+    event = access.event(request, pk)
+    stamp = stamp_of("event", pk, event.version)
+    table = final_table(event, by=_by(request))
+    return _page(request, "standings/event.html", event, table, {"event": event, "stamp": stamp})
+
+
+@require_safe
+@never_cache
+def club_standings(request: HttpRequest, pk: int) -> HttpResponse:
+    stamp = stamp_of("club", pk, club_version(pk))
+    if request.GET.get("version") == stamp:
+        return unchanged()
+    club = access.club(request, pk)
+    table = club_table(club, by=_by(request))
+    return _page(
+        request,
+        "standings/club.html",
+        club,
+        table,
+        {"club": club, "stamp": stamp, "seasons": club.seasons.order_by("-pk")[:3]},
+    )
+
+
+@require_safe
+def event_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    event = access.event(request, pk)
+    table = final_table(event, by=_by(request))
+    return download(f"{event.name} {event.date} standings", standings_sheet(table))
+
+
+@require_safe
+def club_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    club = access.club(request, pk)
+    return download(f"{club.name} all-time standings", standings_sheet(club_table(club, by=_by(request))))
+
+
+def _by(request: HttpRequest) -> str:
+    by = request.GET.get("by", "")
+    return by if by in _SWITCHES else ""
+
+
+def _page(
+    request: HttpRequest, template: str, owner: Club | Event, table: Table, context: dict[str, Any]
+) -> HttpResponse:
+    official = Options.from_json(owner.standings_options, teams=table.teams).criteria[0]
+    context |= {
+        "table": table,
+        "by": _by(request),
+        "official": CRITERIA[official].label,
+        "switches": [(key, CRITERIA[key].label) for key in _SWITCHES if key != official],
+        "has_results": any(row.rank for row in table.rows),
+    }
+    return render(request, f"{template}#live" if "version" in request.GET else template, context)

@@ -1,0 +1,1 @@
+"""Players' pages, records and ratings."""

@@ -1,0 +1,45 @@
+"""A club's or a season's ratings."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+
+from django.db.models import TextField
+from django.db.models.functions import Cast, Coalesce
+
+from games.features.common.queries.periods import Period
+from games.features.statistics.queries.statistics import kept, played_seats
+from games.models import Game
+from games.rules import Ending
+from games.standings.ratings import RatedGame, Rating, game_length, rate
+
+
+def ratings(period: Period) -> list[Rating]:
+    return kept(period, "ratings", lambda: rate(_rated_games(period)))
+
+
+def _rated_games(period: Period) -> Iterator[RatedGame]:
+    seats = played_seats(period)
+    # A club has few distinct sets of rules and scores, so they come as text and each is parsed once.
+    games = Game.objects.filter(pk__in=seats.filter(number=0).values("game")).values_list(
+        "pk", Cast("house_rules", TextField()), Cast("scores", TextField()), "ending"
+    )
+    endings = {row[0]: _scores_and_length(*row[1:]) for row in games.iterator()}
+    rows = seats.order_by("game_id").values_list(
+        "game_id", "side", Coalesce("player__merged_into", "player"), "from_position"
+    )
+    for game_id, group in groupby(rows.iterator(), itemgetter(0)):
+        table = list(group)
+        # A margin can't be split between a player and their mid-game substitute.
+        if game_id in endings and not any(seat[3] for seat in table):
+            scores, length = endings[game_id]
+            sides = [tuple(seat[2] for seat in table if seat[1] == side) for side in range(len(scores))]
+            yield RatedGame(sides, scores, length)
+
+
+@lru_cache(maxsize=1024)
+def _scores_and_length(house_rules: str, scores: str, ending: str) -> tuple[tuple[int, ...], float]:
+    rules, points = json.loads(house_rules), tuple(json.loads(scores))
+    return points, game_length(rules["target"], rules["hand_limit"], points, bell=ending == Ending.BELL)

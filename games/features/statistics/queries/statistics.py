@@ -1,0 +1,166 @@
+"""Statistics, read from the result rows of seats. No hand is read."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple, TypeVar, cast
+
+from django.core.cache import cache
+from django.db.models import Count, F, Q, QuerySet, Sum, TextField
+from django.db.models.functions import Cast, Coalesce
+
+from games.features.common.queries.periods import Period, club_id_of
+from games.models import Club, Event, Game, Player, Seat, Team
+from games.sheets.writing import Cell, Table
+from games.standings.measures import export_row
+from games.standings.statistics import Figures, Result, as_team, summarise
+
+T = TypeVar("T")
+Kind = Literal["player", "team"]
+
+_KEEP_SECONDS = 3600
+_COLUMNS = ("owner", "game_id", "game__event_id", "game__date", *Result._fields[4:-1], "calls_text")
+# Most games' tallies of calls are alike, so each distinct one is parsed once.
+_parse_calls = lru_cache(maxsize=8192)(json.loads)
+
+
+class Names:
+    """A club's players or teams by id, with merged players resolved."""
+
+    def __init__(self, club_id: int, kind: Kind) -> None:
+        self.kind = kind
+        self.merged: dict[int, int] = {}
+        self.shown: dict[int, str] = {}
+        if kind == "team":
+            self.shown.update(Team.objects.filter(club=club_id).values_list("pk", "name"))
+            return
+        rows = Player.objects.filter(club=club_id).values_list("pk", "name", "note", "merged_into")
+        for pk, name, note, merged_into in rows:
+            if merged_into:
+                self.merged[pk] = merged_into
+            else:
+                self.shown[pk] = Player.shown_name(name, note)
+
+    def __getitem__(self, pk: int) -> str:
+        # Someone added since these were read can already be in a later query's rows.
+        return self.shown.get(self.resolve(pk), "A newcomer")
+
+    def resolve(self, pk: int) -> int:
+        return self.merged.get(pk, pk)
+
+    def with_aliases(self, *pks: int) -> list[int]:
+        return [*pks, *(alias for alias, pk in self.merged.items() if pk in pks)]
+
+    def url(self, pk: int) -> str:
+        return f"/{self.kind}s/{self.resolve(pk)}/"
+
+
+class Recorded(NamedTuple):
+    """How much of a period's play was written down."""
+
+    games: int
+    score_only_games: int
+    hands: int
+    detailed_hands: int
+
+
+def played_seats(period: Period, kind: Kind = "player", ids: list[int] | None = None) -> QuerySet[Seat]:
+    """The result rows of the games really played in a period: everyone's, or those of these ids."""
+    seats = Seat.objects.filter(counted=True, forfeit=False)
+    if ids is not None:
+        seats = seats.filter(**{f"{kind}__in": ids})
+    elif kind == "team":
+        seats = seats.filter(team__club=club_id_of(period))
+    if not isinstance(period, Club):
+        # As a subquery, so that a long history's games aren't each read to learn their season.
+        games = Game.objects.filter(**{"event" if isinstance(period, Event) else "event__season": period.pk})
+        return seats.filter(game__in=games.values("pk"))
+    # Players and teams belong to one club, and naming it too would lead SQLite away from their index.
+    return seats.filter(game__club=period.pk) if ids is None and kind == "player" else seats
+
+
+def has_teams(period: Period) -> bool:
+    return played_seats(period, "team").exists()
+
+
+def results_of(period: Period, names: Names, pk: int) -> list[Result]:
+    """One player's or team's results, in the order played."""
+    seats = played_seats(period, names.kind, names.with_aliases(pk)).annotate(owner=F(names.kind))
+    results = _results(seats.order_by("game__date", "game_id", "from_position"))
+    return list(as_team(results) if names.kind == "team" else results)
+
+
+def all_figures(period: Period, kind: Kind = "player") -> dict[int, Figures]:
+    """The figures of every player or team that played in the period."""
+
+    def add_up() -> dict[int, Figures]:
+        owner = F("team") if kind == "team" else Coalesce("player__merged_into", "player")
+        seats = played_seats(period, kind).annotate(owner=owner)
+        results = _results(seats.order_by("owner", "game__date", "game_id", "from_position"))
+        return {
+            pk: summarise(list(as_team(own) if kind == "team" else own))
+            for pk, own in groupby(results, attrgetter("owner"))
+        }
+
+    return kept(period, f"figures-{kind}", add_up)
+
+
+def recorded(period: Period) -> Recorded:
+    def count() -> Recorded:
+        totals = played_seats(period).filter(number=0)
+        return Recorded(
+            *totals.aggregate(
+                games=Count("pk", filter=Q(last_occupant=True)),
+                score_only=Count("pk", filter=Q(last_occupant=True, from_position=0, hands=0)),
+                all_hands=Sum("hands", default=0),
+                detailed=Sum("detailed_hands", default=0),
+            ).values()
+        )
+
+    return kept(period, "recorded", count)
+
+
+def players_table(period: Period) -> Table:
+    """The players' statistics for export, a row per player by name."""
+    figures = all_figures(period)
+    players = Player.objects.filter(club=club_id_of(period)).only("uid", "name", "note")
+    rows: list[list[Cell]] = [
+        [str(player), str(player.uid), *export_row(figures[player.pk]).values()]
+        for player in sorted(players, key=lambda player: (str(player).casefold(), player.pk))
+        if player.pk in figures
+    ]
+    return Table(["player", "player_id", *export_row(Figures())], rows, "Players")
+
+
+def kept(period: Period, name: str, work: Callable[[], T]) -> T:
+    """The outcome of `work`, kept for as long as the database shows the period's results unchanged.
+
+    Nothing is ever invalidated, so it holds across processes. The key is made of each event's version
+    and of the merges, and is read first: what is kept under it can be newer than it, but never older.
+    """
+    club_id = club_id_of(period)
+    events = Event.objects.filter(club=club_id).order_by("pk")
+    if not isinstance(period, Club):
+        events = events.filter(pk=period.pk) if isinstance(period, Event) else events.filter(season=period.pk)
+    merges = Player.objects.filter(club=club_id, merged_into__isnull=False).order_by("pk")
+    state = (
+        list(events.values_list("pk", Cast("uid", TextField()), "version")),
+        list(merges.values_list("pk", "merged_into")),
+    )
+    key = hashlib.sha256(repr(state).encode()).digest()
+    # One slot per period and name, so that a busy night replaces its figures rather than piling them up.
+    slot = f"statistics-{name}-{type(period).__name__}-{period.pk}"
+    held_key, value = cache.get(slot, (None, None))
+    if held_key != key:
+        value = work()
+        cache.set(slot, (key, value), _KEEP_SECONDS)
+    return cast(T, value)
+
+
+def _results(seats: QuerySet[Any]) -> Iterator[Result]:
+    rows = seats.annotate(calls_text=Cast("calls_by", TextField())).values_list(*_COLUMNS)
+    for row in rows.iterator():
+        yield Result._make((*row[:-1], _parse_calls(row[-1])))

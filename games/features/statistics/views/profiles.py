@@ -1,0 +1,279 @@
+"""A player's or a team's own pages. `?season=` or `?event=` narrows them, and `?show=` picks the section."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import nlargest, nsmallest
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from games.features.common import access
+from games.features.common.queries.periods import Period
+from games.features.common.views.handling import is_htmx, whole_number
+from games.features.leagues.queries.seasons import season_table
+from games.features.statistics.queries.meetings import (
+    ResultLine,
+    company_of,
+    line_ups,
+    records_between,
+    result_lines,
+)
+from games.features.statistics.queries.ratings import ratings
+from games.features.statistics.queries.statistics import Kind, Names, results_of
+from games.features.statistics.views.parts import period_query, rating_rows
+from games.models import Club, Event, Player, Team
+from games.rules.english import ordinal, short_date
+from games.rules.sheet import SIGNS
+from games.standings.charts import bar_chart
+from games.standings.criteria import number
+from games.standings.measures import CALLING, MEASURES, RESULTS, SEATS, TRUMPS, share, signed
+from games.standings.statistics import BESTS, Figures, Rate, Record, Result, summarise
+
+Context = dict[str, Any]
+
+FORM_GAMES = 20
+GAMES_A_PAGE = 50
+#: Past this many games, reading everyone else's seats would hold up the summary, so that part follows it.
+LONG_HISTORY = 400
+_COMPANY_SHOWN = 3
+_EVENTS_OFFERED = 8
+_SEASONS_SEARCHED = 3
+_SEAT_NAMES = {"1": "First seat", "2": "Second", "3": "Third", "4": "Fourth", "5": "Fifth", "0": "Dealer"}
+
+
+@dataclass
+class Profile:
+    request: HttpRequest
+    club: Club
+    pk: int
+    period: Period
+    names: Names
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return results_of(self.period, self.names, self.pk)
+
+    @cached_property
+    def players(self) -> Names:
+        return self.names if self.names.kind == "player" else Names(self.club.pk, "player")
+
+    @cached_property
+    def query(self) -> str:
+        """The start of a query string that stays in this period."""
+        return f"?{period_query(self.period)}&".replace("?&", "?")
+
+    def player_link(self, pk: int) -> str:
+        return self.players.url(pk) + self.query[:-1]
+
+    def lines(self, results: list[Result]) -> list[ResultLine]:
+        return result_lines(results, self.players, self.names if self.names.kind == "team" else None)
+
+    def company(self) -> list[list[tuple[str, int, Record]]]:
+        """The partners, then the opponents, each with their name, their id and this one's record."""
+        return [
+            sorted((self.names[other], other, record) for (_, other), record in records.items())
+            for records in company_of(self.results, self.names, self.pk)
+        ]
+
+
+@require_safe
+def player(request: HttpRequest, pk: int) -> HttpResponse:
+    found = access.player(request, pk)
+    if found.merged_into_id:
+        return redirect(f"{found.get_absolute_url()}?{request.GET.urlencode()}".removesuffix("?"))
+    return _show(request, found, "player")
+
+
+@require_safe
+def team(request: HttpRequest, pk: int) -> HttpResponse:
+    return _show(request, access.team(request, pk), "team")
+
+
+def _show(request: HttpRequest, subject: Player | Team, kind: Kind) -> HttpResponse:
+    club, show = subject.club, request.GET.get("show", "summary")
+    if club is None or show not in _SECTIONS:
+        raise Http404
+    profile = Profile(request, club, subject.pk, _period(request, club), Names(club.pk, kind))
+    context = {
+        "club": club,
+        "subject": subject,
+        "kind": kind,
+        "show": show,
+        "period": None if profile.period is club else profile.period,
+        "query": profile.query,
+        "seasons": club.seasons.order_by("-pk").values_list("pk", "name"),
+        **_SECTIONS[show](profile),
+    }
+    part = "#part" if show in ("rating", "best", "standing") and is_htmx(request) else ""
+    return render(request, f"statistics/profile_{show}.html{part}", context)
+
+
+def _period(request: HttpRequest, club: Club) -> Period:
+    if event := request.GET.get("event"):
+        return access.part(club.events.all(), whole_number(event) or 0)
+    if season := request.GET.get("season"):
+        return access.part(club.seasons.all(), whole_number(season) or 0)
+    return club
+
+
+def _summary(profile: Profile) -> Context:
+    results = profile.results
+    if not results:
+        return {}
+    own = summarise(results)
+    recent = results[-FORM_GAMES:]
+    lines = profile.lines(recent)
+    last = results[-1]
+    night = [result for result in results if result.date == last.date and result.event_id == last.event_id]
+    night_games = {result.game_id for result in night}
+    event_ids = list(dict.fromkeys(result.event_id for result in reversed(results)))[:_EVENTS_OFFERED]
+    events = list(
+        Event.objects.filter(pk__in=event_ids).order_by("-date", "-pk").values("pk", "name", "date")
+    )
+    context = {
+        "own": own,
+        "readings": {key: measure.read(own) for key, measure in MEASURES.items()},
+        "calling": [(MEASURES[key].label, MEASURES[key].read(own)) for key in CALLING],
+        "events": events,
+        "night": {
+            "event": next((event for event in events if event["pk"] == last.event_id), None),
+            "date": last.date,
+            "own": summarise(night),
+            "lines": [line for line in lines if line.game_id in night_games],
+        },
+        "chart": bar_chart([short_date(r.date) for r in recent], [r.margin for r in recent]),
+        "form": [
+            (
+                short_date(line.date, year=True),
+                str(line.game_id),
+                line.outcome,
+                line.score,
+                signed(r.margin),
+            )
+            for line, r in zip(lines[::-1], recent[::-1], strict=True)
+        ],
+        "form_record": summarise(recent).record,
+        "bests": [(title, own.bests[key]) for key, title in BESTS.items() if key in own.bests],
+        "by_seat": _calls(own, {seat: _SEAT_NAMES[seat] for seat in SEATS}, always="1230"),
+        "by_trump": _calls(
+            own,
+            {key: f"{SIGNS.get(key, '')} {name.capitalize()}".lstrip() for key, name in TRUMPS.items()},
+            "CDHS",
+        ),
+        "long_history": len(results) > LONG_HISTORY,
+    }
+    if not context["long_history"]:
+        context |= _best_company(profile)
+    if profile.names.kind == "team":
+        sat = line_ups(profile.period, profile.players, profile.pk)
+        rows = [(profile.players[pk], profile.player_link(pk), record) for pk, record in sat.items()]
+        context["line_up"] = sorted(rows, key=lambda row: (-row[2].games, row[0]))
+    return context
+
+
+def _best_company(profile: Profile) -> Context:
+    partners, opponents = profile.company()
+    return {
+        "partners": nlargest(_COMPANY_SHOWN, partners, key=lambda row: row[2].strength),
+        "opponents": nsmallest(_COMPANY_SHOWN, opponents, key=lambda row: row[2].strength),
+    }
+
+
+def _calls(own: Figures, labels: dict[str, str], always: str) -> Context:
+    """Calls split one way, out of those for which that fact was recorded."""
+    counts = {key: own.calls_by.get(key, [0, 0]) for key in labels if key in own.calls_by or key in always}
+    rows = [(labels[key], f"{calls:,}", share(Rate(made, calls))) for key, (calls, made) in counts.items()]
+    return {"rows": rows, "known": sum(calls for calls, _ in counts.values())}
+
+
+def _paged(profile: Profile, results: list[Result]) -> Context:
+    number = whole_number(profile.request.GET.get("page", "")) or 1
+    page = Paginator(results[::-1], GAMES_A_PAGE).get_page(number)
+    return {"page": page, "lines": profile.lines(list(page))}
+
+
+def _company(profile: Profile) -> Context:
+    rows: dict[tuple[str, int], list[Record | None]] = {}
+    for column, records in enumerate(profile.company()):
+        for name, pk, record in records:
+            rows.setdefault((name, pk), [None, None])[column] = record
+    ordered = sorted(rows, key=lambda row: (row[0].casefold(), row[1]))
+    return {"rows": [(name, str(pk), *rows[name, pk]) for name, pk in ordered]}
+
+
+def _versus(profile: Profile) -> Context:
+    names, period = profile.names, profile.period
+    others = sorted(
+        ((pk, name) for pk, name in names.shown.items() if pk != profile.pk),
+        key=lambda row: row[1].casefold(),
+    )
+    asked = profile.request.GET.get("with", "")
+    other = names.resolve(whole_number(asked) or 0)
+    if not asked or other == profile.pk:
+        return {"others": others}
+    if other not in names.shown:
+        raise Http404
+    together, against = records_between(period, names, [profile.pk], [other])
+    theirs = results_of(period, names, other)
+    shared = {result.game_id for result in theirs if result.last_occupant}
+    both = [summarise(profile.results), summarise(theirs)]
+    return {
+        "others": others,
+        "other": {"pk": other, "name": names[other], "url": names.url(other) + profile.query[:-1]},
+        "together": together.get((profile.pk, other)),
+        "against": against.get((profile.pk, other)),
+        "compared": [
+            (MEASURES[key].label, [MEASURES[key].read(own) for own in both]) for key in RESULTS + CALLING
+        ],
+        **_paged(profile, [r for r in profile.results if r.game_id in shared and r.last_occupant]),
+    }
+
+
+def _rating(profile: Profile) -> Context:
+    """Apart from the summary, which fetches it afterwards: after a new result it means refitting everyone."""
+    # One night says next to nothing about skill, so an event's page shows the rating for all time.
+    period = profile.club if isinstance(profile.period, Event) else profile.period
+    pks = {profile.pk}
+    if profile.names.kind == "team":
+        pks = set(line_ups(period, profile.players, profile.pk))
+    everyone = rating_rows(ratings(period), profile.players, profile.player_link)
+    return {
+        "rated": [row for row in everyone if pks.intersection(row.rating.players)],
+        "rated_in": period,
+        "all_time": period is profile.club,
+    }
+
+
+def _standing(profile: Profile) -> Context:
+    """Their place in the period's season, or else in the latest season that has them."""
+    seasons = profile.club.seasons.filter(ranks_teams=profile.names.kind == "team").order_by("-pk")
+    if not isinstance(period := profile.period, Club):
+        seasons = seasons.filter(pk=(period.season_id or 0) if isinstance(period, Event) else period.pk)
+    for season in seasons[:_SEASONS_SEARCHED]:
+        table = season_table(season)
+        for line in table.lines:
+            if line.row.competitor == profile.pk and line.cells:
+                return {
+                    "standing_in": season,
+                    "line": line,
+                    "place": ordinal(line.row.rank or 0),
+                    "moved": abs(line.moved or 0),
+                    "heading": table.heading,
+                    "figure": "" if line.row.figure is None else number(line.row.figure),
+                }
+    return {}
+
+
+_SECTIONS: dict[str, Callable[[Profile], Context]] = {
+    "summary": _summary,
+    "games": lambda profile: _paged(profile, profile.results),
+    "company": _company,
+    "best": _best_company,
+    "versus": _versus,
+    "rating": _rating,
+    "standing": _standing,
+}

@@ -1,0 +1,47 @@
+"""The season's race: the leaders after each night, by the season's own scheme."""
+
+from typing import Any
+
+from games.features.leagues.queries.seasons import season_race
+from games.models import Season
+from games.rules.english import short_date
+from games.standings.charts import MARKERS, line_chart
+from games.standings.measures import UNKNOWN, Reading
+
+
+def race_context(season: Season, follow: int) -> dict[str, Any]:
+    """The leaders, with the one to `follow` in the last of their places if they aren't among them."""
+    race = season_race(season)
+    now = race.places[-1] if race.places else {}
+    order = [pk for pk in now if now[pk][1] is not None]
+    shown = order[: len(MARKERS)]
+    if not shown:
+        return {}
+    if follow in order and follow not in shown:
+        shown[-1] = follow
+
+    def behind(pk: int, places: dict[int, tuple[int | None, float | None]]) -> float | None:
+        # Totals all climb together, so only the gap to the leader leaves room between the lines.
+        figures = [figure for rank, figure in places.values() if rank and figure is not None]
+        figure = places.get(pk, (None, None))[1]
+        return None if figure is None or not figures else figure - max(figures)
+
+    def reading(rank: int | None, figure: float | None) -> Reading:
+        if figure is None:
+            return UNKNOWN
+        return Reading(
+            figure, f"{figure:,.2f}".removesuffix(".00"), f"place {rank}" if rank else "not ranked"
+        )
+
+    dates = [short_date(night.date) for night in race.nights]
+    return {
+        "chart": line_chart(dates, [(race.names[pk], [behind(pk, p) for p in race.places]) for pk in shown]),
+        "dates": dates,
+        "figure_name": race.figure_name,
+        "rows": [
+            (race.names[pk], [reading(*places.get(pk, (None, None))) for places in race.places])
+            for pk in shown
+        ],
+        "others": sorted(((pk, race.names[pk]) for pk in order[len(MARKERS) - 1 :]), key=lambda one: one[1]),
+        "follow": shown[-1],
+    }

@@ -1,0 +1,1 @@
+"""Check-in, rounds, the desk, paper, printing and the board."""

@@ -1,0 +1,43 @@
+"""One row of the paper pages. A row's fields carry its game's id as their prefix."""
+
+from typing import Any
+
+from django import forms
+
+from games.features.common.forms import count_field
+from games.features.tournaments.queries.cards import CardLine
+from games.rules import limits
+
+
+class CardLineForm(forms.Form):
+    """Once valid, `line` is what the card says, or None for a row left empty."""
+
+    points = forms.IntegerField(label="Own points", min_value=0, max_value=limits.SCORE, required=False)
+    against = forms.IntegerField(label="Their points", min_value=0, max_value=limits.SCORE, required=False)
+    loners = count_field("Loners")
+    partner_loners = count_field("Partner's loners")
+    euchres = count_field("Euchres")
+    bell = forms.BooleanField(required=False)
+
+    line: CardLine | None = None
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if self.errors:
+            return data
+        if data["points"] is not None:
+            self.line = CardLine(**data)
+        elif any(value is not None for name, value in data.items() if name != "bell"):
+            raise forms.ValidationError("Type the points that this card's own side scored.")
+        return data
+
+
+def first_problem(form: forms.Form) -> str:
+    """A row has room for one sentence, and it names the box."""
+    name, errors = next(iter(form.errors.items()))
+    field = form.fields.get(name)
+    if field is None:
+        return str(errors[0])
+    if errors.as_data()[0].code == "required":
+        return "Type both sides' points. To take a result out altogether, open the game from the Rounds tab."
+    return f"{field.label}: {errors[0]}"

@@ -1,0 +1,198 @@
+"""The organiser's desk: every table now, whatever needs a decision, and the one next thing to do."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.utils import timezone
+
+from games.features.scoring.queries.games import UNSETTLED
+from games.features.scoring.queries.knockout import Draw, load_draw
+from games.features.tournaments.queries.plan import TablePlan, awaits_confirmation, tables_of
+from games.features.tournaments.queries.set_up import describe
+from games.features.tournaments.queries.tournament import Lineup, Tournament
+from games.models import Entrant, Event, Game, Round, Stage, Team
+from games.rules.english import counted
+
+
+class Status(NamedTuple):
+    text: str
+    #: A badge's class.
+    tone: str = ""
+
+
+def game_status(event: Event, game: Game) -> Status:
+    if game.disputed:
+        return Status("Disputed", "error")
+    if game.held:
+        return Status(counted(game.held, "held hand"), "error")
+    if game.review:
+        return Status("To be checked", "warning")
+    if awaits_confirmation(event, game):
+        return Status("Unconfirmed", "warning")
+    if game.finished:
+        return Status("Forfeit" if game.ending == "forfeit" else "Finished", "success")
+    if not game.entries:
+        return Status("Waiting", "idle")
+    limit = game.house_rules.get("hand_limit")
+    return Status(f"Hand {game.played + 1}" + (f" of {limit}" if limit and game.played < limit else ""))
+
+
+@dataclass
+class Desk:
+    tournament: Tournament
+
+    @cached_property
+    def _tables(self) -> list[TablePlan]:
+        """This round's games, and any other that is unfinished or needs a decision."""
+        current, event = self.tournament.current, self.tournament.event
+        in_play = ~Q(round__number=Round.ASIDE)
+        wanted = Q(held__gt=0) | Q(round=None) | (in_play & (UNSETTLED | ~Q(review="")))
+        if current:
+            wanted |= Q(round=current)
+        if event.confirm_results:
+            wanted |= Q(confirmed_at=None, round__closed_at=None) & ~Q(finished_by="")
+        rounds = {round_.pk: round_ for round_ in self.tournament.begun}
+        tables = tables_of(self.tournament, wanted)
+        for table in tables:
+            assert table.game
+            table.round = rounds.get(table.game.round_id or 0)
+        return tables
+
+    @cached_property
+    def tables(self) -> list[TablePlan]:
+        current = self.tournament.current
+        return [t for t in self._tables if t.game and t.game.round_id == (current.pk if current else None)]
+
+    @cached_property
+    def earlier(self) -> list[TablePlan]:
+        now = set(map(id, self.tables))
+        others = [table for table in self._tables if id(table) not in now]
+        return sorted(others, key=lambda table: table.round.number if table.round else 0)
+
+    @cached_property
+    def to_decide(self) -> list[TablePlan]:
+        return [t for t in self._tables if t.game and (t.game.held or (t.game.review and t.round))]
+
+    @cached_property
+    def waiting_for(self) -> list[TablePlan]:
+        """This round's tables that have no undisputed result."""
+        return _unsettled(self.tables)
+
+    @cached_property
+    def outstanding(self) -> list[TablePlan]:
+        return [table for table in _unsettled(self._tables) if table.round]
+
+    @property
+    def finished(self) -> int:
+        return len(self.tables) - len(self.waiting_for)
+
+    @property
+    def seconds_left(self) -> int | None:
+        current = self.tournament.current
+        if current is None or current.ends_at is None:
+            return None
+        return max(0, round((current.ends_at - timezone.now()).total_seconds()))
+
+    @cached_property
+    def draw(self) -> Draw | None:
+        stage = self.tournament.stage
+        return load_draw(stage) if stage.seeds else None
+
+    @property
+    def champion(self) -> Team | None:
+        return Team.objects.filter(pk=self.draw.bracket.champion or 0).first() if self.draw else None
+
+    @property
+    def open_rounds(self) -> list[Round]:
+        return [round_ for round_ in self.tournament.begun if not round_.closed_at]
+
+    @cached_property
+    def held_lineup(self) -> Lineup | None:
+        """Next round as the printed cards have it."""
+        tournament = self.tournament
+        return (
+            tournament.lineup(tournament.upcoming[0].chart)
+            if tournament.holds and tournament.upcoming
+            else None
+        )
+
+    @property
+    def summary(self) -> str:
+        stage = self.tournament.first
+        regulars, fill_ins = self.tournament.field()
+        return describe(stage.format, stage.settings, stage.rules, len(regulars), len(fill_ins))
+
+    @property
+    def has_more_rounds(self) -> bool:
+        tournament = self.tournament
+        if tournament.stage.is_knockout:
+            return False
+        if tournament.stage.format == Stage.Format.ROUND_ROBIN:
+            return bool(tournament.upcoming) or (tournament.can_plan and not tournament.is_planned())
+        return tournament.next_number <= tournament.total_rounds
+
+    @property
+    def can_start_early(self) -> bool:
+        """Whether the next round can be seated without the results still to come."""
+        tournament = self.tournament
+        return self.has_more_rounds and tournament.enough and not tournament.stage.follows_results
+
+    @property
+    def can_ring(self) -> bool:
+        current = self.tournament.current
+        return bool(self.waiting_for and current and not current.bell_at)
+
+    @cached_property
+    def step(self) -> str:
+        """The name of the next thing to do. The page has the words for each."""
+        tournament, current = self.tournament, self.tournament.current
+        if tournament.event.closed_at:
+            return "closed"
+        if current is None and not tournament.enough:
+            return "check-in"
+        if self.to_decide:
+            return "decide"
+        if self.can_ring and self.seconds_left == 0:
+            return "bell"
+        if self.draw:
+            if self.draw.awaiting_game:
+                return "next-games"
+            if self.draw.bracket.champion:
+                return "close"
+            return "start" if self.draw.ready and not self.outstanding else "playing"
+        if self.has_more_rounds and self.cards_do_not_fit:
+            return "plan"
+        if current is None:
+            return "start"
+        if self.waiting_for:
+            return "playing"
+        if self.has_more_rounds:
+            return "start" if tournament.enough else "too-few"
+        if self.outstanding:
+            return "results"
+        return "knockout" if tournament.first.settings.playoff else "close"
+
+    @property
+    def cards_do_not_fit(self) -> bool:
+        lineup = self.held_lineup
+        if lineup is None or not self.tournament.enough:
+            return False
+        return bool(lineup.gaps or lineup.left_out or not lineup.tables or self.unmet_wishes)
+
+    @cached_property
+    def unmet_wishes(self) -> list[Entrant]:
+        """Those pinned, or kept apart, since the cards were printed, whom the cards seat otherwise."""
+        tournament, unmet = self.tournament, set[int]()
+        if tournament.is_planned():
+            return []
+        pins, apart = tournament.pins, set(map(frozenset, tournament.apart))
+        for table in (table for round_ in tournament.upcoming for table in round_.chart.tables):
+            unmet.update(number for number in table.seats if pins.get(number, table.number) != table.number)
+            unmet.update(*apart.intersection(frozenset(table.side(side)) for side in (0, 1)))
+        return [tournament.present[number] for number in sorted(unmet)]
+
+
+def _unsettled(tables: list[TablePlan]) -> list[TablePlan]:
+    return [table for table in tables if table.game and (table.game.disputed or not table.game.finished)]

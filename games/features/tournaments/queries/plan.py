@@ -1,0 +1,169 @@
+"""Who sits where in every round, played or planned, ready to show or print."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from games import seating
+from games.features.common.queries.prepared import Given, Prepared
+from games.features.tournaments.queries.tournament import Tournament, team_members
+from games.models import Bye, Entrant, Event, Game, Player, Round, Seat
+
+
+class Place(NamedTuple):
+    """Whoever has a seat or a bye. In a team format, each of a team's two seats has the team's number."""
+
+    #: The number on their card. None for someone who never checked in, such as a passing substitute.
+    number: int | None
+    #: Empty while the number is vacant.
+    name: str
+    player_id: int | None = None
+    team_id: int | None = None
+    team_name: str = ""
+    fill_in: bool = False
+
+    def __str__(self) -> str:
+        return self.name or f"No. {self.number}"
+
+
+@dataclass
+class TablePlan:
+    number: int
+    #: Clockwise, so the first and third are partners.
+    seats: list[Place]
+    #: None until the round begins. Each game of a best of three has a `TablePlan` of its own.
+    game: Game | None = None
+    #: Set where tables of several rounds are listed together.
+    round: Round | None = None
+
+    @property
+    def sides(self) -> list[str]:
+        """Each side's name: its team's, or else its players'."""
+        count = len(self.game.scores) if self.game else 2
+        sides = (self.seats[side::count] for side in range(count))
+        return [side[0].team_name or " & ".join(dict.fromkeys(map(str, side))) for side in sides]
+
+
+@dataclass
+class RoundPlan:
+    round: Round
+    tables: list[TablePlan] = field(default_factory=list)
+    #: In a team format, one for each team.
+    byes: list[Place] = field(default_factory=list)
+
+    @property
+    def number(self) -> int:
+        return self.round.number
+
+    @property
+    def begun(self) -> bool:
+        return self.round.begun
+
+
+def whole_plan(tournament: Tournament) -> list[RoundPlan]:
+    """Every round begun, then every round planned, in at most five queries.
+
+    A plan that check-in has overtaken is left out: `services.planning.plan_seating` makes a fresh one.
+    """
+    is_good = tournament.holds or tournament.is_planned(tournament.places)
+    return begun_rounds(tournament, tournament.begun) + planned_rounds(
+        tournament, tournament.upcoming if is_good else []
+    )
+
+
+def begun_rounds(
+    tournament: Tournament, rounds: Sequence[Round], only: Sequence[str] = ()
+) -> list[RoundPlan]:
+    if not rounds:
+        return []
+    plans = {round_.pk: RoundPlan(round_) for round_ in rounds}
+    for table in tables_of(tournament, Q(round__in=list(plans)), only):
+        assert table.game and table.game.round_id
+        table.game.round = plans[table.game.round_id].round
+        plans[table.game.round_id].tables.append(table)
+    byes = Bye.objects.filter(round__in=list(plans)).select_related("player__merged_into", "team")
+    for bye in byes.order_by("pk"):
+        entrant = tournament.by_id.get(bye.team_id or bye.player_id or 0)
+        who = Entrant(player=bye.player, team=bye.team)
+        plans[bye.round_id or 0].byes.append(_place(entrant.number if entrant else None, who))
+    return list(plans.values())
+
+
+def tables_of(tournament: Tournament, which: Q, only: Sequence[str] = ()) -> list[TablePlan]:
+    """These games of the event, with whoever sits in each seat now. Two queries.
+
+    `only` names the fields of a game that are wanted, if not all.
+    """
+    games = Game.objects.filter(which, event=tournament.event)
+    sitting: dict[int, list[Place]] = defaultdict(list)
+    rows = Seat.objects.filter(game__in=games, last_occupant=True).order_by("game", "number")
+    for game, player, name, note, merged, new_name, new_note, regular, team, team_name, fill_in in (
+        rows.values_list(
+            *("game", "player", "player__name", "player__note"),
+            *("player__merged_into", "player__merged_into__name", "player__merged_into__note"),
+            *("stands_in_for", "team", "team__name", "fill_in"),
+        )
+    ):  # fmt: skip
+        entrant = tournament.by_id.get(team if tournament.first.has_teams else regular or player)
+        shown = Player.shown_name(new_name, new_note) if merged else Player.shown_name(name, note)
+        number = entrant.number if entrant else None
+        sitting[game].append(Place(number, shown, merged or player, team, team_name or "", fill_in))
+    games = games.only(*only) if only else games
+    return [TablePlan(game.table or 0, sitting[game.pk], game) for game in games.order_by("table", "pk")]
+
+
+def planned_rounds(tournament: Tournament, rounds: Sequence[Round]) -> list[RoundPlan]:
+    present = tournament.present
+    teams = [entrant.team_id for entrant in present.values() if entrant.team_id]
+    members = team_members(teams) if teams and rounds else {}
+    places = {number: _place(number, entrant) for number, entrant in present.items()}
+
+    def place(number: int) -> Place:
+        return places.get(number) or Place(number, "")
+
+    def member(team: Place, index: int) -> Place:
+        players = members.get(team.team_id or 0, [])[index:]
+        return team._replace(name=str(players[0]), player_id=players[0].pk) if players else team
+
+    def seats(table: seating.Table) -> list[Place]:
+        if tournament.first.has_teams:
+            return [member(place(number), index) for index in (0, 1) for number in table.seats]
+        return [place(number) for number in table.seats]
+
+    return [
+        RoundPlan(round_, [TablePlan(t.number, seats(t)) for t in chart.tables], [*map(place, chart.byes)])
+        for round_, chart in ((round_, round_.chart) for round_ in rounds)
+    ]
+
+
+def _place(number: int | None, who: Entrant) -> Place:
+    player_id = who.player.resolved_id if who.player else None
+    return Place(number, str(who), player_id, who.team_id, str(who.team or ""), who.fill_in)
+
+
+@Prepared
+def _latest_games() -> QuerySet[Game]:
+    games = Game.objects.filter(event=Given("event"), table=Given("table"), round__isnull=False)
+    return games.select_related("round").defer("round__plan").order_by("-round__number", "-pk")[:2]
+
+
+def current_game(event: Event, table: int) -> Game | None:
+    """The game that a table's code opens, in one query. `services.rounds.open_table` also moves a match on.
+
+    It is the table's latest, unless a phone is part of the way through the one before: starting the
+    next round never cuts a table off. The organiser ends that by closing the earlier round.
+    """
+    latest = _latest_games(event=event.pk, table=table)
+    if len(latest) == 2 and not latest[0].entries:
+        before = latest[1]
+        if before.entries and not before.finished and before.round and not before.round.closed_at:
+            return before
+    return latest[0] if latest else None
+
+
+def awaits_confirmation(event: Event, game: Game) -> bool:
+    """A result that a phone sent, and that the other side has yet to agree to."""
+    return bool(event.confirm_results and game.finished and game.finished_by and not game.confirmed_at)

@@ -1,0 +1,62 @@
+"""A tournament's plan, rearranged for paper."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from games.features.tournaments.queries.hall import spots
+from games.features.tournaments.queries.plan import Place, RoundPlan
+from games.features.tournaments.queries.tournament import Tournament
+
+_ROWS_FOR_A_KNOCKOUT = 8
+
+
+class CardRow(NamedTuple):
+    round: int
+    #: Empty for a round that is not seated yet.
+    table: str = ""
+    #: The partner or, on a team's card, the other team.
+    other: Place | None = None
+    sits_out: bool = False
+
+
+@dataclass
+class Card:
+    number: int
+    #: Empty while nobody has the number.
+    name: str
+    rows: list[CardRow] = field(default_factory=list)
+
+
+def player_cards(tournament: Tournament, plans: list[RoundPlan], *, places: int = 0) -> list[Card]:
+    """One for each number that is here, planned for, or up to `places`, in order."""
+    seated: dict[tuple[int | None, int], CardRow] = {}
+    for place, spot in spots(plans):
+        number = spot.round.number
+        if spot.table is None:
+            seated[place.number, number] = CardRow(number, sits_out=True)
+        elif tournament.first.has_teams:
+            other = spot.theirs[0]
+            seated[place.number, number] = CardRow(
+                number, str(spot.table.number), other._replace(name=other.team_name)
+            )
+        else:
+            partner = spot.table.seats[(spot.seat + 2) % 4]
+            seated[place.number, number] = CardRow(number, str(spot.table.number), partner)
+    planned = tournament.planned_numbers if any(not plan.begun for plan in plans) else set()
+    rounds = max(tournament.total_rounds, len(plans), _ROWS_FOR_A_KNOCKOUT * tournament.first.is_knockout)
+    return [
+        Card(
+            number,
+            str(tournament.present.get(number, "")),
+            [seated.get((number, one), CardRow(one)) for one in range(1, rounds + 1)],
+        )
+        for number in sorted({*tournament.present, *planned, *range(1, places + 1)})
+    ]
+
+
+def tables_needed(tournament: Tournament) -> int:
+    """Enough for those here or expected, and for every table in the plan."""
+    entrants = max(len(tournament.present), tournament.first.settings.expected or 0, tournament.places)
+    numbers = (table.number for round_ in tournament.rounds for table in round_.chart.tables)
+    per_table = 2 if tournament.first.has_teams else 4
+    return max(entrants // per_table, *numbers, *tournament.pins.values(), 1)

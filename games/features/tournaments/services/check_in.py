@@ -1,0 +1,241 @@
+"""Who is here: arrivals, departures, replacements, and what each entrant has asked for."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from django.db.models import Q
+
+from games import rules
+from games.features.common.services.base import Refused, log
+from games.features.scoring.services.hands import new_key, record_hand
+from games.features.scoring.services.table import seat_player
+from games.features.tournaments.queries.tournament import Tournament, team_members
+from games.features.tournaments.services.planning import keep_planned
+from games.features.tournaments.services.tournaments import running
+from games.models import Actor, Entrant, Event, Game, KeptApart, Player, Seat, Team
+from games.rules import limits
+
+
+def _logged(entrant: Entrant) -> dict[str, int | None]:
+    return {"number": entrant.number, "player": entrant.player_id, "team": entrant.team_id}
+
+
+def _locked(tournament: Tournament, entrant: Entrant) -> Entrant:
+    for one in tournament.entrants:
+        if one.pk == entrant.pk:
+            return one
+    raise Refused(f"{entrant} is no longer on the list.")
+
+
+def entrant_for(tournament: Tournament, who: Player | Team) -> Entrant | None:
+    """Their entry, under this name or one that was since merged into it."""
+    if isinstance(who, Team):
+        return tournament.by_id.get(who.pk)
+    person = who.resolved_id
+    found = (e for e in tournament.entrants if e.player and person in (e.player_id, e.player.merged_into_id))
+    return max(found, key=lambda entrant: entrant.present, default=None)
+
+
+def check_in(
+    *, event: Event, actor: Actor, who: Sequence[Player | Team], fill_in: bool = False
+) -> list[Entrant]:
+    """Each gets a number. Anyone already here is left as they are. After play begins, plans again."""
+    with running(event, actor) as tournament:
+        entrants = [_admit(tournament, actor, one, fill_in=fill_in) for one in who]
+    keep_planned(event, actor)
+    return entrants
+
+
+def _admit(
+    tournament: Tournament, actor: Actor, who: Player | Team, *, fill_in: bool = False, number: int = 0
+) -> Entrant:
+    is_team = isinstance(who, Team)
+    if who.club_id != tournament.event.club_id:
+        raise Refused(f"{who} is not in this club.")
+    if is_team != tournament.first.has_teams:
+        raise Refused(f"This format is for {tournament.noun}s.")
+    entrant = entrant_for(tournament, who)
+    if entrant and entrant.present:
+        return entrant
+    most = limits.TEAMS_PER_EVENT if is_team else limits.PLAYERS_PER_EVENT
+    if len(tournament.present) >= most:
+        raise Refused(f"A tournament can have {most} {tournament.noun}s, and this one is full.")
+    if tournament.first.seeds and not entrant and not number:
+        raise Refused("The bracket is drawn. To add a team, take back the first round at the desk.")
+    if isinstance(who, Team):
+        _check_team(tournament, who)
+
+    number = number or _number_for(tournament, entrant, fill_in=fill_in)
+    if entrant is None:
+        entrant = Entrant(event=tournament.event, fill_in=fill_in and not is_team)
+        entrant.player, entrant.team = (None, who) if isinstance(who, Team) else (who.resolved, None)
+        tournament.entrants.append(entrant)
+    entrant.number, entrant.present = number, True
+    entrant.save()
+    tournament.present[number] = tournament.by_id[entrant.team_id or entrant.player_id or 0] = entrant
+    log(actor, "entrant.arrived", tournament.event, after=_logged(entrant))
+    return entrant
+
+
+def _check_team(tournament: Tournament, team: Team) -> None:
+    others = {entrant.team_id or 0: entrant for entrant in tournament.present.values()}
+    members = team_members([team.pk, *others])
+    if len(members[team.pk]) < 2:
+        raise Refused(f"{team} needs two players.")
+    for other, entrant in others.items():
+        if both := [player for player in members[team.pk] if player in members[other]]:
+            raise Refused(f"{both[0]} is already playing for {entrant}.")
+
+
+def _number_for(tournament: Tournament, returning: Entrant | None, *, fill_in: bool) -> int:
+    """Their old number if it is free. While cards hold the seating, one that has a card comes first."""
+    printed = tournament.planned_numbers if tournament.holds else set()
+    used = {entrant.number for entrant in tournament.entrants} | printed
+    unused = next(number for number in count(1) if number not in used)
+    vacant = sorted(printed - tournament.present.keys())
+    if returning and returning.number not in tournament.present:
+        return returning.number if returning.number in printed or not vacant else vacant[0]
+    if vacant:
+        return vacant[0]
+    standing_in = [one for number, one in tournament.present.items() if one.fill_in and number in printed]
+    if fill_in or not standing_in:
+        return unused
+    relieved = standing_in[-1]
+    number, relieved.number = relieved.number, unused
+    relieved.save(update_fields=["number"])
+    tournament.present[unused] = tournament.present.pop(number)
+    return number
+
+
+def games_in_hand(tournament: Tournament, entrant: Entrant) -> list[Seat]:
+    """A seat of theirs in each game that is being played now."""
+    if tournament.current is None:
+        return []
+    theirs = Q(team=entrant.team_id) if entrant.team_id else Q(player=entrant.player_id)
+    now = Q(game__round=tournament.current) | Q(game__entries__gt=0) | Q(game__match__code__gt="")
+    seats = Seat.objects.filter(
+        theirs, now, game__event=tournament.event, game__ending="", last_occupant=True
+    )
+    return list({seat.game_id: seat for seat in seats.select_related("game").order_by("game")}.values())
+
+
+def leave(
+    *,
+    event: Event,
+    actor: Actor,
+    entrant: Entrant,
+    successor: Player | Team | None = None,
+    substitute: Player | None = None,
+    forfeit: bool = False,
+) -> Entrant | None:
+    """Take someone out of the rounds to come. One who never had a seat or a bye just comes off the list.
+
+    A `successor` takes their number and their seats from the next round. A game that they are in the
+    middle of goes to the `substitute` from its next hand, or is lost by `forfeit`, or else they finish it.
+    Gives whoever now has their number, which with no successor can be someone waiting for a card.
+    """
+    with running(event, actor) as tournament:
+        entrant = _locked(tournament, entrant)
+        if not entrant.present:
+            return None
+        if successor and (already := entrant_for(tournament, successor)) and already.present:
+            raise Refused(f"{successor} is already checked in, so can't take over another number.")
+        if successor and entrant.team_id in tournament.stage.seeds:
+            raise Refused("The bracket is drawn, so another team can't take this one's place.")
+        for seat in games_in_hand(tournament, entrant):
+            _give_up(seat, actor, substitute, forfeit=forfeit)
+
+        before = _logged(entrant)
+        del tournament.present[entrant.number]
+        if _took_part(tournament, entrant):
+            entrant.present = False
+            entrant.save(update_fields=["present"])
+            log(actor, "entrant.left", event, before=before)
+        else:
+            tournament.entrants.remove(entrant)
+            Entrant.objects.filter(pk=entrant.pk).delete()
+            log(actor, "entrant.removed", event, before=before)
+        if successor:
+            _admit(tournament, actor, successor, number=entrant.number)
+            log(actor, "entrant.replaced", event, before=before, after=before | {"by": successor.pk})
+            _spare_first_bye(tournament, entrant.number)
+        elif entrant.number in tournament.planned_numbers and (waiting := tournament.without_cards):
+            heir = next((one for one in waiting if one.player == substitute), waiting[0])
+            tournament.present[entrant.number] = tournament.present.pop(heir.number)
+            heir.number = entrant.number
+            heir.save(update_fields=["number"])
+            log(actor, "entrant.replaced", event, before=before, after=before | {"by": heir.who.pk})
+    keep_planned(event, actor)
+    return tournament.present.get(entrant.number)
+
+
+def _give_up(seat: Seat, actor: Actor, substitute: Player | None, *, forfeit: bool) -> None:
+    game = seat.game
+    if substitute:
+        playing = Game.objects.filter(round=game.round_id, ending="").exclude(pk=game.pk)
+        busy = playing.filter(seats__player=substitute, seats__last_occupant=True).first()
+        if busy:
+            raise Refused(f"{substitute} is playing at table {busy.table}.")
+        seat_player(
+            game=game, actor=actor, key=new_key(), seat=seat.number, player=substitute, substitute=True
+        )
+    elif forfeit:
+        hand = rules.Hand(kind=rules.Kind.FORFEIT, offender=seat.number)
+        record_hand(game=game, actor=actor, hand=hand, key=new_key())
+
+
+def _took_part(tournament: Tournament, entrant: Entrant) -> bool:
+    theirs = {"team": entrant.team_id} if entrant.team_id else {"player": entrant.player_id}
+    return (
+        entrant.team_id in tournament.first.seeds
+        or Seat.objects.filter(game__event=tournament.event, **theirs).exists()
+        or Seat.objects.filter(game__event=tournament.event, stands_in_for=entrant.player_id or 0).exists()
+        or tournament.event.byes.filter(**theirs).exists()
+    )
+
+
+def _spare_first_bye(tournament: Tournament, number: int) -> None:
+    """Taking over a number moves nobody, unless it would have the newcomer begin by sitting out."""
+    if tournament.upcoming and number in tournament.upcoming[0].chart.byes and not tournament.holds:
+        tournament.first.planned_for = ""
+        tournament.first.save(update_fields=["planned_for"])
+
+
+def set_paid(*, event: Event, actor: Actor, entrant: Entrant, paid: bool) -> None:
+    with running(event, actor):
+        if Entrant.objects.filter(pk=entrant.pk, event=event, paid=not paid).update(paid=paid):
+            log(actor, "entrant.paid" if paid else "entrant.unpaid", event, after=_logged(entrant))
+
+
+def set_wishes(
+    *,
+    event: Event,
+    actor: Actor,
+    entrant: Entrant,
+    fill_in: bool = False,
+    pinned_to: int | None = None,
+    apart_from: Sequence[Entrant] = (),
+) -> None:
+    """How someone is seated: only to complete a table, always at one table, or never with certain others."""
+    if pinned_to is not None and not 1 <= pinned_to <= limits.TABLES:
+        raise Refused(f"Tables are numbered from 1 to {limits.TABLES}.")
+    with running(event, actor) as tournament:
+        entrant = _locked(tournament, entrant)
+        others = sorted({_locked(tournament, other).pk for other in apart_from} - {entrant.pk})
+        sharing = [e for e in tournament.present.values() if e is not entrant and e.pinned_to == pinned_to]
+        if pinned_to and len(sharing) >= (1 if entrant.team_id else 4):
+            raise Refused(f"Table {pinned_to} is already kept for {', '.join(map(str, sharing))}.")
+        before = {"fill_in": entrant.fill_in, "table": entrant.pinned_to}
+        fill_in = fill_in and not entrant.team_id
+        if fill_in != entrant.fill_in:
+            # A fill-in is never ranked, so the games that they have already played follow.
+            Seat.objects.filter(game__event=event, player=entrant.player_id).update(fill_in=fill_in)
+        entrant.fill_in, entrant.pinned_to = fill_in, pinned_to
+        entrant.save(update_fields=["fill_in", "pinned_to"])
+        KeptApart.objects.filter(Q(one=entrant) | Q(other=entrant)).delete()
+        KeptApart.objects.bulk_create(
+            KeptApart(event=event, one_id=min(entrant.pk, pk), other_id=max(entrant.pk, pk)) for pk in others
+        )
+        after = {**_logged(entrant), "fill_in": fill_in, "table": pinned_to, "apart_from": others}
+        log(actor, "entrant.changed", event, before=before, after=after)
+    keep_planned(event, actor)

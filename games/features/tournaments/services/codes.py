@@ -1,0 +1,33 @@
+"""The links behind a tournament's printed QR codes."""
+
+from games.features.common.services import links
+from games.features.common.services.base import Refused, log
+from games.features.common.services.locks import changing_event
+from games.models import Actor, Event, Link
+
+
+def event_link(event: Event) -> Link:
+    return links.link_for(Link.Scope.EVENT, event=event)
+
+
+def make_table_links(*, event: Event, actor: Actor, tables: int) -> None:
+    """See that every table up to this one has its link. Those already printed stay good."""
+    with changing_event(event, actor):
+        made = set(event.links.valid().filter(scope=Link.Scope.TABLE).values_list("table", flat=True))
+        Link.objects.bulk_create(
+            Link(scope=Link.Scope.TABLE, event=event, table=table)
+            for table in range(1, tables + 1)
+            if table not in made
+        )
+
+
+def replace_code(*, event: Event, actor: Actor, table: int | None) -> None:
+    """A table's code or, with no table, the event's. Phones that came in by the old one lose their way in."""
+    with changing_event(event, actor):
+        scope = Link.Scope.TABLE if table else Link.Scope.EVENT
+        old = list(event.links.valid().filter(scope=scope, table=table))
+        if table and not old:
+            raise Refused(f"Table {table} has no code yet. Print the table signs to make one.")
+        for link in old:
+            links.replace(link)
+        log(actor, "code.table-replaced" if table else "code.event-replaced", event, after={"table": table})

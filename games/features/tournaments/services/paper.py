@@ -1,0 +1,188 @@
+"""Results typed from paper: a table's score, or one line of a player's card."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from games import rules
+from games.features.common.services.base import Refused, log
+from games.features.scoring.queries.games import Sheet
+from games.features.scoring.services.corrections import set_final_score
+from games.features.scoring.services.games import changing_game, settle
+from games.features.scoring.services.hands import new_key
+from games.features.tournaments.queries import cards
+from games.features.tournaments.queries.cards import CardLine, Claim
+from games.models import Actor, CardEntry, Game
+from games.rules import words
+
+_FROM_CARDS = "cards-"
+
+
+class Question(Refused):
+    """What saving would also do. Sending `answer` back agrees to exactly that and no more."""
+
+    @property
+    def answer(self) -> str:
+        return hashlib.sha256(str(self).encode()).hexdigest()[:16]
+
+
+def typed_result(sheet: Sheet) -> rules.Hand | None:
+    """The final score that stands, if the result is one."""
+    finals = [row.value for row in sheet.live if row.value.kind == rules.Kind.FINAL]
+    return finals[-1] if finals else None
+
+
+def result_mark(sheet: Sheet) -> str:
+    """Tells a page whether the result that it shows is still the game's."""
+    facts = sheet.game.scores, sheet.game.ending, typed_result(sheet)
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:8]
+
+
+def _once_agreed(write: Callable[[Actor], object], actor: Actor, agreed: str, effects: list[str]) -> None:
+    """Inside a transaction that a `Question` undoes. Everything is asked at once, knock-on effects too."""
+    # A typed result comes from no phone, so it waits for no other phone to confirm it.
+    actor = replace(actor, device="", consents=False)
+    is_written = False
+    try:
+        with transaction.atomic():
+            write(actor)
+            is_written = True
+    except Refused as refusal:
+        if not refusal.needs_consent:
+            raise
+        effects = [*effects, str(refusal)]
+    if effects and agreed != (question := Question(" ".join(effects))).answer:
+        raise question
+    if not is_written:
+        write(replace(actor, consents=True))
+
+
+def _overwritten(sheet: Sheet, seen: str) -> list[str]:
+    game, score = sheet.game, words.score_text(sheet.game.scores)
+    if game.disputed:
+        return [f"This settles a disputed result, which stood at {score}."]
+    if not game.entries:
+        return []
+    if not game.finished:
+        return [f"A phone is scoring this game, and has it at {score}. This ends it."]
+    if game.ending == rules.Ending.FORFEIT:
+        return ["This game was forfeited. This score would stand instead."]
+    if game.finished_by or game.ending != rules.Ending.FINAL_SCORE:
+        return [f"This replaces {score}, which came from a phone or the game's own page."]
+    return [] if seen == result_mark(sheet) else [f"This replaces {score}, typed since you opened this page."]
+
+
+def type_score(*, game: Game, actor: Actor, hand: rules.Hand, seen: str = "", agreed: str = "") -> Sheet:
+    """A table's result. It settles any disagreement between the game's cards.
+
+    `seen` is the `result_mark` that the organiser was shown, and `agreed` the answer to a `Question`.
+    """
+    with changing_game(game, actor) as sheet:
+        standing = typed_result(sheet) or rules.Hand(kind=rules.Kind.FINAL, points=tuple(sheet.game.scores))
+        is_final = sheet.game.finished and sheet.game.ending != rules.Ending.FORFEIT
+        if not (is_final and hand == standing) or sheet.game.disputed:
+            sheet = _set_score(sheet, actor, hand, new_key(), agreed, _overwritten(sheet, seen))
+        _flag(sheet, actor, "")
+        return sheet
+
+
+def _set_score(
+    sheet: Sheet, actor: Actor, hand: rules.Hand, key: str, agreed: str, effects: list[str]
+) -> Sheet:
+    written: list[Sheet] = []
+    _once_agreed(
+        lambda who: written.append(set_final_score(game=sheet.game, actor=who, key=key, hand=hand)),
+        actor,
+        agreed,
+        effects,
+    )
+    return written[-1]
+
+
+def type_card_line(
+    *, game: Game, actor: Actor, number: int, player_id: int, line: CardLine | None, agreed: str = ""
+) -> Sheet:
+    """Keep what a card says of a game, or with no `line` clear it, and weigh the game's cards again.
+
+    Cards give a game its result once they hold both sides' points and agree. They never replace a
+    result that came another way: if they differ from it, or from each other, the game is flagged.
+    """
+    with changing_game(game, actor) as sheet:
+        game = sheet.game
+        if not game.round or all(seat.player_id != player_id for seat in sheet.seats):
+            raise Refused("The seating has changed, and this game is no longer on this card.")
+        entries = game.card_entries.filter(replaced_at=None)
+        old = entries.filter(number=number).first()
+        if (CardLine.of(old) if old else None) == line:
+            return sheet
+        if line:
+            cards.check_line(game.rules, line)
+        entries.filter(number=number).update(replaced_at=timezone.now())
+        if line:
+            CardEntry.objects.create(game=game, player_id=player_id, number=number, **line._asdict())
+        where = {"number": number, "round": game.round.number}
+        assert game.event
+        log(
+            actor,
+            "card.typed" if line else "card.cleared",
+            game.event,
+            before=where | CardLine.of(old)._asdict() if old else None,
+            after=where | line._asdict() if line else None,
+        )
+        return _weigh(sheet, actor, cards.claims(sheet, entries), number, agreed)
+
+
+def _weigh(sheet: Sheet, actor: Actor, said: list[Claim], typed: int, agreed: str) -> Sheet:
+    game, key = sheet.game, new_key()
+    if game.finished and not _is_from_cards(sheet):
+        hand, trouble = _beside_result(sheet, said, typed)
+    else:
+        hand, trouble = cards.verdict(game.rules, said)
+        key = _FROM_CARDS + key
+        if game.finished and not hand and not trouble:
+            trouble = (
+                f"the result, {words.score_text(game.scores)}, rests on a line that has since been cleared."
+            )
+    if hand and hand != typed_result(sheet):
+        sheet = _set_score(sheet, actor, hand, key, agreed, [] if game.finished else _overwritten(sheet, ""))
+    _flag(sheet, actor, trouble)
+    return sheet
+
+
+def _beside_result(sheet: Sheet, said: list[Claim], typed: int) -> cards.Verdict:
+    """Against a result that came another way, a card can only add its counts to a final score, or differ."""
+    game, standing = sheet.game, typed_result(sheet)
+    odd = [claim for claim in said if not claim.fits(game.scores)]
+    latest = [claim for claim in said if claim.number == typed]
+    trouble = ""
+    # A card that the organiser has already overruled is not raised again by the next one typed.
+    if odd and (cards.flag_of(game) or any(claim in odd for claim in latest)):
+        trouble = f"the result is {words.score_text(game.scores)}, but {cards.recounted(odd)}."
+    if standing is None or game.disputed:
+        return cards.Verdict(trouble=trouble)
+    counted = cards.with_counts(standing, [claim for claim in latest if claim not in odd])
+    try:
+        rules.check_final_score(game.rules, counted)
+    except rules.IllegalHand as error:
+        return cards.Verdict(trouble=trouble or f"card {typed}'s counts were left out. {error.message}")
+    return cards.Verdict(counted, trouble)
+
+
+def _is_from_cards(sheet: Sheet) -> bool:
+    last = sheet.game.changes.filter(action="score.set").order_by("-pk").first()
+    standing = typed_result(sheet)
+    if not (last and standing and last.after and (last.key or "").startswith(_FROM_CARDS)):
+        return False
+    return rules.Hand(**last.after["facts"]) == standing and not sheet.game.disputed
+
+
+def _flag(sheet: Sheet, actor: Actor, trouble: str) -> None:
+    game = sheet.game
+    others = [line for line in game.review.splitlines() if not line.startswith(cards.FLAG)]
+    review = "\n".join([*others, cards.FLAG + trouble] if trouble else others)
+    if review != game.review:
+        game.review = review
+        settle(sheet, actor, also=("review",))

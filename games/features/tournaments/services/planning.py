@@ -1,0 +1,176 @@
+"""Planning the rounds not yet begun."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from games import seating
+from games.features.common.services.base import Refused, log
+from games.features.tournaments.queries.planning import Brief, Proposal, brief_for, changed_cards, propose
+from games.features.tournaments.queries.tournament import Tournament, load_tournament
+from games.features.tournaments.services.tournaments import running, seating_refusals, set_options
+from games.models import Actor, Event, Round, Stage
+from games.rules import limits
+
+#: Says what is to be planned, given the tournament as it stands; None if nothing is.
+Need = Callable[[Tournament], Brief | None]
+
+
+def fresh(event: Event) -> Tournament:
+    return load_tournament(Event.objects.get(pk=event.pk))
+
+
+@contextmanager
+def planning(event: Event, actor: Actor, need: Need) -> Iterator[tuple[Tournament, Proposal | None]]:
+    """`running`, with a proposal that was worked out before the lock was taken.
+
+    The search can take 2 seconds, and on SQLite the lock stops every table scoring. Only if the
+    night changed meanwhile is it run again under the lock.
+    """
+    with seating_refusals():
+        early = need(fresh(event))
+        proposal = propose(early) if early else None
+    with running(event, actor) as tournament:
+        brief = need(tournament)
+        if brief != early:
+            proposal = propose(brief) if brief else None
+        yield tournament, proposal
+
+
+def note_reprints(tournament: Tournament, numbers: Iterable[int]) -> None:
+    if tournament.holds:
+        event = tournament.event
+        event.cards_to_reprint = sorted({*event.cards_to_reprint, *numbers})
+        event.save(update_fields=["cards_to_reprint"])
+
+
+def store_rounds(tournament: Tournament, charts: Sequence[seating.Round]) -> list[Round]:
+    """Make these the rounds to come, remembering what players knew. The caller holds the lock."""
+    old, known = tournament.upcoming, bool(tournament.begun) or tournament.holds
+    if old or not tournament.first.follows_results:
+        note_reprints(tournament, changed_cards([round_.chart for round_ in old], charts))
+    rounds = []
+    for index, chart in enumerate(charts):
+        round_ = Round(
+            stage=tournament.first, number=tournament.next_number + index, plan=Round.encode(chart)
+        )
+        if index < len(old) and known:
+            round_.old_plan = old[index].old_plan or old[index].plan
+        rounds.append(round_)
+    Round.objects.filter(pk__in=[round_.pk for round_ in old]).delete()
+    tournament.upcoming = Round.objects.bulk_create(rounds)
+    tournament.rounds = tournament.begun + tournament.upcoming
+    return rounds
+
+
+def store_plan(tournament: Tournament, actor: Actor, proposal: Proposal, places: int = 0) -> None:
+    store_rounds(tournament, proposal.rounds)
+    stage = tournament.first
+    stage.planned_for, stage.places, stage.pools = tournament.digest(places), places, proposal.pools
+    stage.save(update_fields=["planned_for", "places", "pools"])
+    log(actor, "seating.planned", tournament.event, after={"number": tournament.next_number})
+
+
+def plan_seating(*, event: Event, actor: Actor, places: int = 0) -> None:
+    """Bring the rounds to come up to date, unless printed cards hold them. Does nothing if they are.
+
+    Before play, `places` also seats the numbers up to it that nobody has yet, for numbered cards.
+    """
+    if not 0 <= places <= limits.PLAYERS_PER_EVENT:
+        raise Refused(f"A tournament can have {limits.PLAYERS_PER_EVENT} players.")
+
+    def is_needed(tournament: Tournament) -> bool:
+        is_held = tournament.holds and tournament.upcoming
+        wanted = 0 if tournament.begun else places
+        return tournament.can_plan and not is_held and not tournament.is_planned(wanted)
+
+    def need(tournament: Tournament) -> Brief | None:
+        return brief_for(tournament, 0 if tournament.begun else places) if is_needed(tournament) else None
+
+    now = fresh(event)
+    if is_needed(now) and not now.event.closed_at:
+        with planning(event, actor, need) as (tournament, proposal):
+            if proposal:
+                store_plan(tournament, actor, proposal, 0 if tournament.begun else places)
+
+
+def keep_planned(event: Event, actor: Actor) -> None:
+    """After a change to who is here. Before play the plan waits until it is wanted, so check-in stays quick.
+
+    The change stands even if no seating is possible now. Starting the next round says why.
+    """
+    if Round.objects.filter(stage__event=event, started_at__isnull=False).exists():
+        with suppress(Refused):
+            plan_seating(event=event, actor=actor)
+
+
+def plan_again(*, event: Event, actor: Actor, agreed: str) -> None:
+    """Plan for those here now, even over printed cards. `agreed` is the digest of the brief previewed."""
+
+    def need(tournament: Tournament) -> Brief:
+        brief = brief_for(tournament)
+        if not tournament.can_plan or brief.digest != agreed:
+            raise Refused("The night has moved on since that was shown, so nothing was changed.")
+        return brief
+
+    with planning(event, actor, need) as (tournament, proposal):
+        assert proposal
+        store_plan(tournament, actor, proposal)
+
+
+def add_round(*, event: Event, actor: Actor, number: int) -> None:
+    """Add a last round, leaving those already planned as they are. Naming it makes a repeat harmless."""
+    if number > limits.ROUNDS:
+        raise Refused(f"A tournament can have {limits.ROUNDS} rounds.")
+
+    def need(tournament: Tournament) -> Brief | None:
+        if number != tournament.total_rounds + 1 or not _seats_ahead(tournament):
+            return None
+        if not (tournament.is_planned(tournament.places) or (tournament.holds and tournament.upcoming)):
+            return None
+        brief = brief_for(tournament, tournament.places)
+        played = brief.played + [round_.chart for round_ in tournament.upcoming]
+        return replace(brief, options=replace(brief.options, rounds=number), played=played, keep=[])
+
+    with planning(event, actor, need) as (tournament, proposal):
+        _check_rounds_can_change(tournament)
+        if number == tournament.total_rounds + 1:
+            _set_rounds(tournament, number, proposal.rounds if proposal else [])
+            log(actor, "round.added", event, after={"number": number})
+    keep_planned(event, actor)
+
+
+def drop_round(*, event: Event, actor: Actor, number: int) -> None:
+    """Drop the last round, which is named so that a repeat is harmless."""
+    with running(event, actor) as tournament:
+        _check_rounds_can_change(tournament)
+        if number != tournament.total_rounds:
+            return
+        if number < tournament.next_number:
+            raise Refused(f"Round {number} has begun, so it can't be dropped.")
+        if number == 1:
+            raise Refused("A tournament needs at least one round.")
+        _set_rounds(tournament, number - 1, [])
+        log(actor, "round.dropped", event, before={"number": number})
+
+
+def _seats_ahead(tournament: Tournament) -> bool:
+    return tournament.stage.format in (Stage.Format.ROTATING, Stage.Format.ROUND_ROBIN)
+
+
+def _check_rounds_can_change(tournament: Tournament) -> None:
+    if not (_seats_ahead(tournament) or tournament.stage.follows_results):
+        raise Refused("Rounds can't be added to or dropped from this format.")
+
+
+def _set_rounds(tournament: Tournament, total: int, added: Sequence[seating.Round]) -> None:
+    stage = tournament.first
+    still_good = tournament.is_planned(tournament.places) and (added or total < tournament.total_rounds)
+    set_options(stage, rounds=total)
+    stage.rounds.filter(number__gt=total).delete()
+    for chart in added:
+        Round.objects.create(stage=stage, number=total, plan=Round.encode(chart))
+        note_reprints(tournament, (*chart.seated, *chart.byes))
+    if still_good:
+        stage.planned_for = tournament.digest(tournament.places)
+        stage.save(update_fields=["planned_for"])

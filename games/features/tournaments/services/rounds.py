@@ -1,0 +1,221 @@
+"""Starting and ending rounds: their games, their clock and their bell."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from games import rules
+from games.features.common.services.base import Refused, log, wake_games
+from games.features.scoring.queries.games import UNSETTLED, load_sheets
+from games.features.scoring.queries.knockout import load_draw
+from games.features.scoring.services.dependants import set_aside
+from games.features.scoring.services.games import create_game, draft_game, save_games, settle
+from games.features.tournaments.queries.plan import awaits_confirmation, current_game
+from games.features.tournaments.queries.planning import Brief, brief_for
+from games.features.tournaments.queries.tournament import Tournament, team_members
+from games.features.tournaments.services import matches
+from games.features.tournaments.services.planning import fresh, keep_planned, planning, store_plan
+from games.features.tournaments.services.tournaments import running, set_options
+from games.models import Actor, Bye, Entrant, Event, Game, Player, Round, Seat
+from games.rules import limits
+
+
+def start_round(*, event: Event, actor: Actor, number: int, clock: bool = True) -> Round:
+    """Begin the next round, planning it if need be. It is named, so two organisers at once start one.
+
+    Earlier rounds close if every result is in. A table that is still playing carries on.
+    """
+
+    def need(tournament: Tournament) -> Brief | None:
+        if number != tournament.next_number or tournament.stage.is_knockout:
+            return None
+        if tournament.upcoming and (tournament.holds or tournament.is_planned()):
+            return None
+        has_more = number <= tournament.total_rounds and tournament.stage.follows_results
+        return brief_for(tournament) if has_more or tournament.can_plan else None
+
+    with planning(event, actor, need) as (tournament, proposal):
+        if begun := [round_ for round_ in tournament.begun if round_.number == number]:
+            return begun[0]
+        if number != tournament.next_number:
+            raise Refused(f"Round {tournament.next_number} comes next, not round {number}.")
+        if proposal:
+            store_plan(tournament, actor, proposal)
+        if tournament.stage.is_knockout:
+            round_ = matches.start_matches(tournament, actor)
+        elif tournament.upcoming:
+            round_ = tournament.upcoming[0]
+            _seat(tournament, round_)
+        else:
+            raise Refused("Every round has been played. Add another to go on.")
+        round_.started_at = timezone.now()
+        if clock and (minutes := tournament.stage.settings.minutes):
+            round_.ends_at = round_.started_at + timedelta(minutes=minutes)
+        round_.save(update_fields=["started_at", "ends_at"])
+        tournament.first.rounds.exclude(old_plan=None).update(old_plan=None)
+        log(actor, "round.started", event, after={"number": number})
+        _close_finished(tournament, actor)
+    if tournament.holds and tournament.upcoming == [round_]:
+        # The printed rounds are used up, and teams that came late may still have games to play.
+        keep_planned(event, actor)
+    return round_
+
+
+def begin_rounds(*, event: Event, actor: Actor, through: int) -> None:
+    """Begin every round up to this one, with no clock, for a night that was played from printed cards."""
+    for number in range(fresh(event).next_number, through + 1):
+        start_round(event=event, actor=actor, number=number, clock=False)
+
+
+def _seat(tournament: Tournament, round_: Round) -> None:
+    lineup = tournament.lineup(round_.chart)
+    if lineup.gaps or not lineup.tables:
+        vacant = ", ".join(
+            map(str, lineup.gaps or sorted(set(round_.chart.seated) - set(tournament.present)))
+        )
+        raise Refused(
+            f"Round {round_.number} has seats for numbers that nobody holds ({vacant}). "
+            "Check someone in to take each, or plan the seating again."
+        )
+    members = team_members([entrant.team_id for entrant in tournament.present.values() if entrant.team_id])
+    sheets = [
+        draft_game(stage=round_.stage, round=round_, table=number, players=seats_for(entrants, members))
+        for number, entrants in lineup.tables.items()
+    ]
+    save_games(sheets)
+    Bye.objects.bulk_create(
+        Bye(event=tournament.event, round=round_, player_id=entrant.player_id, team_id=entrant.team_id)
+        for entrant in lineup.byes
+    )
+
+
+def seats_for(entrants: Sequence[Entrant], members: dict[int, list[Player]]) -> list[Seat]:
+    """A table's seats, for four players or two teams."""
+    if teams := [entrant.team_id for entrant in entrants if entrant.team_id]:
+        return matches.team_seats(teams, members)
+    return [Seat(player=one.player, fill_in=one.fill_in) for one in entrants if one.player]
+
+
+def _close_finished(tournament: Tournament, actor: Actor) -> None:
+    unsettled = UNSETTLED
+    if tournament.event.confirm_results:
+        unsettled |= Q(confirmed_at=None) & ~Q(finished_by="")
+    still_open = [round_.pk for round_ in tournament.begun if not round_.closed_at]
+    rounds = Round.objects.filter(~Exists(Game.objects.filter(unsettled, round=OuterRef("pk"))))
+    if tournament.stage.is_knockout:
+        undecided = [
+            t.games[0].round_id for t in load_draw(tournament.stage).tallies.values() if not t.winner
+        ]
+        rounds = rounds.exclude(pk__in=undecided)
+    for round_ in rounds.filter(pk__in=still_open):
+        _set_closed(tournament.event, actor, round_, closed=True)
+
+
+def _set_closed(event: Event, actor: Actor, round_: Round, *, closed: bool) -> None:
+    if closed != bool(round_.closed_at):
+        round_.closed_at = timezone.now() if closed else None
+        round_.save(update_fields=["closed_at"])
+        wake_games(round=round_)
+        log(actor, "round.closed" if closed else "round.reopened", event, after={"number": round_.number})
+
+
+@contextmanager
+def _changing_round(event: Event, actor: Actor, number: int) -> Iterator[tuple[Tournament, Round]]:
+    with running(event, actor) as tournament:
+        found = [round_ for round_ in tournament.begun if round_.number == number]
+        if not found:
+            raise Refused(f"Round {number} has not begun.")
+        yield tournament, found[0]
+
+
+def close_round(*, event: Event, actor: Actor, number: int, closed: bool = True) -> None:
+    """From now on the hands that its phones send are held for the organiser. `closed=False` reopens it."""
+    with _changing_round(event, actor, number) as (_, round_):
+        _set_closed(event, actor, round_, closed=closed)
+
+
+def ring_bell(*, event: Event, actor: Actor, number: int, rung: bool = True) -> None:
+    """Each table still playing is asked to end now, or after the hand it has dealt."""
+    with _changing_round(event, actor, number) as (_, round_):
+        if rung != bool(round_.bell_at):
+            round_.bell_at = timezone.now() if rung else None
+            round_.save(update_fields=["bell_at"])
+            wake_games(round=round_)
+            log(actor, "round.bell" if rung else "round.bell-undone", event, after={"number": number})
+
+
+def set_clock(*, event: Event, actor: Actor, number: int, minutes: int, from_now_on: bool = False) -> None:
+    """Give a round this many minutes from now; 0 stops its clock. `from_now_on` times later rounds too."""
+    if not 0 <= minutes <= limits.ROUND_MINUTES:
+        raise Refused(f"The clock runs for up to {limits.ROUND_MINUTES} minutes.")
+    with _changing_round(event, actor, number) as (tournament, round_):
+        round_.ends_at = timezone.now() + timedelta(minutes=minutes) if minutes else None
+        round_.save(update_fields=["ends_at"])
+        if from_now_on:
+            set_options(tournament.stage, minutes=minutes or None)
+        wake_games(round=round_)
+        action = "round.clock" if minutes else "round.clock-stopped"
+        log(actor, action, event, after={"number": number, "minutes": minutes})
+
+
+def take_back_round(*, event: Event, actor: Actor, number: int) -> None:
+    """Undo the start of the latest round, while no score is on its sheets."""
+    with _changing_round(event, actor, number) as (tournament, round_):
+        if round_ is not tournament.current:
+            raise Refused("Only the latest round can be taken back.")
+        if scored := round_.games.filter(entries__gt=0).order_by("table").first():
+            raise Refused(f"Table {scored.table} has begun scoring, so round {number} can't be taken back.")
+        # A phone that has the game open may yet send hands, and those must have somewhere to be held.
+        opened = round_.games.filter(Q(links__isnull=False) | Q(hands__isnull=False)).distinct()
+        old_matches = list(round_.games.values_list("match", flat=True))
+        for sheet in load_sheets(opened):
+            sheet.game.match = None
+            settle(sheet, actor, also=set_aside(sheet, actor, f"the start of round {number} was taken back"))
+        round_.games.all().delete()
+        round_.byes.all().delete()
+        stage = round_.stage
+        stage.matches.filter(pk__in=old_matches).delete()
+        if round_.plan is None or (stage.follows_results and number > 1):
+            round_.delete()
+        else:
+            Round.objects.filter(pk=round_.pk).update(
+                started_at=None, ends_at=None, bell_at=None, closed_at=None
+            )
+        if number == 1:
+            stage.seeds = []
+        # Check-in may have changed since, and only the later rounds were planned again for that.
+        if round_.plan and {*round_.chart.seated, *round_.chart.byes} != tournament.present.keys():
+            stage.planned_for = ""
+        stage.save(update_fields=["seeds", "planned_for"])
+        log(actor, "round.taken-back", event, before={"number": number})
+    keep_planned(event, actor)
+
+
+def open_table(*, event: Event, actor: Actor, table: int) -> Game | None:
+    """The game that a table's code opens. In a match that is still undecided, starts the next one."""
+    game = current_game(event, table)
+    if game is None or not (game.match_id and game.finished) or awaits_confirmation(event, game):
+        return game
+    is_open = not (event.closed_at or (game.round and game.round.closed_at))
+    waiting = load_draw(game.stage).awaiting_game if is_open and game.stage and game.stage.seeds else []
+    if any(tally.match.pk == game.match_id for tally in waiting):
+        matches.start_next_games(event=event, actor=actor, match_id=game.match_id)
+    return current_game(event, table)
+
+
+def start_small_game(*, event: Event, actor: Actor) -> Game:
+    """A two- or three-handed game, when too few came to fill a table."""
+    with running(event, actor) as tournament:
+        players = [entrant.player for entrant in tournament.present.values() if entrant.player]
+        table = {2: "two-handed", 3: "three-dummy"}.get(len(players))
+        if table is None:
+            raise Refused("That game is for when two or three players are checked in.")
+        if playing := tournament.event.games.filter(round=None, ending="", house_rules__table=table).first():
+            return playing
+        house = tournament.stage.rules
+        small = replace(rules.preset(table), target=house.target, hand_limit=house.hand_limit)
+        return create_game(actor=actor, stage=tournament.stage, players=players, house_rules=small)

@@ -1,0 +1,114 @@
+"""Setting a tournament up, and the lock under which one is run."""
+
+import datetime
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from typing import Any
+
+from games import seating
+from games.features.clubs.services.events import create_event
+from games.features.common.services.base import Refused, log, uid_for
+from games.features.common.services.locks import changing_club, changing_event
+from games.features.tournaments.queries.tournament import Tournament, load_tournament
+from games.models import Actor, Club, Event, Round, Season, Stage, StageOptions
+from games.rules import Rules, limits
+
+Format = Stage.Format
+FORMATS = (Format.ROTATING, Format.MOVE_UP, Format.ROUND_ROBIN, Format.SWISS, Format.KNOCKOUT)
+
+
+@contextmanager
+def running(event: Event, actor: Actor) -> Iterator[Tournament]:
+    """`changing_event` for a tournament that is still open. Seating that can't be done is refused."""
+    with changing_event(event, actor) as locked, seating_refusals():
+        if locked.closed_at:
+            raise Refused("This event is closed. Reopen it first.")
+        yield load_tournament(locked)
+
+
+@contextmanager
+def seating_refusals() -> Iterator[None]:
+    try:
+        yield
+    except seating.SeatingError as error:
+        raise Refused(str(error)) from error
+
+
+def checked_rules(format: str, rules: Rules) -> Rules:
+    if rules.table != "partners":
+        raise Refused("A tournament seats four to a table, so choose rules for four players.")
+    # Somebody has to go through.
+    return replace(rules, play_off_ties=True) if format == Format.KNOCKOUT else rules
+
+
+def _check_options(format: str, options: StageOptions) -> None:
+    if format not in FORMATS:
+        raise Refused("Choose one of the tournament formats.")
+    may_omit = format in (Format.ROUND_ROBIN, Format.KNOCKOUT) and options.rounds is None
+    if not may_omit and not 1 <= (options.rounds or 0) <= limits.ROUNDS:
+        raise Refused(f"A tournament has from 1 to {limits.ROUNDS} rounds.")
+
+
+def create_tournament(
+    *,
+    club: Club,
+    actor: Actor,
+    name: str,
+    date: datetime.date,
+    format: str,
+    options: StageOptions,
+    rules: Rules | None = None,
+    season: Season | None = None,
+    key: uuid.UUID | None = None,
+    **fields: Any,
+) -> Event:
+    """`fields` are the event's own, such as confirm_results. A form's `key` sent twice makes one event."""
+    _check_options(format, options)
+    if key:
+        fields["uid"] = uid_for(key, name, date, season and season.pk, format, options, rules, fields)
+    with changing_club(club, actor):
+        if "uid" in fields and (repeat := club.events.filter(uid=fields["uid"]).first()):
+            return repeat
+        return create_event(
+            club=club,
+            actor=actor,
+            name=name,
+            date=date,
+            season=season,
+            kind=Event.Kind.TOURNAMENT,
+            format=format,
+            options=asdict(options),
+            rules=checked_rules(format, rules or club.rules),
+            **fields,
+        )
+
+
+def set_options(stage: Stage, **changes: object) -> None:
+    """The caller holds the event's lock, and logs."""
+    stage.options = {**stage.options, **changes}
+    stage.save(update_fields=["options"])
+
+
+def change_set_up(*, event: Event, actor: Actor, format: str, options: StageOptions, rules: Rules) -> None:
+    """Before the first round. A plan that no longer fits is dropped."""
+    _check_options(format, options)
+    with running(event, actor) as tournament:
+        stage, old = tournament.first, tournament.first.settings
+        if tournament.begun:
+            raise Refused("Play has begun, so the set-up stays. Rounds can be added or dropped at the desk.")
+        if tournament.entrants and Stage(format=format).has_teams != stage.has_teams:
+            raise Refused(
+                f"That format is not for the {tournament.noun}s who are checked in. Untick them first."
+            )
+        if (format, options.rounds, options.pools) != (stage.format, old.rounds, old.pools):
+            if tournament.holds:
+                raise Refused("That would change the printed cards. Put them aside at the desk first.")
+            Round.objects.filter(pk__in=[round_.pk for round_ in tournament.upcoming]).delete()
+            stage.planned_for = ""
+        before = {"format": stage.format, **stage.options}
+        stage.format, stage.options = format, asdict(options)
+        stage.set_rules(checked_rules(format, rules))
+        stage.save()
+        log(actor, "tournament.changed", event, before=before, after={"format": format, **stage.options})

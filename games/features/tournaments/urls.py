@@ -1,0 +1,41 @@
+from django.urls import path
+
+from games.features.tournaments.views import (
+    board,
+    check_in,
+    desk,
+    join,
+    paper,
+    paper_cards,
+    printing,
+    rounds,
+    table_link,
+    tournaments,
+)
+
+urlpatterns = [
+    path("clubs/<int:pk>/tournaments/new/", tournaments.new, name="tournament-new"),
+    path("events/<int:pk>/set-up/", tournaments.set_up, name="event-set-up"),
+    path("events/<int:pk>/knockout/", tournaments.draw, name="event-knockout"),
+    path("events/<int:pk>/desk/", desk.desk, name="desk"),
+    path("events/<int:pk>/check-in/", check_in.check_in, name="check-in"),
+    path("events/<int:pk>/entrants/<int:entrant>/", check_in.entrant, name="entrant"),
+    path("events/<int:pk>/rounds/", rounds.rounds, name="event-rounds"),
+    path("events/<int:pk>/rounds/<int:number>/swap/", rounds.swap, name="round-swap"),
+    path("events/<int:pk>/plan/", rounds.plan_again, name="event-plan"),
+    path("e/<str:token>/live/", join.live, name="event-join-live"),
+    path("e/<str:token>/", join.join, name="event-join"),
+    path("t/<str:token>/", table_link.table, name="table"),
+    path("events/<int:pk>/board/", board.board, name="board"),
+    path("events/<int:pk>/board/code.png", board.code, name="board-code"),
+    path("events/<int:pk>/paper/", paper.paper, name="event-paper"),
+    path("events/<int:pk>/paper/begin/", paper.begin, name="event-paper-begin"),
+    path("events/<int:pk>/paper/cards/", paper_cards.cards, name="event-cards"),
+    path("events/<int:pk>/print/", printing.hub, name="event-print"),
+    path("events/<int:pk>/print/signs/", printing.signs, name="print-signs"),
+    path("events/<int:pk>/print/poster/", printing.poster, name="print-poster"),
+    path("events/<int:pk>/print/cards/", printing.cards, name="print-cards"),
+    path("events/<int:pk>/print/sheets/", printing.sheets, name="print-sheets"),
+    path("events/<int:pk>/print/chart/", printing.chart, name="print-chart"),
+    path("events/<int:pk>/print/standings/", printing.standings, name="print-standings"),
+]

@@ -1,0 +1,130 @@
+"""The projector board. Each answer is one screenful, and names the next, so it costs the same at any size."""
+
+from functools import lru_cache
+from io import BytesIO
+from math import ceil
+from typing import Any, NamedTuple
+
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.features.common.queries.addresses import site_address
+from games.features.common.queries.versions import event_version
+from games.features.common.views.handling import whole_number
+from games.features.common.views.polling import stamp_of, unchanged
+from games.features.tournaments.queries.hall import Hall, hall_of, spots
+from games.features.tournaments.services.codes import event_link
+from games.features.tournaments.views.hall import clock, tournament_event
+from games.standings import CRITERIA
+from games.standings.cells import lay_out
+
+_SLIDES = ("seating", "clock", "standings")
+_ROWS = 10
+#: Past this many lines a third column is worth its smaller letters.
+_TWO_COLUMNS_UP_TO = 100
+
+
+class Line(NamedTuple):
+    rank: str
+    name: str
+    figure: str
+
+    @property
+    def size(self) -> str:
+        return "longest" if len(self.name) > 44 else "long" if len(self.name) > 20 else ""
+
+
+@require_safe
+@never_cache
+def board(request: HttpRequest, pk: int) -> HttpResponse:
+    asked = request.GET
+    if "version" in asked and asked["version"] == stamp_of("event", pk, event_version(pk)):
+        return unchanged()
+    event = tournament_event(request, pk)
+    hall = hall_of(event)
+    page = whole_number(asked.get("page", "")) or 1
+    with hall.lock:
+        number = str(hall.current.number) if hall.current else "0"
+        slide = asked.get("slide", "")
+        # When a round starts, everyone looks up to find their table.
+        if slide not in _SLIDES or asked.get("round", number) != number:
+            slide, page = _SLIDES[0], 1
+        context = _slide(hall, slide, page) | {"clock": clock(hall)}
+    context |= {"event": event, "round": number, "stamp": stamp_of("event", pk, event.version)}
+    return render(
+        request, "tournaments/hall/slide.html" if "live" in asked else "tournaments/hall/board.html", context
+    )
+
+
+def _slide(hall: Hall, slide: str, page: int) -> dict[str, Any]:
+    """The slide asked for or, if that has nothing to show, the clock, which always has."""
+    if slide == "seating" and (seating := _seating(hall)):
+        title, lines = seating
+        cut, shown = _page(len(lines), page, slide, then="clock")
+        return shown | {"title": title, "heading": "Table", "lines": lines[cut]}
+    if slide == "standings" and (rows := [row for row in hall.standings.rows if row.rank]):
+        cut, shown = _page(len(rows), page, slide, then="seating")
+        layout = lay_out(hall.standings, rows[cut], brief=True)
+        return shown | {
+            "title": "Final standings" if hall.event.closed_at else "Standings",
+            "heading": CRITERIA[hall.standings.options.criteria[0]].heading,
+            "lines": [Line(line.rank, line.name, line.cells[0]) for line in layout.lines],
+        }
+    if slide == "standings" and hall.is_playing:
+        return _slide(hall, "seating", 1)
+    if hall.event.closed_at or not hall.current:
+        title = "Thank you for playing" if hall.event.closed_at else "Welcome"
+    else:
+        title = f"Round {hall.current.number}"
+        title += f" of {hall.total_rounds}" if hall.total_rounds else ""
+        title += "" if hall.is_playing else " is over"
+    return {"slide": "clock", "title": title, "next": f"slide={'standings' if hall.current else 'seating'}"}
+
+
+def _seating(hall: Hall) -> tuple[str, list[Line]] | None:
+    """The round being played or, once all its results are in, the next."""
+    plans = hall.playing if hall.is_playing else hall.to_come[:1]
+    tables = {
+        (place.name, place.player_id): str(spot.table.number) if spot.table else "Sits out"
+        for place, spot in spots(plans)
+        if place.name
+        and (
+            spot.round is plans[-1].round or not (spot.table and spot.table.game and spot.table.game.finished)
+        )
+    }
+    if not tables:
+        return None
+    lines = [Line("", name, table) for (name, _), table in tables.items()]
+    title = f"{'Round' if hall.is_playing else 'Next: round'} {plans[-1].number}"
+    return title, sorted(lines, key=lambda line: line.name.casefold())
+
+
+def _page(count: int, page: int, slide: str, *, then: str) -> tuple[slice, dict[str, Any]]:
+    """Lines are shared evenly, so that no last page holds one name."""
+    columns = 1 if count <= _ROWS else 2 if count <= _TWO_COLUMNS_UP_TO else 3
+    pages = ceil(count / (columns * _ROWS))
+    page = min(max(page, 1), pages)
+    cut = slice(ceil((page - 1) * count / pages), ceil(page * count / pages))
+    following = f"slide={slide}&page={page + 1}" if page < pages else f"slide={then}"
+    return cut, {"slide": slide, "page": page, "pages": pages, "columns": columns, "next": following}
+
+
+@require_safe
+@never_cache
+def code(request: HttpRequest, pk: int) -> HttpResponse:
+    """The event's QR code. Its link reads nothing that the board's visitor can't."""
+    link = event_link(tournament_event(request, pk))
+    return HttpResponse(
+        _drawing(site_address(request) + reverse("event-join", args=[link.token])), "image/png"
+    )
+
+
+@lru_cache(maxsize=16)
+def _drawing(address: str) -> bytes:
+    picture = BytesIO()
+    segno.make(address, error="l").save(picture, kind="png", scale=16, border=3)
+    return picture.getvalue()

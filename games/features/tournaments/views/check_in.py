@@ -1,0 +1,150 @@
+"""Checking people in, and one entrant's own page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from games.features.common import access
+from games.features.common.queries.roster import Roster
+from games.features.common.services.base import Refused
+from games.features.common.services.roster import player_named, team_for
+from games.features.common.views.handling import form_page, is_htmx, posted, refusals
+from games.features.tournaments.forms.check_in import LeaveForm, WalkInForm, WalkInTeamForm, WishesForm
+from games.features.tournaments.queries.check_in import Listed, check_in_list, not_at_a_table
+from games.features.tournaments.queries.desk import Desk
+from games.features.tournaments.queries.planning import next_movers
+from games.features.tournaments.queries.tournament import Tournament
+from games.features.tournaments.services import check_in as services
+from games.features.tournaments.services.planning import fresh
+from games.features.tournaments.views.tournaments import fetch_tournament
+from games.models import Actor, Entrant, Event, Player, Team
+
+_TAPS = ("arrive", "untick", "paid", "unpaid")
+
+
+def _state(tournament: Tournament) -> dict[str, Any]:
+    return {
+        "event": tournament.event,
+        "tournament": tournament,
+        "desk": Desk(tournament),
+        "paid": sum(entrant.paid for entrant in tournament.present.values()),
+        "movers": next_movers(tournament),
+    }
+
+
+@never_cache
+@form_page
+def check_in(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = fetch_tournament(request, pk)
+    event, has_teams = tournament.event, tournament.first.has_teams
+    if tap := next((name for name in _TAPS if name in request.POST), None):
+        return _tap(request, tournament, tap)
+    form = (WalkInTeamForm if has_teams else WalkInForm)(posted(request))
+    if "another" in request.GET:
+        form.fields["first" if has_teams else "name"].widget.attrs["autofocus"] = True
+    if form.is_valid():
+        with refusals(form):
+            actor = access.actor(request)
+            who = _walk_in(event, actor, form.cleaned_data)
+            fill_in = form.cleaned_data.get("fill_in", False)
+            [entrant] = services.check_in(event=event, actor=actor, who=[who], fill_in=fill_in)
+            messages.success(request, f"{entrant} is checked in, as number {entrant.number}.")
+            return redirect(f"{request.path}?another")
+    roster = Roster(event.club).players() if has_teams else ()
+    context = _state(tournament) | {"form": form, "rows": check_in_list(tournament), "roster": roster}
+    return render(request, "tournaments/check_in.html", context)
+
+
+def _walk_in(event: Event, actor: Actor, data: dict[str, Any]) -> Player | Team:
+    if "name" in data:
+        return player_named(club=event.club, actor=actor, name=data["name"])
+    members = [player_named(club=event.club, actor=actor, name=data[seat]) for seat in ("first", "second")]
+    return team_for(club=event.club, actor=actor, members=members, name=data["team"])
+
+
+def _tap(request: HttpRequest, tournament: Tournament, tap: str) -> HttpResponse:
+    """Each button says what it wants, rather than toggling, so a double tap does no harm."""
+    event, actor, problem = tournament.event, access.actor(request), ""
+    if not access.is_id(request.POST[tap]):
+        raise Http404
+    pk, club = int(request.POST[tap]), event.club
+    who = (
+        access.part(club.teams.all(), pk)
+        if tournament.first.has_teams
+        else access.part(club.players.all(), pk)
+    )
+    entrant = services.entrant_for(tournament, who)
+    try:
+        if tap in ("arrive", "paid") and not (entrant and entrant.present):
+            [entrant] = services.check_in(event=event, actor=actor, who=[who])
+        if entrant and tap == "untick":
+            if tournament.begun:
+                raise Refused(f"Play has begun. Use More beside {who} to say that they are leaving.")
+            services.leave(event=event, actor=actor, entrant=entrant)
+        elif entrant and tap != "arrive":
+            services.set_paid(event=event, actor=actor, entrant=entrant, paid=tap == "paid")
+    except Refused as refusal:
+        problem = str(refusal)
+    if not is_htmx(request):
+        if problem:
+            messages.error(request, problem)
+        return redirect(f"{request.path}#who-{who.pk}" if not problem else request.path)
+    tournament = fresh(event)
+    row = Listed(who, services.entrant_for(tournament, who))
+    return render(request, "tournaments/tapped.html", _state(tournament) | {"row": row, "problem": problem})
+
+
+@never_cache
+@form_page
+def entrant(request: HttpRequest, pk: int, entrant: int) -> HttpResponse:
+    tournament = fetch_tournament(request, pk)
+    event, actor, is_team = tournament.event, access.actor(request), tournament.first.has_teams
+    one = next((each for each in tournament.entrants if each.pk == entrant), None)
+    if one is None or not one.present:
+        messages.info(request, "They are no longer checked in.")
+        return redirect("check-in", pk)
+
+    pairs = event.kept_apart.filter(Q(one=one) | Q(other=one)).values_list("one", "other")
+    wishes = WishesForm(
+        posted(request, "wishes"),
+        others=None if is_team else [each for each in tournament.entrants if each is not one],
+        initial={"pinned_to": one.pinned_to, "fill_in": one.fill_in, "apart_from": [*sum(pairs, ())]},
+    )
+    playing = services.games_in_hand(tournament, one)
+    leaving = LeaveForm(
+        posted(request, "leave"),
+        absent=[row.who for row in check_in_list(tournament) if not row.is_here],
+        free=not_at_a_table(tournament),
+        in_game=bool(playing),
+        is_team=is_team,
+    )
+    if wishes.is_valid():
+        with refusals(wishes):
+            services.set_wishes(event=event, actor=actor, entrant=one, **wishes.cleaned_data)
+            messages.success(request, f"Saved for {one}.")
+            return redirect("check-in", pk)
+    if leaving.is_valid():
+        with refusals(leaving):
+            messages.success(request, _leave(event, actor, one, leaving.cleaned_data))
+            return redirect("desk" if tournament.begun else "check-in", pk)
+    context = {"entrant": one, "wishes": wishes, "leaving": leaving, "playing": playing}
+    return render(request, "tournaments/entrant.html", {"event": event, "tournament": tournament, **context})
+
+
+def _leave(event: Event, actor: Actor, entrant: Entrant, data: dict[str, Any]) -> str:
+    successor = data["successor"]
+    if data.get("newcomer"):
+        successor = player_named(club=event.club, actor=actor, name=data["newcomer"])
+    heir = services.leave(
+        event=event,
+        actor=actor,
+        entrant=entrant,
+        successor=successor,
+        substitute=(data["substitute"] or successor) if data.get("game") == "substitute" else None,
+        forfeit=data.get("game") == "forfeit",
+    )
+    return f"{heir} takes over number {entrant.number} from {entrant}." if heir else f"{entrant} has left."

@@ -1,0 +1,39 @@
+"""What the pages of a tournament's hall share: the table's, the player's and the board."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest
+from django.http.request import split_domain_port
+from django.utils import timezone
+
+from games.features.common import access
+from games.features.common.queries.addresses import is_this_machine, wifi_addresses
+from games.features.tournaments.queries.hall import Hall
+from games.features.tournaments.services.printing import note_phone
+from games.models import Event
+
+
+def tournament_event(request: HttpRequest, pk: int, *, change: bool = False) -> Event:
+    event = access.event(request, pk, change=change)
+    if event.kind != Event.Kind.TOURNAMENT:
+        raise Http404
+    return event
+
+
+def tell_the_desk(request: HttpRequest, event: Event) -> None:
+    """The organiser trying a code on the server's own browser proves nothing about the wifi."""
+    if event.phone_seen_at is None:
+        host = split_domain_port(request.get_host())[0].strip("[]")
+        if not is_this_machine(host) and request.META.get("REMOTE_ADDR") not in wifi_addresses():
+            note_phone(event)
+
+
+def clock(hall: Hall) -> dict[str, Any] | None:
+    """For `hall/clock.html`. It carries the seconds left, since a phone's own time may be wrong."""
+    round_ = hall.current
+    if round_ is None or not hall.is_playing or not (round_.ends_at or round_.bell_at):
+        return None
+    if round_.bell_at or round_.ends_at is None:
+        return {"text": "Bell"}
+    left = max(0, round((round_.ends_at - timezone.now()).total_seconds()))
+    return {"left": str(left), "text": f"{left // 60}:{left % 60:02}"} if left else {"text": "Time"}

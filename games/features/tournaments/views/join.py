@@ -1,0 +1,136 @@
+"""The event's one code: a player picks their name, and their phone follows their night. It only reads."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from games.features.common import access
+from games.features.common.queries.versions import link_stamp
+from games.features.common.views.handling import form_page
+from games.features.common.views.polling import unchanged
+from games.features.tournaments.queries.hall import Hall, Person, Spot, cached_hall, hall_of
+from games.features.tournaments.views.hall import clock, tell_the_desk
+from games.models import Link
+from games.rules.english import ordinal
+from games.rules.words import score_text
+from games.standings import CRITERIA
+
+_YEAR = 365 * 24 * 3600
+
+
+def _cookie(club_id: int) -> str:
+    """One per club, so that next week's code knows them too."""
+    return f"player_{club_id}"
+
+
+def _person(hall: Hall, said: str) -> Person | None:
+    return hall.outlook.people.get(int(said)) if access.is_id(said) else None
+
+
+@form_page
+@never_cache
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    link = access.link(token, Link.Scope.EVENT)
+    event = link.event
+    assert event
+    if request.method == "POST":
+        response = redirect("event-join", token)
+        if access.is_id(said := request.POST.get("player", "")):
+            response.set_cookie(
+                _cookie(event.club_id), said, _YEAR, secure=request.is_secure(), httponly=True, samesite="Lax"
+            )
+        return response
+    access.grant(request, link)
+    tell_the_desk(request, event)
+    context = _context(request, hall_of(event), token, is_choosing="change" in request.GET)
+    return render(request, "tournaments/hall/join.html", context | {"event": event})
+
+
+@require_safe
+def live(request: HttpRequest, token: str) -> HttpResponse:
+    stamp = link_stamp(token, Link.Scope.EVENT)
+    if stamp is None:
+        return HttpResponseClientRefresh()
+    if request.GET.get("version") == str(stamp.version):
+        response = unchanged()
+    else:
+        hall = cached_hall(stamp)
+        if hall is None:
+            event = access.link(token, Link.Scope.EVENT).event
+            assert event
+            hall = hall_of(event)
+        is_choosing = "change" in request.GET
+        context = _context(request, hall, token, is_choosing=is_choosing)
+        if "me" in context:
+            response = HttpResponse(render_to_string("tournaments/hall/me.html", context))
+        else:
+            response = (
+                HttpResponse(render_to_string("tournaments/hall/names.html", context))
+                if is_choosing
+                else HttpResponseClientRefresh()
+            )
+    response["Cache-Control"] = "no-store"
+    return response
+
+
+def _context(request: HttpRequest, hall: Hall, token: str, *, is_choosing: bool) -> dict[str, Any]:
+    context = {"poll": f"/e/{token}/live/?version={hall.event.version}"}
+    with hall.lock:
+        me = None if is_choosing else _person(hall, request.COOKIES.get(_cookie(hall.event.club_id), ""))
+        return context | (_night_of(hall, me) if me else {"roll": hall.outlook.roll})
+
+
+def _night_of(hall: Hall, me: Person) -> dict[str, Any]:
+    mine = [] if hall.event.closed_at else hall.whereabouts(me.competitor)
+    begun = [_seat(spot, me) for spot in mine if spot.round.begun][-1:]
+    later = [_seat(spot, me) for spot in mine if not spot.round.begun]
+    is_done = not begun or begun[0]["result"] or not (begun[0]["table"] or hall.is_playing)
+    is_next = bool(is_done and later)
+    now = later.pop(0) if is_next else begun[0] if begun else None
+    context = {
+        "me": me,
+        "now": now,
+        "is_next": is_next,
+        "last": begun[0] if begun and begun[0]["result"] else None,
+        "later": later,
+        "total_rounds": hall.total_rounds,
+        "has_begun": hall.current is not None,
+        "has_more": hall.has_more_rounds,
+        "clock": clock(hall),
+    }
+    if (row := hall.rows.get(me.competitor)) and row.rank:
+        lead = CRITERIA[hall.standings.options.criteria[0]]
+        context["standing"] = {
+            "place": ordinal(row.rank),
+            "tied": row.tied,
+            "of": str(len(hall.rows)),
+            "heading": lead.heading,
+            "figure": lead.text(row.figure),
+            "why": row.why,
+        }
+    return context
+
+
+def _seat(spot: Spot, me: Person) -> dict[str, Any]:
+    """Strings only: a template is slow to format numbers, and this is drawn 400 times a change."""
+    game, result = spot.table.game if spot.table else None, ""
+    if game and game.finished:
+        side = spot.seat % 2
+        word = "Tied" if game.winner is None else "Won" if game.winner == side else "Lost"
+        result = (
+            "Disputed"
+            if game.disputed
+            else f"{word} {score_text(game.scores[::-1] if side else game.scores)}"
+        )
+    return {
+        "round": str(spot.round.number),
+        "table": str(spot.table.number) if spot.table else "",
+        "partner": " & ".join(str(place) for place in spot.ours if place.player_id != me.id),
+        "opponents": " & ".join(dict.fromkeys(map(str, spot.theirs))),
+        "result": result,
+    }

@@ -1,0 +1,172 @@
+"""Typing a round's scores from paper, straight down the tables."""
+
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from games.features.common import access
+from games.features.common.services.base import Refused
+from games.features.common.views.handling import form_page, number_in, refusals
+from games.features.scoring.forms.final_score import FinalScoreForm
+from games.features.scoring.queries.games import Sheet, load_sheets
+from games.features.tournaments.forms.paper import first_problem
+from games.features.tournaments.queries.cards import FLAG, flag_of
+from games.features.tournaments.queries.desk import Desk
+from games.features.tournaments.queries.tournament import Tournament, load_tournament
+from games.features.tournaments.services.paper import result_mark, type_score, typed_result
+from games.features.tournaments.services.rounds import begin_rounds, start_round
+from games.features.tournaments.views.hall import tournament_event
+from games.features.tournaments.views.paper_rows import Box, Group, Row, answer, shown, wants_one_row
+from games.models import Event, Game, Round
+from games.rules import Ending, limits, words
+
+
+def flagged_games(event: Event) -> list[Game]:
+    games = event.games.filter(review__contains=FLAG, round__number__gt=Round.ASIDE)
+    return list(games.select_related("round").order_by("round__number", "table"))
+
+
+@form_page
+@never_cache
+def paper(request: HttpRequest, pk: int) -> HttpResponse:
+    event = tournament_event(request, pk, change=True)
+    has_counts = "counts" in request.GET
+    games = event.games.filter(round__number__gt=Round.ASIDE).order_by("table", "pk")
+    context: dict[str, Any] = {}
+    if wants_one_row(request):
+        only = request.POST["only"].removeprefix("game")
+        games = games.filter(pk=int(only)) if access.is_id(only) and len(only) < 19 else games.none()
+    else:
+        context = _rounds(load_tournament(event), number_in(request.GET.get("round", "")))
+        games = games.filter(round__number=context["number"])
+        # Named, since the first round that lacks a result may be another by the time this is sent.
+        context["action"] = f"?round={context['number']}{'&counts' * has_counts}"
+    sheets = {f"game{sheet.game.pk}": sheet for sheet in load_sheets(games)}
+
+    def save(row: Row, agreed: str) -> Row:
+        sheet = sheets[row.prefix]
+        form = FinalScoreForm(
+            request.POST, prefix=row.prefix, rules=sheet.game.rules, names=sheet.names(), may_force=True
+        )
+        if not form.is_valid():
+            raise Refused(first_problem(form))
+        seen = request.POST.get(f"{row.prefix}-seen", "")
+        saved = type_score(
+            game=sheet.game, actor=access.actor(request), hand=form.hand, seen=seen, agreed=agreed
+        )
+        return _row(saved, has_counts)
+
+    rows = [_row(sheet, has_counts) for sheet in sheets.values()]
+    return answer(
+        request,
+        rows,
+        save,
+        "tournaments/paper/round.html",
+        context | {"event": event, "has_counts": has_counts},
+    )
+
+
+def _rounds(tournament: Tournament, asked: int | None) -> dict[str, Any]:
+    """By default, the first round that still lacks a result."""
+    unsettled = Q(games__ending="") | Q(games__disputed=True) | Q(games__review__contains=FLAG)
+    begun = Round.objects.filter(pk__in=[round_.pk for round_ in tournament.begun]).order_by("number")
+    rounds = list(begun.annotate(left=Count("games", filter=unsettled)).values_list("number", "left"))
+    numbers = [number for number, _ in rounds]
+    first_open = next((number for number, left in rounds if left), numbers[-1] if numbers else 0)
+    number = asked if asked is not None and asked in numbers else first_open
+    desk = Desk(tournament)
+    if tournament.stage.is_knockout:
+        has_more = not (desk.draw and desk.draw.bracket.champion)
+    else:
+        has_more = tournament.can_plan or tournament.next_number <= tournament.total_rounds
+    # Only the desk can say who would be left without a seat, and offer to plan again.
+    has_more = has_more and not desk.cards_do_not_fit
+    return {
+        "rounds": rounds,
+        "number": number,
+        "following": next((one for one in numbers if one > number), None),
+        "to_begin": tournament.next_number if has_more and not tournament.event.closed_at else None,
+        "flagged": flagged_games(tournament.event),
+    }
+
+
+def _row(sheet: Sheet, has_counts: bool) -> Row:
+    game, names = sheet.game, sheet.names()
+    groups = []
+    for side, title in enumerate(sheet.side_names()):
+        where = f"Table {game.table}, {title}"
+        boxes = [Box(f"points{side}", "Points", f"Points, {where}")]
+        boxes += [
+            Box(
+                f"loners{seat}",
+                f"Loners {names[seat]}",
+                f"Loners {names[seat]}, table {game.table}",
+                has_counts,
+                True,
+            )
+            for seat in (side, side + 2)
+        ]
+        groups.append(
+            Group(title, [*boxes, Box(f"euchres{side}", "Euchres", f"Euchres, {where}", has_counts, True)])
+        )
+    state, message = _state(sheet)
+    values = {}
+    # A row in doubt starts empty, so that typing either version settles it.
+    if state == "saved" and game.ending != Ending.FORFEIT:
+        values = shown(points0=game.scores[0], points1=game.scores[1])
+        if hand := typed_result(sheet):
+            counts = {
+                f"{name}{at}": n
+                for name in ("loners", "euchres")
+                for at, n in enumerate(getattr(hand, name) or ())
+            }
+            values |= shown(bell=hand.bell, reason=hand.reason, **counts)
+    return Row(
+        f"game{game.pk}",
+        f"table-{game.table}",
+        str(game.table),
+        groups,
+        values,
+        state,
+        message,
+        result_mark(sheet),
+    )
+
+
+def _state(sheet: Sheet) -> tuple[str, str]:
+    game, score = sheet.game, words.score_text(sheet.game.scores)
+    if game.disputed:
+        others = [
+            words.score_text(hand.value.points)
+            for hand in sheet.held
+            if hand.value.kind == "final" and hand.value.points
+        ]
+        return "flagged", f"Disputed: {' or '.join([score, *others])}. Type the right score."
+    if flag := flag_of(game):
+        return "flagged", f"{flag} {f'For now {score} stands. ' * game.finished}Type the right score."
+    if game.ending == Ending.FORFEIT:
+        return "saved", "Forfeited"
+    if game.finished:
+        return "saved", "From a phone" if game.finished_by else "Saved"
+    return "", f"On a phone: {score}" if game.entries else ""
+
+
+@require_POST
+def begin(request: HttpRequest, pk: int) -> HttpResponse:
+    """Only a round that has begun can be typed: the next one, or for whole cards all that are left."""
+    event = tournament_event(request, pk, change=True)
+    through = min(number_in(request.POST.get("through", "")) or 0, limits.ROUNDS)
+    actor, asked = access.actor(request), request.GET.copy()
+    with refusals(request):
+        if "card" in asked:
+            begin_rounds(event=event, actor=actor, through=through)
+        else:
+            asked["round"] = str(through)
+            start_round(event=event, actor=actor, number=through)
+    page = reverse("event-cards" if "card" in asked else "event-paper", args=[pk])
+    return redirect(f"{page}?{asked.urlencode()}")

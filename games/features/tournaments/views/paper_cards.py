@@ -1,0 +1,117 @@
+"""Typing one player's whole card at a time."""
+
+from collections import Counter
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+
+from games.features.common import access
+from games.features.common.services.base import Refused
+from games.features.common.views.handling import form_page
+from games.features.scoring.queries.games import Sheet
+from games.features.tournaments.forms.paper import CardLineForm, first_problem
+from games.features.tournaments.queries.cards import CardLine, card_games, find_cards, flag_of, holders
+from games.features.tournaments.queries.tournament import Tournament, load_tournament
+from games.features.tournaments.services.paper import type_card_line
+from games.features.tournaments.views.hall import tournament_event
+from games.features.tournaments.views.paper import flagged_games
+from games.features.tournaments.views.paper_rows import Box, Group, Row, answer, shown, wants_one_row
+from games.models import CardEntry, Entrant, Seat
+from games.rules import words
+
+
+@form_page
+@never_cache
+def cards(request: HttpRequest, pk: int) -> HttpResponse:
+    event = tournament_event(request, pk, change=True)
+    tournament = load_tournament(event)
+    typed = request.GET.get("card", "").strip()[:200]
+    found = find_cards(tournament, typed) if typed else []
+    card = found[0] if len({entrant.number for entrant in found}) == 1 else None
+    number = card.number if card else 0
+    games = {f"game{sheet.game.pk}": (sheet, seat) for sheet, seat in card_games(tournament, number)}
+    entries = CardEntry.objects.filter(game__event=event, replaced_at=None)
+    lines = {entry.game_id: CardLine.of(entry) for entry in entries.filter(number=number)}
+    options = {"has_counts": "counts" in request.GET, "own_only": "own" in request.GET}
+
+    def row_for(sheet: Sheet, seat: Seat, line: CardLine | None) -> Row:
+        return _row(sheet, seat, line, is_team=tournament.first.has_teams, **options)
+
+    def save(row: Row, agreed: str) -> Row:
+        form = CardLineForm(request.POST, prefix=row.prefix)
+        if not form.is_valid():
+            raise Refused(first_problem(form))
+        sheet, seat = games[row.prefix]
+        sheet = type_card_line(
+            game=sheet.game,
+            actor=access.actor(request),
+            number=number,
+            player_id=seat.player_id,
+            line=form.line,
+            agreed=agreed,
+        )
+        return row_for(sheet, seat, form.line)
+
+    rows = [row_for(sheet, seat, lines.get(sheet.game.pk)) for sheet, seat in games.values()]
+    context = {"event": event, "typed": typed, "found": found, "card": card, **options}
+    if not wants_one_row(request):
+        context |= _overview(tournament, card, Counter(entries.values_list("number", flat=True)))
+    return answer(request, rows, save, "tournaments/paper/card.html", context)
+
+
+def _overview(tournament: Tournament, card: Entrant | None, typed: Counter[int]) -> dict[str, Any]:
+    everyone = sorted(holders(tournament).items())
+    last = tournament.upcoming[-1].number if tournament.upcoming else 0
+    if tournament.can_plan and not tournament.stage.follows_results:
+        last = max(last, tournament.total_rounds)
+    return {
+        "everyone": [(entrant, typed[number]) for number, entrant in everyone],
+        "next_card": next((number for number, _ in everyone if card and number > card.number), ""),
+        "first_to_begin": tournament.next_number,
+        "last_to_begin": 0 if tournament.event.closed_at else last,
+        "flagged": flagged_games(tournament.event),
+    }
+
+
+def _row(
+    sheet: Sheet, seat: Seat, line: CardLine | None, *, is_team: bool, has_counts: bool, own_only: bool
+) -> Row:
+    game, names = sheet.game, sheet.names()
+    assert game.round
+    ours, partner = names[seat.number], names[(seat.number + 2) % 4]
+    where = f"round {game.round.number}"
+    whose = f" {ours}" * is_team
+    boxes = [
+        Box("points", "Us", f"Us, {where}"),
+        Box("against", "Them", f"Them, {where}", not own_only),
+        Box("loners", f"Loners{whose}", f"Loners{whose}, {where}", has_counts, True),
+        Box(
+            "partner_loners", f"Loners {partner}", f"Loners {partner}, {where}", has_counts and is_team, True
+        ),
+        Box("euchres", "Euchres", f"Euchres, {where}", has_counts, True),
+    ]
+    score = words.score_text(game.scores[::-1] if seat.side else game.scores)
+    if flag := flag_of(game):
+        state, message = (
+            "flagged",
+            f"{flag} Correct a card, or type the right score in round {game.round.number}.",
+        )
+    elif line:
+        state, message = (
+            ("saved", f"Result: {score}") if game.finished else ("waiting", "Needs the other side's card")
+        )
+    else:
+        state, message = "", f"Result so far: {score}" if game.finished else ""
+    with_partner = "" if is_team else f"with {partner}, "
+    title = f"Table {game.table}, {with_partner}against {sheet.side_names()[1 - seat.side]}"
+    values = shown(**line._asdict()) if line else {}
+    return Row(
+        f"game{game.pk}",
+        f"round-{game.round.number}",
+        str(game.round.number),
+        [Group(title, boxes)],
+        values,
+        state,
+        message,
+    )

@@ -1,0 +1,132 @@
+"""What the two paper pages share: rows of boxes, each saved by itself.
+
+The page's script posts one row and gets its state back. A plain form posts them all.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import redirect, render
+
+from games.features.common.services.base import Refused
+from games.features.tournaments.services.paper import Question
+from games.rules import IllegalHand
+from games.rules.english import counted
+
+
+class Box(NamedTuple):
+    name: str
+    caption: str
+    #: For a screen reader, which can't see whose box it is.
+    label: str
+    is_shown: bool = True
+    is_count: bool = False
+
+
+class Group(NamedTuple):
+    title: str
+    boxes: list[Box]
+
+
+@dataclass
+class Row:
+    prefix: str
+    anchor: str
+    heading: str
+    groups: list[Group]
+    #: By box name, and "bell" and "reason".
+    values: dict[str, str] = field(default_factory=dict)
+    #: "", "saved", "waiting", "flagged", "refused" or "question".
+    state: str = ""
+    message: str = ""
+    #: The `result_mark` of the result shown, and the `Question.answer` that would agree to `message`.
+    seen: str = ""
+    answer: str = ""
+    #: The values as they were stored, so that a plain form's untouched rows are left alone.
+    was: str = ""
+
+    def __post_init__(self) -> None:
+        self.was = self._joined(self.values)
+
+    @property
+    def names(self) -> list[str]:
+        return [*(box.name for group in self.groups for box in group.boxes), "bell", "reason"]
+
+    def _joined(self, values: dict[str, str]) -> str:
+        return "|".join(values.get(name, "").strip() for name in self.names)
+
+    def typed(self, data: QueryDict) -> dict[str, str]:
+        return {name: data.get(f"{self.prefix}-{name}", "") for name in self.names}
+
+    def is_touched(self, data: QueryDict) -> bool:
+        is_sent = any(f"{self.prefix}-{name}" in data for name in self.names)
+        return is_sent and data.get(f"{self.prefix}-was") != self._joined(self.typed(data))
+
+    def filled(self) -> Iterator[tuple[str, list[tuple[Box, str]]]]:
+        return (
+            (title, [(box, self.values.get(box.name, "")) for box in boxes]) for title, boxes in self.groups
+        )
+
+
+def shown(**values: Any) -> dict[str, str]:
+    return {
+        name: "on" if v is True else str(v) for name, v in values.items() if v is not None and v is not False
+    }
+
+
+#: Stores a row, given the answer to its question if any, and gives the row as it then is.
+Save = Callable[[Row, str], Row]
+
+
+def _saved(row: Row, data: QueryDict, save: Save) -> Row:
+    try:
+        return save(row, data.get(f"{row.prefix}-agreed", ""))
+    except (Refused, IllegalHand) as refusal:
+        row.values, row.message = row.typed(data), str(refusal)
+        row.seen, row.was = data.get(f"{row.prefix}-seen", ""), data.get(f"{row.prefix}-was", "")
+        row.state, row.answer = (
+            ("question", refusal.answer) if isinstance(refusal, Question) else ("refused", "")
+        )
+        return row
+
+
+def wants_one_row(request: HttpRequest) -> bool:
+    return request.method == "POST" and "only" in request.POST
+
+
+def _gone(request: HttpRequest, rows: Sequence[Row]) -> list[str]:
+    """What was typed for games that have since left this page, as when a round is taken back."""
+    data, here = request.POST, {row.prefix for row in rows}
+    lost = []
+    for prefix in data.getlist("row"):
+        points = [data.get(f"{prefix}-{name}", "") for name in ("points0", "points1", "points", "against")]
+        if prefix not in here and any(points):
+            lost.append(f"{data.get(f'{prefix}-heading', '')}: {'-'.join(filter(None, points))}")
+    return lost
+
+
+def answer(
+    request: HttpRequest, rows: list[Row], save: Save, template: str, context: dict[str, Any]
+) -> HttpResponse:
+    data, moved = request.POST, "The seating has changed since this page was opened, so"
+    if wants_one_row(request):
+        # Putting a row back as it was is how its question or its refusal is dropped.
+        asked = [row for row in rows if row.prefix == data["only"]]
+        found = [_saved(row, data, save) if row.is_touched(data) else row for row in asked]
+        row = found[0] if found else Row("", "", "", [], state="refused", message=f"{moved} reload it.")
+        return JsonResponse(
+            {name: getattr(row, name) for name in ("state", "message", "seen", "answer", "was")}
+        )
+    if request.method == "POST":
+        touched = sum(row.is_touched(data) for row in rows)
+        rows = [_saved(row, data, save) if row.is_touched(data) else row for row in rows]
+        if lost := _gone(request, rows):
+            messages.error(request, f"{moved} these were not saved. {'; '.join(lost)[:1500]}.")
+        if not (problems := sum(row.state in ("refused", "question") for row in rows)):
+            messages.success(request, f"Saved {counted(touched, 'row')}.")
+            return redirect(request.get_full_path())
+        messages.error(request, f"Not saved yet: {problems} of the rows below. The rest are saved.")
+    return render(request, template, context | {"rows": rows})

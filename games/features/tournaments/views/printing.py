@@ -1,0 +1,193 @@
+"""The print page, and the sheets that it leads to. Its buttons plan and record; the sheets only read."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.features.common import access
+from games.features.common.queries.addresses import is_this_machine, site_address
+from games.features.common.services.base import Refused
+from games.features.common.views.handling import form_page, number_in, posted, refusals
+from games.features.scoring.queries.games import UNSETTLED
+from games.features.standings.queries.tables import final_table
+from games.features.tournaments.forms.printing import CardsForm, ReplaceForm, SignsForm
+from games.features.tournaments.queries.plan import whole_plan
+from games.features.tournaments.queries.printing import player_cards, tables_needed
+from games.features.tournaments.queries.tournament import Tournament, load_tournament
+from games.features.tournaments.services import codes
+from games.features.tournaments.services.planning import plan_seating
+from games.features.tournaments.services.printing import mark_cards_printed, mark_codes_printed
+from games.features.tournaments.views.hall import tournament_event
+from games.models import Actor, Event, Link, Round
+from games.rules import limits
+
+T = TypeVar("T")
+#: A game to 10 takes 19 hands at most.
+_HANDS_ON_A_SHEET = 19
+_ROUNDS_ACROSS = 15
+
+
+def _to(event: Event, name: str, **query: object) -> HttpResponse:
+    asked = urlencode({key: str(value) for key, value in query.items() if value})
+    return redirect(reverse(name, args=[event.pk]) + (f"?{asked}" if asked else ""))
+
+
+@form_page
+@never_cache
+def hub(request: HttpRequest, pk: int) -> HttpResponse:
+    event = tournament_event(request, pk, change=True)
+    tournament, actor, address = load_tournament(event), access.actor(request), site_address(request)
+    signs = SignsForm(posted(request, "signs"), initial={"tables": tables_needed(tournament)})
+    expected = tournament.places or tournament.first.settings.expected
+    cards = CardsForm(posted(request, "cards"), initial={"places": expected})
+    replace = ReplaceForm(posted(request, "replace"))
+    with refusals(request):
+        if signs.is_valid():
+            codes.make_table_links(event=event, actor=actor, tables=signs.cleaned_data["tables"])
+            mark_codes_printed(event=event, actor=actor, address=address)
+            return _to(event, "print-signs", tables=signs.cleaned_data["tables"])
+        if cards.is_valid():
+            return _print_cards(
+                tournament, actor, cards.cleaned_data["places"] or 0, cards.cleaned_data["numbers"]
+            )
+        if replace.is_valid():
+            codes.replace_code(event=event, actor=actor, table=replace.cleaned_data["table"])
+            messages.success(
+                request, "The old code has stopped working. Print this sign, and put it on the table."
+            )
+            return _to(event, "print-signs", table=replace.cleaned_data["table"])
+        if response := _press(request, tournament, actor, address):
+            return response
+    context = {"event": event, "tournament": tournament, "address": address}
+    context |= {"signs": signs, "cards": cards, "replace": replace}
+    context["is_unreachable"] = is_this_machine(urlsplit(address).hostname or "")
+    return render(request, "tournaments/print/hub.html", context)
+
+
+def _print_cards(tournament: Tournament, actor: Actor, places: int, numbers: list[int]) -> HttpResponse:
+    event = tournament.event
+    if tournament.first.has_teams and places > limits.TEAMS_PER_EVENT:
+        raise Refused(f"A tournament can have {limits.TEAMS_PER_EVENT} teams.")
+    if not (places or tournament.entrants or tournament.holds):
+        raise Refused("Nobody is checked in yet. Check them in first, or print numbered cards.")
+    plan_seating(event=event, actor=actor, places=places)
+    if not numbers or tournament.holds:
+        mark_cards_printed(event=event, actor=actor, numbers=numbers or None)
+    return _to(
+        event, "print-cards", numbers=",".join(map(str, numbers)), places=places * (not tournament.holds)
+    )
+
+
+def _press(request: HttpRequest, tournament: Tournament, actor: Actor, address: str) -> HttpResponse | None:
+    event, action = tournament.event, request.POST.get("action")
+    if action in ("poster", "replace-poster"):
+        if action == "replace-poster":
+            codes.replace_code(event=event, actor=actor, table=None)
+            messages.success(request, "The old code has stopped working. Print this poster in its place.")
+        # A new poster must not silence the desk's warning about table signs that carry an old address.
+        if not (event.codes_address and event.links.filter(scope=Link.Scope.TABLE).exists()):
+            mark_codes_printed(event=event, actor=actor, address=address)
+        return _to(event, "print-poster")
+    if action in ("sheets", "chart", "chart-tables"):
+        plan_seating(event=event, actor=actor, places=tournament.places)
+        if action == "sheets":
+            return _to(event, "print-sheets", round=number_in(request.POST.get("round", "")))
+        return _to(event, "print-chart", by="table" * (action == "chart-tables"))
+    return None
+
+
+def _leaves(items: Sequence[T], per_leaf: int) -> list[Sequence[T]]:
+    return [items[start : start + per_leaf] for start in range(0, len(items), per_leaf)]
+
+
+def _sheet(request: HttpRequest, event: Event, name: str, **context: Any) -> HttpResponse:
+    return render(request, f"tournaments/print/{name}.html", {"event": event, **context})
+
+
+@require_safe
+@never_cache
+def signs(request: HttpRequest, pk: int) -> HttpResponse:
+    event = tournament_event(request, pk, change=True)
+    links = event.links.valid().filter(scope=Link.Scope.TABLE).order_by("table")
+    if table := number_in(request.GET.get("table", "")):
+        links = links.filter(table=table)
+    if tables := number_in(request.GET.get("tables", "")):
+        links = links.filter(table__lte=tables)
+    site = site_address(request)
+    found = [(link.table, site + reverse("table", args=[link.token])) for link in links]
+    return _sheet(
+        request, event, "signs", leaves=_leaves(found, 2), rules=event.stages.latest("number").rules
+    )
+
+
+@require_safe
+@never_cache
+def poster(request: HttpRequest, pk: int) -> HttpResponse:
+    event = tournament_event(request, pk, change=True)
+    address = site_address(request) + reverse("event-join", args=[codes.event_link(event).token])
+    return _sheet(request, event, "poster", address=address)
+
+
+@require_safe
+@never_cache
+def cards(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = load_tournament(tournament_event(request, pk, change=True))
+    places = min(number_in(request.GET.get("places", "")) or 0, limits.PLAYERS_PER_EVENT)
+    found = player_cards(tournament, whole_plan(tournament), places=places)
+    if asked := request.GET.get("numbers"):
+        found = [card for card in found if str(card.number) in asked.split(",")]
+    is_tall = bool(found) and len(found[0].rows) > 10
+    leaves = _leaves(found, 2 if is_tall else 4)
+    return _sheet(
+        request, tournament.event, "cards", leaves=leaves, is_tall=is_tall, teams=tournament.first.has_teams
+    )
+
+
+@require_safe
+@never_cache
+def sheets(request: HttpRequest, pk: int) -> HttpResponse:
+    """One round's, or every one still to be scored. With no seating to show, a page of blank ones."""
+    tournament = load_tournament(tournament_event(request, pk, change=True))
+    asked = number_in(request.GET.get("round", ""))
+    found = [
+        {"round": plan.number, "table": table.number, "sides": [table.seats[::2], table.seats[1::2]]}
+        for plan in ([] if "blank" in request.GET else whole_plan(tournament))
+        for table in plan.tables
+        if (plan.number == asked if asked else not (table.game and table.game.finished))
+    ]
+    blank = {"round": asked or "", "table": "", "sides": [["", ""], ["", ""]]}
+    house = tournament.stage.rules
+    hands = min(house.hand_limit or _HANDS_ON_A_SHEET, _HANDS_ON_A_SHEET + 5)
+    leaves = _leaves(found or [blank] * 4, 4)
+    return _sheet(request, tournament.event, "sheets", leaves=leaves, hands=range(1, hands + 1), rules=house)
+
+
+@require_safe
+@never_cache
+def chart(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = load_tournament(tournament_event(request, pk, change=True))
+    plans = whole_plan(tournament)
+    if request.GET.get("by") == "table":
+        return _sheet(request, tournament.event, "chart_tables", plans=plans)
+    everyone = sorted(player_cards(tournament, plans), key=lambda card: (not card.name, card.name.casefold()))
+    parts = [
+        (part, [(card, card.rows[part[0] - 1 : part[-1]]) for card in everyone])
+        for part in _leaves(range(1, len(plans) + 1), _ROUNDS_ACROSS)
+    ]
+    return _sheet(request, tournament.event, "chart", parts=parts)
+
+
+@require_safe
+@never_cache
+def standings(request: HttpRequest, pk: int) -> HttpResponse:
+    event = tournament_event(request, pk, change=True)
+    outstanding = event.games.filter(UNSETTLED, round__number__gt=Round.ASIDE).count()
+    return _sheet(request, event, "standings", table=final_table(event), outstanding=outstanding)

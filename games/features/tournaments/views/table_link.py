@@ -1,0 +1,94 @@
+"""A table's printed code: it opens the table's current game, or waits for one."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+
+from games.features.common import access
+from games.features.common.queries.versions import link_stamp
+from games.features.common.services.base import LinkRevoked, Refused
+from games.features.common.services.links import link_for
+from games.features.common.views.polling import unchanged
+from games.features.scoring.queries.games import load_sheet
+from games.features.tournaments.queries.plan import awaits_confirmation, current_game
+from games.features.tournaments.services.rounds import open_table
+from games.features.tournaments.views.hall import tell_the_desk
+from games.models import Game, Link
+
+
+@require_safe
+@never_cache
+def table(request: HttpRequest, token: str) -> HttpResponse:
+    is_poll = "version" in request.GET
+    if is_poll:
+        stamp = link_stamp(token, Link.Scope.TABLE)
+        if stamp is None:
+            return HttpResponseClientRefresh()
+        if request.GET["version"] == str(stamp.version):
+            return unchanged()
+    link = access.link(token, Link.Scope.TABLE)
+    assert link.event
+    if "game" in request.GET and request.GET["game"] == _mark(current_game(link.event, link.table or 0)):
+        return unchanged()
+    tell_the_desk(request, link.event)
+    try:
+        context = {} if link.event.closed_at else _choices(request, link)
+    except LinkRevoked:
+        raise Http404 from None
+    if address := context.get("go"):
+        return HttpResponseClientRedirect(address) if is_poll else redirect(address)
+    context |= {"event": link.event, "table": link.table}
+    return render(
+        request, "tournaments/hall/table.html#live" if is_poll else "tournaments/hall/table.html", context
+    )
+
+
+def _mark(game: Game | None) -> str | None:
+    """Names a finished game's state, so that its waiting phones aren't redrawn for each other table's result.
+
+    A match has none, since its next game starts when the table's code is opened.
+    """
+    return f"{game.pk}.{game.version}" if game and game.finished and not game.match_id else None
+
+
+def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
+    """`go` is the one game that this phone can want. Failing that, it is offered `playing` and `last`."""
+    event, number, actor = link.event, link.table or 0, access.actor(request, link)
+    assert event
+    with suppress(Refused):
+        open_table(event=event, actor=actor, table=number)
+    game = current_game(event, number)
+    if game is None:
+        return {}
+    if game.round and game.round.closed_at:
+        return {"is_over": True}
+
+    def offer(one: Game) -> dict[str, Any]:
+        return {
+            "game": one,
+            "address": f"/games/{link_for(Link.Scope.GAME, game=one, parent=link).token}/",
+            "to_confirm": awaits_confirmation(event, one)
+            and not one.disputed
+            and one.finished_by != actor.device,
+        }
+
+    def with_sides(offered: dict[str, Any]) -> dict[str, Any]:
+        sides = load_sheet(offered["game"]).side_names()
+        return offered | {"sides": list(zip(sides, offered["game"].scores, strict=True))}
+
+    now = offer(game)
+    if game.finished:
+        return {"go": now["address"]} if now["to_confirm"] else {"last": with_sides(now), "mark": _mark(game)}
+    if event.confirm_results and not game.entries:
+        # The next round may start before the other side has got its phone out.
+        earlier = Game.objects.filter(~Q(ending=""), event=event, table=number, round__closed_at=None)
+        before = earlier.select_related("round").order_by("-round__number", "-pk").first()
+        if before and awaits_confirmation(event, before) and (last := offer(before))["to_confirm"]:
+            return {"playing": with_sides(now), "last": with_sides(last)}
+    return {"go": now["address"]}

@@ -1,0 +1,132 @@
+"""Setting up a tournament, and drawing its knockout."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from games.features.common import access
+from games.features.common.views.handling import form_page, posted, refusals
+from games.features.scoring.forms.house_rules import RulesForm
+from games.features.tournaments.forms.tournaments import FormatForm, KnockoutForm, TournamentForm
+from games.features.tournaments.queries.qualifying import order_of_merit
+from games.features.tournaments.queries.set_up import describe
+from games.features.tournaments.queries.tournament import Tournament, load_tournament
+from games.features.tournaments.services import knockout, tournaments
+from games.features.tournaments.views.hall import tournament_event
+from games.rules import Rules, preset
+
+
+def fetch_tournament(request: HttpRequest, pk: int, *, change: bool = True) -> Tournament:
+    return load_tournament(tournament_event(request, pk, change=change))
+
+
+def _summary(format_form: FormatForm, rules_form: RulesForm) -> str:
+    """For the forms as they were sent or, before that, as they start."""
+    if not format_form.is_bound:
+        format_form = FormatForm(format_form.initial)
+    rules = rules_form.bases[rules_form.initial["preset"]]
+    if not format_form.is_valid() or (rules_form.is_bound and not rules_form.is_valid()):
+        problems = [*format_form.errors.values(), *rules_form.errors.values()]
+        return f"One of the figures needs changing. {problems[0][0]}"
+    options = format_form.options
+    if not options.expected:
+        return "Say how many you expect, to see how the night will go."
+    rules = rules_form.rules if rules_form.is_bound else rules
+    return describe(format_form.cleaned_data["format"], options, rules, options.expected)
+
+
+def _set_up_page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+    context["summary"] = _summary(context["format_form"], context["rules_form"])
+    return render(
+        request, "tournaments/format.html#summary" if _wants_summary(request) else template, context
+    )
+
+
+def _wants_summary(request: HttpRequest) -> bool:
+    return "summary" in request.POST
+
+
+def _usual_rules(club_rules: Rules) -> Rules:
+    """Rounds of a fixed length end together, so they suit a club that has not chosen otherwise."""
+    return preset("progressive-8") if club_rules == preset() else club_rules
+
+
+@form_page
+def new(request: HttpRequest, pk: int) -> HttpResponse:
+    club = access.club(request, pk, change=True)
+    asked = request.GET.get("season", "")
+    initial = {"season": asked} if access.is_id(asked) else {}
+    form = TournamentForm(posted(request), club=club, initial=initial)
+    format_form = FormatForm(posted(request))
+    rules_form = RulesForm(posted(request), current=_usual_rules(club.rules), seats=4)
+    if not _wants_summary(request) and all([form.is_valid(), format_form.is_valid(), rules_form.is_valid()]):
+        with refusals(form):
+            event = tournaments.create_tournament(
+                club=club,
+                actor=access.actor(request),
+                key=form.cleaned_data["key"],
+                season=form.chosen_season,
+                format=format_form.cleaned_data["format"],
+                options=format_form.options,
+                rules=rules_form.rules,
+                **{name: form.cleaned_data[name] for name in ("name", "date", "confirm_results")},
+            )
+            return redirect("desk", event.pk)
+    forms = {"form": form, "format_form": format_form, "rules_form": rules_form}
+    return _set_up_page(request, "tournaments/new.html", club=club, **forms)
+
+
+@form_page
+def set_up(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = fetch_tournament(request, pk)
+    event, stage = tournament.event, tournament.first
+    format_form = FormatForm(posted(request), stage=stage)
+    rules_form = RulesForm(posted(request), current=stage.rules, seats=4)
+    if not _wants_summary(request) and all([format_form.is_valid(), rules_form.is_valid()]):
+        with refusals(format_form):
+            tournaments.change_set_up(
+                event=event,
+                actor=access.actor(request),
+                format=format_form.cleaned_data["format"],
+                options=format_form.options,
+                rules=rules_form.rules,
+            )
+            return redirect("desk", pk)
+    forms = {"format_form": format_form, "rules_form": rules_form}
+    return _set_up_page(request, "tournaments/set_up.html", event=event, **forms)
+
+
+@form_page
+def draw(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = fetch_tournament(request, pk)
+    event, first = tournament.event, tournament.first
+    problem = knockout.why_not_yet(tournament)
+    ranked = [] if problem else order_of_merit(tournament)
+    if len(ranked) < (2 if first.has_teams else 4):
+        messages.error(request, problem or "Too few are still here for a knockout.")
+        return redirect("desk", pk)
+
+    # Any post but the last only shows who would go through, with what was typed kept.
+    form = KnockoutForm(
+        posted(request, "draw"),
+        initial=request.POST.dict(),
+        ranked=ranked,
+        pairs=not first.has_teams,
+        wanted=first.settings.playoff,
+    )
+    rules_form = RulesForm(posted(request), current=event.club.rules, seats=4)
+    if form.is_valid() and rules_form.is_valid():
+        with refusals(form):
+            knockout.draw_knockout(
+                event=event,
+                actor=access.actor(request),
+                seeds=[entrant.who for entrant in form.seeds],
+                double=bool(form.cleaned_data["double"]),
+                best_of=form.cleaned_data["best_of"] or 1,
+                balanced=not form.cleaned_data.get("in_order"),
+                rules=rules_form.rules,
+            )
+            return redirect("desk", pk)
+    return render(request, "tournaments/draw.html", {"event": event, "form": form, "rules_form": rules_form})

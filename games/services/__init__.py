@@ -1,1 +1,0 @@
-"""Writes: each service is one transaction that takes its locks in the order club, season, event, game."""

@@ -1,0 +1,17 @@
+"""Every route of the site, feature by feature."""
+
+from django.urls import include, path
+
+from games.api import api
+
+urlpatterns = [
+    path("", include("games.features.scoring.urls")),
+    path("", include("games.features.standings.urls")),
+    path("", include("games.features.clubs.urls")),
+    path("", include("games.features.tournaments.urls")),
+    path("", include("games.features.leagues.urls")),
+    path("", include("games.features.statistics.urls")),
+    path("", include("games.features.files.urls")),
+    path("", include("games.features.hosting.urls")),
+    path("api/v1/", api.urls),
+]

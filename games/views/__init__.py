@@ -1,1 +1,0 @@
-"""Pages: short functions that fetch through `games.access`."""

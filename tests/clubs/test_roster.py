@@ -1,0 +1,60 @@
+import pytest
+
+from games.features.common.queries.roster import Roster
+from games.features.common.services.base import Refused
+from games.features.common.services.roster import (
+    add_namesake,
+    add_players,
+    create_team,
+    player_named,
+    team_for,
+)
+from games.models import Player
+from games.rules import limits
+from tests.factories import ORGANISER, make_club, make_players
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_name_matches_whatever_its_case_unicode_form_and_spaces():
+    club = make_club()
+    first = add_players(club=club, actor=ORGANISER, names=["Zoë", " zoe\u0308 ", "O'Neil,  Jr."])
+    again = add_players(club=club, actor=ORGANISER, names=["ZOË", "o’neil, jr."])
+    assert [player.name for player in first.new] == ["Zoë", "O'Neil, Jr."]
+    assert (again.new, again.known) == ([], first.new)
+
+
+def test_namesakes_are_found_by_their_notes():
+    club = make_club()
+    (bob,) = make_players(club, ["Bob"])
+    senior = add_namesake(club=club, actor=ORGANISER, name="Bob", note="senior")
+    assert Roster(club).matches("bob") == [bob, senior]
+    assert player_named(club=club, actor=ORGANISER, name="bob (Senior)") == senior
+    with pytest.raises(Refused, match=r"could be Bob or Bob \(senior\)"):
+        player_named(club=club, actor=ORGANISER, name="Bob")
+    with pytest.raises(Refused, match="already on the roster"):
+        add_namesake(club=club, actor=ORGANISER, name="Bob", note="senior")
+
+
+def test_a_full_roster_adds_nobody(monkeypatch):
+    monkeypatch.setattr(limits, "PLAYERS_PER_CLUB", 2)
+    with pytest.raises(Refused, match="can have 2 players"):
+        add_players(club=make_club(), actor=ORGANISER, names=["A", "B", "C"])
+    assert not Player.objects.exists()
+
+
+def test_a_pair_has_one_team():
+    club = make_club()
+    ann, bob, cy, _ = make_players(club)
+    create_team(club=club, actor=ORGANISER, members=[ann, bob, cy], name="Three")
+    team = team_for(club=club, actor=ORGANISER, members=[ann, bob])
+    assert team.name == "Ann & Bob"
+    assert team_for(club=club, actor=ORGANISER, members=[bob, ann]) == team
+
+
+def test_a_team_needs_two_players_of_its_club():
+    club = make_club()
+    ann = make_players(club)[0]
+    for other, reason in ((ann, "two or more"), (make_players(make_club())[0], "in this club")):
+        with pytest.raises(Refused, match=reason):
+            create_team(club=club, actor=ORGANISER, members=[ann, other])

@@ -1,0 +1,295 @@
+import io
+import json
+import threading
+import zipfile
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.utils import timezone
+
+from games.features.common.services.links import link_for
+from games.features.hosting.services.audit import audit
+from games.features.hosting.services.backups import site
+from games.features.hosting.services.backups.archive import Backup
+from games.models import Change, Club, Game, Hand, Link, Match, Player, Team
+from tests.contents import everything
+from tests.factories import (
+    euchred,
+    loner,
+    made,
+    make_club,
+    make_game,
+    make_night,
+    make_players,
+    organiser_client,
+    phone,
+    play,
+)
+
+pytestmark = pytest.mark.django_db
+committing = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def folder(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    return tmp_path / "backups"
+
+
+def busy_club(name, names=("Zoë", "O'Neil, Jr.", "李明", '=1+1 "x"\n')):
+    club = make_club(name)
+    players = make_players(club, names)
+    Team.objects.create(club=club, name=f"{name} team").members.set(players[:2])
+    stage = make_night(club, f"{name} night")
+    Match.objects.create(stage=stage, home=club.teams.get(), away=club.teams.create(name=f"{name} guests"))
+    make_game(stage, players, hands=[loner(0), loner(2), euchred(1)])
+    game = make_game(stage, players)
+    play(game, made(1), actor=phone(game))
+    link_for(Link.Scope.MEMBERS, club=club)
+    club.uploads.create(filename="scores.xlsx", content=bytes(range(256)))
+    return club
+
+
+def run(*arguments):
+    out = io.StringIO()
+    call_command(*map(str, arguments), stdout=out)
+    return out.getvalue()
+
+
+@pytest.fixture
+def backup(tmp_path):
+    busy_club("Elm")
+    assert "1 club, 4 players, 2 games, 4 hands" in run("backup", tmp_path / "backup.zip")
+    return tmp_path / "backup.zip"
+
+
+def rewrite(path, name, change):
+    """Change one member of a backup, with a checksum that fits."""
+    with zipfile.ZipFile(path) as archive:
+        members = {member: archive.read(member) for member in archive.namelist()}
+    members[name] = change(members[name])
+    with zipfile.ZipFile(path, "w") as archive:
+        for member, content in members.items():
+            archive.writestr(member, content)
+
+
+@committing
+def test_replacing_brings_back_every_row_keeps_what_was_there_and_reuses_no_id(backup, folder):
+    before = everything()
+    later = busy_club("Oak")
+
+    assert "before-restore" in run("restore", backup, "--replace")
+
+    assert everything() == before
+    (kept,) = folder.glob("before-restore-*")
+    with kept.open("rb") as file:
+        assert "2 clubs" in str(Backup(file).manifest)
+    assert make_club("Ash").pk > later.pk
+
+
+def test_restore_never_overwrites_unasked(backup):
+    busy_club("Oak")
+    before = everything()
+    with pytest.raises(CommandError, match="--replace"):
+        run("restore", backup)
+    assert everything() == before
+
+
+def test_backup_never_overwrites_unasked(backup):
+    first = backup.read_bytes()
+    busy_club("Oak")
+    with pytest.raises(CommandError, match="already exists"):
+        run("backup", backup)
+    assert backup.read_bytes() == first
+    assert "2 clubs" in run("backup", backup, "--replace")
+
+
+def flip_a_byte(path):
+    with zipfile.ZipFile(path) as archive:
+        member = archive.getinfo("tables/games_hand.jsonl")
+    content = bytearray(path.read_bytes())
+    content[member.header_offset + len(member.FileHeader(zip64=True)) + member.compress_size // 2] ^= 1
+    path.write_bytes(content)
+
+
+def described(**changes):
+    return lambda path: rewrite(path, "backup.json", lambda text: json.dumps(json.loads(text) | changes))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda path: path.write_bytes(b""), "damaged"),
+        (lambda path: path.write_text("player,score\n"), "not a backup"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-40]), "damaged"),
+        (flip_a_byte, "damaged"),
+        (
+            lambda path: rewrite(path, "tables/games_hand.jsonl", lambda rows: rows.split(b"\n", 1)[1]),
+            "damaged",
+        ),
+        (lambda path: rewrite(path, "backup.json", lambda text: "[]"), "damaged"),
+        (described(tables={}), "damaged"),
+        (described(format=2), "newer version"),
+        (described(version="99.0.0"), "newer version"),
+        (described(migrations=["games.9999_later"]), "newer version"),
+        (lambda path: path.unlink(), "No such file"),
+    ],
+)
+def test_a_bad_file_is_refused_before_anything_is_touched(backup, folder, spoil, reason):
+    spoil(backup)
+    before = everything()
+    with pytest.raises(CommandError, match=reason):
+        run("restore", backup, "--replace")
+    assert everything() == before
+    assert not folder.exists()
+
+
+@committing
+def test_a_restore_that_fails_part_way_changes_nothing(backup):
+    busy_club("Oak")
+    before = everything()
+    rewrite(backup, "tables/games_club.jsonl", lambda rows: b"[987654," + rows.split(b",", 1)[1])
+    with pytest.raises(CommandError, match="nothing was changed"):
+        run("restore", backup, "--replace")
+    assert everything() == before
+
+
+@committing
+def test_an_older_database_is_backed_up_before_migrating_and_that_backup_restores(folder):
+    busy_club("Elm")
+    before = everything()
+    call_command("migrate", "axes", "0005", verbosity=0)
+
+    run("audit")
+
+    (kept,) = folder.glob("before-upgrade-*")
+    with kept.open("rb") as file:
+        assert Backup(file).schema.is_older
+    busy_club("Oak")
+    run("restore", kept, "--replace")
+    assert everything() == before
+
+
+def test_a_database_from_a_newer_version_is_refused():
+    with connection.cursor() as cursor:
+        sql = (
+            "INSERT INTO django_migrations (app, name, applied) VALUES ('games', '9999_later', '2030-01-01')"
+        )
+        cursor.execute(sql)
+    with pytest.raises(CommandError, match="newer version"):
+        run("audit")
+
+
+@committing
+def test_a_backup_is_of_one_moment_and_holds_up_no_writer(tmp_path, monkeypatch):
+    busy_club("Elm")
+    game, all_rows = Game.objects.get(ending=""), site._all_rows
+
+    def score():
+        play(game, made(0))
+        connection.close()
+
+    def scoring_meanwhile(table):
+        if table._meta.db_table == Hand._meta.db_table:
+            scorer = threading.Thread(target=score)
+            scorer.start()
+            scorer.join()
+        return all_rows(table)
+
+    monkeypatch.setattr(site, "_all_rows", scoring_meanwhile)
+    assert "4 hands" in run("backup", tmp_path / "backup.zip")
+    assert Hand.objects.count() == 5
+
+
+class TestRolling:
+    @pytest.fixture
+    def roll_at(self, monkeypatch, folder):
+        def roll_at(minutes):
+            moment = datetime(2026, 3, 4, 12, tzinfo=UTC) + timedelta(minutes=minutes)
+            monkeypatch.setattr(timezone, "now", lambda: moment)
+            site.roll(every=timedelta(minutes=15))
+            return sorted(path.name for path in folder.iterdir())
+
+        return roll_at
+
+    def test_one_is_taken_only_when_due_and_something_has_changed(self, roll_at):
+        assert roll_at(0) == []
+        busy_club("Elm")
+        assert roll_at(1) == roll_at(20) == ["auto-2026-03-04-120100Z.zip"]
+        busy_club("Oak")
+        assert len(roll_at(10)) == 1
+        assert roll_at(40) == ["auto-2026-03-04-120100Z.zip", "auto-2026-03-04-124000Z.zip"]
+
+    def test_the_latest_and_one_a_day_are_kept_and_nothing_else_is_pruned(self, roll_at, folder, settings):
+        settings.TIME_ZONE = "UTC"
+        folder.mkdir()
+        nights = [f"{datetime(2025, 1, 1) + timedelta(weeks=week):%Y-%m-%d}" for week in range(40)]
+        others = ["before-upgrade-2020-01-01-000000Z.zip", "mine.zip"]
+        tonight = [f"auto-2026-03-04-{hour:02}{half}00Z.zip" for hour in range(11) for half in ("00", "30")]
+        for name in [*others, *tonight, *(f"auto-{day}-{h}0000Z.zip" for day in nights for h in (20, 21))]:
+            (folder / name).touch()
+        busy_club("Elm")
+
+        last_of_nights = [f"auto-{day}-210000Z.zip" for day in nights[-29:]]
+        assert roll_at(0) == [*last_of_nights, *tonight[-11:], "auto-2026-03-04-120000Z.zip", *others]
+
+
+class TestAClubsDownload:
+    def download(self, club):
+        response = organiser_client(club).get(f"/clubs/{club.pk}/backup/")
+        assert "attachment" in response["Content-Disposition"]
+        return b"".join(response.streaming_content)
+
+    @committing
+    def test_it_restores_as_a_site_with_only_that_club(self, tmp_path):
+        club = busy_club("Elm")
+        alone = everything()
+        busy_club("Oak", names=("Otto", "Olga", "Omar", "Opal"))
+        Game.objects.filter(club=club, ending="").update(next_game=make_game())
+        (tmp_path / "club.zip").write_bytes(self.download(club))
+
+        run("restore", tmp_path / "club.zip", "--replace")
+
+        restored = everything()
+        for table in alone:
+            if table.startswith("games_") and table != "games_link":
+                assert restored[table] == alone[table], table
+        assert Link.objects.count() == len(alone["games_link"])
+        assert not Link.objects.valid()
+        assert not User.objects.get().has_usable_password()
+        assert Change.objects.exclude(link=None).exists()
+        assert (audit().games, audit().faults) == (2, {})
+
+    @committing
+    def test_it_holds_no_secret_and_nothing_of_anyone_else(self):
+        club, other = busy_club("Elm"), busy_club("Oak", names=("Otto", "Olga", "Omar", "Opal"))
+        make_game(players=make_players(None, ("Quentin", "Quinn", "Queenie", "Quincy")))
+        with zipfile.ZipFile(io.BytesIO(self.download(club))) as archive:
+            text = b"".join(archive.read(name) for name in archive.namelist()).decode()
+
+        assert "Elm night" in text
+        for secret in [
+            *Link.objects.values_list("token", flat=True),
+            *User.objects.values_list("password", flat=True),
+            *Player.objects.exclude(club=club).values_list("name", flat=True),
+            f'"{other.organisers.get().username}"',
+            "Oak night",
+        ]:
+            assert secret not in text
+
+    def test_only_its_own_organisers_get_it(self, client):
+        club, other = make_club(), make_club("Other")
+        address = f"/clubs/{club.pk}/backup/"
+        assert [client.get(address).status_code, organiser_client(other).get(address).status_code] == [
+            404,
+            404,
+        ]
+        Club.objects.update(is_public=True)
+        assert [client.get(address).status_code, organiser_client(other).get(address).status_code] == [
+            302,
+            403,
+        ]
+        assert organiser_client(club).post(address).status_code == 405

@@ -1,0 +1,82 @@
+import pytest
+
+from games.features.leagues.queries.fixtures import fixtures_of
+from games.features.leagues.queries.season_awards import earned_awards, honours
+from games.features.leagues.queries.season_games import season_games
+from games.features.leagues.queries.seasons import last_night
+from games.features.tournaments.services.knockout import draw_knockout
+from games.models import Playoff
+from tests.factories import ORGANISER, make_game, make_night, make_players, organiser_client
+from tests.leagues.making import figures, make_league, make_season, type_scores
+from tests.tournaments.making import make_tournament, play_rounds
+
+pytestmark = pytest.mark.django_db
+
+
+def seed(season, query="", **changes):
+    """Send the form as the page fills it in."""
+    client, url = organiser_client(season.club), f"/seasons/{season.pk}/playoffs/{query}"
+    seeds = client.get(url).context["form"].initial
+    sent = {"name": "Playoffs", "date": "2026-04-01", "best_of": 1, "balanced": "even", **seeds, **changes}
+    return client.post(url, sent)
+
+
+def champion(season):
+    return [str(winner) for winner in honours(earned_awards(season))[0].winners]
+
+
+def test_playoffs_take_the_top_teams_once_leave_the_table_alone_and_name_the_champion():
+    season = make_league(4, length=1)
+    for fixture in fixtures_of(season):
+        type_scores(fixture, (10, 0) if fixture.match.home.name < fixture.match.away.name else (0, 10))
+    before = figures(season)
+    assert before == {"Aces": 6, "Bowers": 4, "Clubs": 2, "Deuces": 0}
+    assert seed(season, "?top=2").url == seed(season, "?top=2").url
+    event = Playoff.objects.get().event
+    assert [entrant.team.name for entrant in event.entrants.order_by("number")] == ["Aces", "Bowers"]
+    assert (champion(season), last_night(season)) == (["Aces"], None)
+    play_rounds(event, points=(3, 10))
+    assert figures(season) == before
+    assert champion(season) == ["Bowers"]
+
+
+def test_individuals_pair_off_and_a_tie_at_the_cut_is_put_to_the_organiser():
+    season = make_season()
+    ann, bob, cy, di, ed = make_players(season.club, ["Ann", "Bob", "Cy", "Di", "Ed"])
+    stage = make_night(season.club, season=season)
+    make_game(stage, [ann, bob, cy, di], score=(10, 5))
+    make_game(stage, [ann, cy, bob, ed], score=(12, 5))
+    assert "Di, Ed are level for the last place" in seed(season).text
+    assert "Ann already has a seed" in seed(season, seed4=ann.pk).text
+    assert not Playoff.objects.exists()
+    seed(season, seed4=ed.pk)
+    entrants = Playoff.objects.get().event.entrants.order_by("number")
+    assert [entrant.team.name for entrant in entrants] == ["Ann & Ed", "Bob & Cy"]
+
+
+def test_a_nights_closing_knockout_decides_its_placings():
+    season = make_season(scheme="placings", placing_points=(10, 10, 1))
+    event = make_tournament(4, club=season.club, season=season, rounds=1)
+    play_rounds(event)
+    players = {player.name: player for player in season.club.players.all()}
+    order = list(figures(season))
+    draw_knockout(event=event, actor=ORGANISER, seeds=[players[name] for name in order], balanced=False)
+    play_rounds(event, points=(3, 10))
+    assert figures(season) == dict(zip(order, (1, 1, 10, 10), strict=True))
+    assert season_games(season, player=players[order[0]]).count() == 1
+
+
+def test_knockout_nights_each_give_their_own_placings_at_a_flat_cost(django_assert_max_num_queries):
+    season = make_season(scheme="placings", placing_points=(10, 10, 1))
+    season.standings_options = {"criteria": ["points", "head_to_head"]}
+    season.save()
+    ann, bob, cy, di = players = make_players(season.club)
+    for seeds in ([ann, bob, cy, di], [ann, cy, bob, di], [bob, ann, di, cy]):
+        event = make_tournament(players, club=season.club, season=season, rounds=1)
+        play_rounds(event)
+        draw_knockout(event=event, actor=ORGANISER, seeds=seeds, balanced=False)
+        play_rounds(event)
+    assert figures(season) == {"Ann": 30, "Bob": 21, "Cy": 12, "Di": 3}
+    client = organiser_client(season.club)
+    with django_assert_max_num_queries(8):
+        client.get(f"/seasons/{season.pk}/")

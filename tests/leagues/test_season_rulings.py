@@ -1,0 +1,85 @@
+import datetime
+
+import pytest
+from django.utils.html import strip_tags
+
+from games.features.clubs.services.anonymity import make_anonymous
+from games.features.leagues.queries.seasons import season_race, season_table
+from games.features.leagues.services.seasons import close_season
+from games.models import Ruling
+from tests.factories import ORGANISER, make_game, make_night, make_players, organiser_client
+from tests.leagues.making import make_season
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def season():
+    """Ann and Cy are level on 20, Bob has 8, and Di and Ed came once."""
+    season = make_season(min_nights=2)
+    ann, bob, cy, di, ed = make_players(season.club, ["Ann", "Bob", "Cy", "Di", "Ed"])
+    for day, fourth in ((4, di), (11, ed)):
+        stage = make_night(season.club, date=datetime.date(2025, 3, day), season=season)
+        make_game(stage, [ann, bob, cy, fourth], score=(10, 4))
+    return season
+
+
+def rule(season, kind, name, value, reason="Won a play-off"):
+    who = season.club.players.get(name=name).pk
+    fields = {"key": f"{kind}{name}{value}", "competitor": who, "value": value, "reason": reason}
+    sent = {"form": kind, **{f"{kind}-{field}": given for field, given in fields.items()}}
+    return organiser_client(season.club).post(f"/seasons/{season.pk}/rulings/", sent, follow=True)
+
+
+def order(season, **view):
+    table = season_table(season, **view)
+    return [(row.rank, table.competitors[row.competitor].name) for row in table.ranked]
+
+
+def test_a_cut_settles_the_season_and_leaves_its_nights_and_its_past_alone(season):
+    level = [(1, "Ann"), (1, "Cy"), (3, "Bob")]
+    assert "to cut" in rule(season, "cut", "Ann", 9).text
+    assert order(season) == level
+    rule(season, "cut", "Cy", 14)
+    rule(season, "cut", "Cy", 14)
+    assert season.rulings.count() == 2
+    assert order(season) == [(1, "Cy"), (2, "Ann"), (3, "Bob")]
+    assert season_race(season).places[-1][season.club.players.get(name="Ann").pk] == (2, 20)
+    assert order(season, until=datetime.date(2025, 3, 11)) == level
+    assert order(season, until=datetime.date(2199, 1, 1)) == order(season)
+    close_season(season=season, actor=ORGANISER)
+    assert [str(award.winner) for award in season.awards.filter(title="Champion")] == ["Cy"]
+    assert "This season has closed" in rule(season, "cut", "Bob", 2).text
+
+
+def test_a_rank_set_by_hand_qualifies_is_explained_and_can_be_undone(season):
+    assert (
+        "Rank set by the organiser: Di was &lt;ill&gt;" in rule(season, "rank", "Di", 1, "Di was <ill>").text
+    )
+    assert order(season) == [(1, "Di"), (2, "Ann"), (2, "Cy"), (4, "Bob")]
+    assert order(season, by="wins") == [(1, "Ann"), (1, "Cy"), (3, "Bob")]
+    make_anonymous(player=season.club.players.get(name="Di"), actor=ORGANISER)
+    ruling = Ruling.objects.get()
+    assert "Di" not in ruling.reason
+    organiser_client(season.club).post(f"/seasons/{season.pk}/rulings/{ruling.pk}/undo/")
+    assert order(season) == [(1, "Ann"), (1, "Cy"), (3, "Bob")]
+
+
+def test_the_season_switches_like_a_night_and_keeps_its_date(season):
+    client = organiser_client(season.club)
+    page = client.get(f"/seasons/{season.pk}/?until=2025-03-05&by=wins").text
+    assert f'id="by-official" href="/seasons/{season.pk}/?until=2025-03-05"' in page
+    assert "The official order is by points" in page
+    assert f'href="/seasons/{season.pk}/"' in client.get(f"/clubs/{season.club_id}/standings/").text
+
+
+def test_a_players_page_gives_their_place_in_the_season(season):
+    def said(name):
+        page = f"/players/{season.club.players.get(name=name).pk}/"
+        client = organiser_client(season.club)
+        assert "show=standing" in client.get(page).text
+        return strip_tags(client.get(f"{page}?show=standing", headers={"HX-Request": "true"}).text).strip()
+
+    make_season(season.club, "Spring")
+    assert said("Ann") == "Joint 1st in Winter. Points: 20."
+    assert said("Di") == "Not yet qualified in Winter, 1 night short. Points: 4."
