@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from games.features.standings.queries import sql
+from games.features.standings.queries.records import Record, records
 from games.models import Player
 from games.standings import Adjustment, Competitor, Meeting, Options, Override, Side, Table, Totals, rank
 
@@ -32,8 +33,8 @@ class Results:
         self.scope = scope
         #: By event id.
         self.nights = {night: Night(its) for night, its in options.items()}
-        sums, records = sql.sums(scope), sql.records(scope)
-        ids = {row[1] for row in sums} | {row[2] for row in sums} | {row[2] for row in records}
+        sums, recorded = sql.sums(scope), records(scope)
+        ids = {row[1] for row in sums} | {row[2] for row in sums} | {record.competitor for record in recorded}
         names = sql.names(scope, [one for one in ids if one])
         self._merged: dict[int | None, int] = {row[0]: row[1] for row in names}
         self.competitors = {
@@ -41,7 +42,7 @@ class Results:
             for _, one, name, note, uid in sorted(names, key=lambda row: (row[2].casefold(), row[3], row[1]))
         }
         self._add_games(sums)
-        self._add_records(records)
+        self._add_records(recorded)
         position = {one: index for index, one in enumerate(self.competitors)}
         for night in self.nights.values():
             night.totals = {one: night.totals[one] for one in sorted(night.totals, key=position.__getitem__)}
@@ -129,12 +130,12 @@ class Results:
                 t.games_left += count
                 t.points_in_games_left += scored + bonus
 
-    def _add_records(self, records: sql.Rows) -> None:
+    def _add_records(self, recorded: list[Record]) -> None:
         fill_ins = []
-        for _, event, subject, kind, value, reason in records:
+        for _, event, subject, kind, value, reason in recorded:
             if (one := self._merged.get(subject)) is None:
                 continue
-            night = self.nights[event]
+            night = self.nights[event or 0]
             if kind == "pair":
                 night.pairs[one] = value
                 continue

@@ -7,7 +7,6 @@ than running them for a night. Only this module's own text and integers are ever
 import datetime
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
 from django.db import connection
@@ -93,44 +92,6 @@ def sums(scope: Scope) -> Rows:
             SUM(s.euchres), COUNT(s.euchres), COUNT(*) FILTER (WHERE NOT s.euchres_complete)
         {scope.seats()} GROUP BY 1, 2, 3, 4, 5, 6""",
         scope.until,
-    )
-
-
-def records(scope: Scope) -> Rows:
-    """Byes, rulings, entrants and pairs, oldest first, as (id, night, competitor, kind, value, reason)."""
-    who = "team_id" if scope.teams else "player_id"
-    in_stage = ""
-    if scope.stage:
-        in_stage = f"AND b.round_id IN (SELECT id FROM games_round WHERE stage_id = {int(scope.stage)})"
-    adjustments_only = "AND r.kind IN ('points', 'wins', 'total')" if scope.club else ""
-    entrants = f"""UNION ALL
-        SELECT e.id, e.event_id, e.{who}, CASE WHEN e.fill_in THEN 'fill-in' ELSE 'entrant' END, NULL, ''
-        FROM games_entrant e WHERE {scope.in_events("e")} AND (e.present OR e.fill_in)"""
-    paired = " OR ".join(
-        f"(v.id = {int(event)} AND m.team_id IN ({_ids(teams)}))" for event, teams in scope.pairs.items()
-    )
-    pairs = f"""UNION ALL
-        SELECT m.id, v.id, m.player_id, 'pair', m.team_id, '' FROM games_team_members m, games_event v
-        WHERE m.team_id IN ({_ids(chain(*scope.pairs.values()))}) AND v.id IN ({_ids(scope.pairs)})
-        AND ({paired})"""
-    season = ""
-    if scope.season:
-        made_by_then = "AND DATE(r.created_at) <= %(until)s" if scope.until else ""
-        season = f"""UNION ALL
-            SELECT r.id, 0, r.{who}, r.kind, r.value, r.reason FROM games_ruling r
-            WHERE r.season_id = {int(scope.season)} AND r.undone_at IS NULL {made_by_then}"""
-        if scope.teams:
-            season += f""" UNION ALL
-                SELECT t.id, 0, t.team_id, 'entrant', NULL, ''
-                FROM games_season_teams t WHERE t.season_id = {int(scope.season)}"""
-    return _fetch(
-        f"""SELECT b.id, {scope.night("b")}, b.{who}, 'bye', b.award, ''
-        FROM games_bye b WHERE {scope.in_events("b")} {in_stage}
-        UNION ALL
-        SELECT r.id, {scope.night("r")}, r.{who}, r.kind, r.value, r.reason
-        FROM games_ruling r WHERE {scope.in_events("r")} AND r.undone_at IS NULL {adjustments_only}
-        {"" if scope.club else entrants} {pairs if scope.pairs else ""} {season} ORDER BY 1""",
-        scope.until if scope.season else None,
     )
 
 

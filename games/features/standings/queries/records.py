@@ -1,0 +1,117 @@
+"""Everything besides games that a table depends on: byes, rulings, entrants and pairs."""
+
+import datetime
+from itertools import chain
+from typing import Any, NamedTuple
+
+from django.db.models import Case, F, IntegerField, Q, QuerySet, TextField, Value, When
+from django.db.models.expressions import Combinable
+
+from games.features.standings.queries.sql import Scope
+from games.models import Bye, Entrant, Ruling, Season, Team
+
+_NO_NUMBER = Value(None, IntegerField())
+_NO_TEXT = Value("", TextField())
+#: A rank set by hand and a card cut settle one table, so they are left out of a club's whole history.
+_KINDS_THAT_ADD_UP = (Ruling.Kind.POINTS, Ruling.Kind.WINS, Ruling.Kind.TOTAL)
+
+
+class Record(NamedTuple):
+    #: The id of the row that it was read from, which puts rulings in the order they were made.
+    id: int
+    #: None if it belongs to the table of the whole club or season.
+    event: int | None
+    #: A team's id if the table ranks teams, and otherwise a player's.
+    competitor: int | None
+    #: "bye", "entrant", "fill-in", "pair" or a `Ruling.Kind`.
+    kind: str
+    #: A bye's award, a ruling's value or a pair's team.
+    value: Any
+    reason: str
+
+
+def records(scope: Scope) -> list[Record]:
+    """All of the scope's records in one query, with each kind oldest first."""
+    parts = [_byes(scope), _rulings(scope)]
+    if not scope.club:
+        parts.append(_entrants(scope))
+    if scope.pairs:
+        parts.append(_members_of_pairs(scope))
+    if scope.season and scope.teams:
+        parts.append(_listed_teams(scope.season))
+    found = []
+    for record in map(Record._make, parts[0].union(*parts[1:], all=True).order_by("id")):
+        if record.kind == "pair":
+            events = [event for event, teams in scope.pairs.items() if record.value in teams]
+            found += [record._replace(event=event) for event in events]
+        else:
+            found.append(record._replace(event=None) if scope.club else record)
+    return found
+
+
+def _as_records(
+    rows: QuerySet[Any],
+    *,
+    competitor: str,
+    kind: Combinable,
+    event: Combinable = _NO_NUMBER,
+    value: Combinable = _NO_NUMBER,
+    reason: Combinable = _NO_TEXT,
+) -> QuerySet[Any, Any]:
+    """Selects the fields of a `Record`, so that rows of different models fit in one union."""
+    return rows.values_list("id", event, competitor, kind, value, reason)
+
+
+def _competitor(scope: Scope) -> str:
+    return "team_id" if scope.teams else "player_id"
+
+
+def _in_events(scope: Scope) -> Q:
+    return Q(event__club=scope.club) if scope.club else Q(event__in=scope.events)
+
+
+def _byes(scope: Scope) -> QuerySet[Any, Any]:
+    byes = Bye.objects.filter(_in_events(scope))
+    if scope.stage:
+        byes = byes.filter(round__stage=scope.stage)
+    return _as_records(
+        byes, event=F("event_id"), competitor=_competitor(scope), kind=Value("bye"), value=F("award")
+    )
+
+
+def _rulings(scope: Scope) -> QuerySet[Any, Any]:
+    wanted = _in_events(scope)
+    if scope.club:
+        wanted &= Q(kind__in=_KINDS_THAT_ADD_UP)
+    if scope.season and scope.until:
+        end_of_day = datetime.datetime.combine(scope.until, datetime.time.max, datetime.UTC)
+        wanted |= Q(season=scope.season, created_at__lte=end_of_day)
+    elif scope.season:
+        wanted |= Q(season=scope.season)
+    return _as_records(
+        Ruling.objects.filter(wanted, undone_at=None),
+        event=F("event_id"),
+        competitor=_competitor(scope),
+        kind=F("kind"),
+        value=F("value"),
+        reason=F("reason"),
+    )
+
+
+def _entrants(scope: Scope) -> QuerySet[Any, Any]:
+    return _as_records(
+        Entrant.objects.filter(_in_events(scope), Q(present=True) | Q(fill_in=True)),
+        event=F("event_id"),
+        competitor=_competitor(scope),
+        kind=Case(When(fill_in=True, then=Value("fill-in")), default=Value("entrant")),
+    )
+
+
+def _members_of_pairs(scope: Scope) -> QuerySet[Any, Any]:
+    members = Team.members.through.objects.filter(team__in=set(chain(*scope.pairs.values())))
+    return _as_records(members, competitor="player_id", kind=Value("pair"), value=F("team_id"))
+
+
+def _listed_teams(season: int) -> QuerySet[Any, Any]:
+    listed = Season.teams.through.objects.filter(season=season)
+    return _as_records(listed, competitor="team_id", kind=Value("entrant"))
