@@ -19,8 +19,8 @@ def new_token() -> str:
 
 
 class LinkQuerySet(models.QuerySet["Link"]):
-    def valid(self, at: models.Expression | None = None) -> Self:
-        unexpired = models.Q(expires_at=None) | models.Q(expires_at__gt=at or timezone.now())
+    def valid(self) -> Self:
+        unexpired = models.Q(expires_at=None) | models.Q(expires_at__gt=timezone.now())
         return self.filter(unexpired, revoked_at=None)
 
 

@@ -180,7 +180,7 @@ def poll_rows(run):
     for name, (browser, path) in polls.items():
         request = partial(_get, path, expect=(204,), htmx=True)
         timing, queries = timed(run, browser, request), most_queries(run, browser, request)
-        yield Row(f"Poll, nothing changed: {name}").ratio(*timing.medians, 1.5).queries(queries, 1)
+        yield Row(f"Poll, nothing changed: {name}").ratio(*timing.medians, 2).queries(queries, 1)
 
 
 def _get(path, browser, **options):

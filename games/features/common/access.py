@@ -6,7 +6,6 @@ offered the sign-in page. Whoever may see it but not change it is refused.
 
 import hashlib
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -14,9 +13,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest
-from django.utils import timezone
 
-from games.features.common.queries.prepared import Given, Prepared
 from games.features.common.queries.versions import LARGEST_ID
 from games.models import Actor, Club, Event, Game, Link, Player, Season, Team
 
@@ -58,18 +55,10 @@ def organiser(request: HttpRequest) -> User:
     return request.user
 
 
-@Prepared
-def _link() -> QuerySet[Link]:
-    links = Link.objects.valid(Given("now")).filter(token=Given("token"))
-    return links.select_related("club", "event__club", "season", "team", "user")
-
-
 def link(token: str, *scopes: str) -> Link:
     """A valid link of one of these scopes, with what it points at."""
-    found = _link.first(token=token, now=timezone.now())
-    if found is None or found.scope not in scopes:
-        raise Http404
-    return found
+    links = Link.objects.valid().filter(token=token, scope__in=scopes)
+    return _first(links.select_related("club", "event__club", "season", "team", "user"))
 
 
 def grant(request: HttpRequest, link: Link) -> None:
@@ -135,20 +124,13 @@ class GameAccess:
         return f"/games/{self.ref}/"
 
 
-@Prepared
-def _game_link() -> QuerySet[Link]:
-    links = Link.objects.valid(Given("now")).filter(token=Given("token"), scope__in=(Scope.GAME, Scope.WATCH))
-    return links.select_related("game__event", "game__round", "parent").defer("game__round__plan")
-
-
 def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
     """A game by a link's token, or by its id for those who can see its club or event."""
     if is_id(ref):
         found = _fetch(request, Game, int(ref), change)
         return GameAccess(found, ref, None, can_score=bool(found.club and found.club.is_organiser))
-    held = _game_link.first(token=ref, now=timezone.now())
-    if held is None:
-        raise Http404
+    links = Link.objects.valid().filter(token=ref, scope__in=(Scope.GAME, Scope.WATCH))
+    held = _first(links.select_related("game__event", "game__round", "parent").defer("game__round__plan"))
     if change and held.scope != Scope.GAME:
         raise PermissionDenied("This link only watches the game. Ask the table for its scoring code.")
     assert held.game is not None
@@ -203,26 +185,26 @@ def _first(rows: QuerySet[M]) -> M:
     raise Http404
 
 
-@cache
-def _with_rights(model: type[Model], grants: tuple[str, ...]) -> Prepared[Any]:
-    """`grants` names the keywords that will hold the ids of the links that the visitor has opened."""
+def _with_rights(request: HttpRequest, model: type[M]) -> QuerySet[M]:
+    """The model's rows, each marked with whether the visitor is an organiser, a member or a guest there."""
     club = OuterRef("pk" if model is Club else "club")
-    rights = {"organises": Exists(Club.organisers.through.objects.filter(club=club, user=Given("user")))}
-    if grants:
-        links = Link.objects.valid(Given("now")).filter(pk__in=[Given(name) for name in grants])
+    rights = {}
+    if request.user.pk:
+        rights["organises"] = Exists(Club.organisers.through.objects.filter(club=club, user=request.user.pk))
+    if opened := request.session.get(_GRANTS):
+        links = Link.objects.valid().filter(pk__in=opened)
         rights["is_member"] = Exists(links.filter(scope=Scope.MEMBERS, club=club))
         if model in (Event, Game):
             rights["is_guest"] = Exists(links.filter(event=OuterRef("pk" if model is Event else "event")))
-    return Prepared(lambda: _ROWS[model].filter(pk=Given("pk")).annotate(**rights))
+    rows: QuerySet[M] = _ROWS[model].annotate(**rights)
+    return rows
 
 
 def _fetch(request: HttpRequest, model: type[M], pk: int, change: bool) -> M:
-    """One query for the row and the visitor's rights."""
-    grants = {f"grant{index}": link for index, link in enumerate(request.session.get(_GRANTS, []))}
-    rows, user = _with_rights(model, tuple(grants)), request.user.pk or 0
-    row: M | None = rows.first(pk=pk, user=user, now=timezone.now(), **grants) if pk <= LARGEST_ID else None
+    """Read the row and the visitor's rights in one query, and refuse a visitor who lacks them."""
+    row = part(_with_rights(request, model), pk)
     owner = row if isinstance(row, Club) else getattr(row, "club", None)
-    if row is None or owner is None:
+    if owner is None:
         raise Http404
     owner.is_organiser = getattr(row, "organises", False)
     owner.is_readable = owner.is_organiser or owner.is_public or getattr(row, "is_member", False)

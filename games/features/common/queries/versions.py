@@ -1,21 +1,34 @@
-"""What live pages poll on. Each version takes one light query, and is `None` for a thing that has gone."""
+"""The versions that live pages poll. Each takes one light query, and is `None` if the thing has gone."""
 
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Max, OuterRef, QuerySet, Subquery, Sum
+from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.features.common.queries.prepared import Given, Prepared
-from games.models import Club, Event, Game, Link, Round
+from games.models import Event, Game, Link
 
-#: No database holds a larger one, and SQLite refuses even to compare it.
+#: The largest id that a database can hold. SQLite refuses even to compare a larger number.
 LARGEST_ID = 2**63 - 1
-Rows = QuerySet[Any, tuple[Any, ...]]
+
+# These two are written in SQL because building their subqueries in the ORM costs as much as the whole poll.
+_HANDS_VERSION = """
+    SELECT version, phone_seen_at,
+        (SELECT SUM(g.version) FROM games_game g WHERE g.event_id = e.id),
+        (SELECT COUNT(*) FROM games_round r JOIN games_stage s ON s.id = r.stage_id
+            WHERE s.event_id = e.id AND r.ends_at <= %s)
+    FROM games_event e WHERE e.id = %s
+"""
+_CLUB_VERSION = """
+    SELECT COUNT(*), MAX(id), SUM(version),
+        (SELECT standings_options FROM games_club c WHERE c.id = e.club_id)
+    FROM games_event e WHERE club_id = %s GROUP BY club_id
+"""
 
 
 class Stamp(NamedTuple):
-    """One state of one event. Ids can be used again after a deletion or a restore, hence the uid."""
+    """One version of one event. It holds the uid because an id can be reused after a deletion or restore."""
 
     pk: int
     uid: UUID
@@ -23,78 +36,46 @@ class Stamp(NamedTuple):
 
 
 def game_version(pk: int) -> str | None:
-    return _of(_game, pk)
+    return _text(_first(Game.objects.filter(pk=pk).values_list("version")))
 
 
 def event_version(pk: int) -> str | None:
-    return _of(_event, pk)
+    return _text(_first(Event.objects.filter(pk=pk).values_list("version")))
 
 
 def hands_version(pk: int) -> str | None:
-    """An event's, which unlike its own changes with each hand, a clock running out and the first phone."""
-    return _of(_hands, pk, now=timezone.now())
+    """Like `event_version`, but it also changes with each hand, a clock running out and the first phone."""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    return _text(_select(_HANDS_VERSION, now, pk)) if pk <= LARGEST_ID else None
 
 
 def club_version(pk: int) -> str | None:
-    """Changes whenever the all-time table may have."""
-    return _of(_club, pk)
+    """This changes whenever the club's all-time standings may have changed."""
+    return _text(_select(_CLUB_VERSION, pk)) if pk <= LARGEST_ID else None
 
 
 def linked_game_version(token: str) -> str | None:
-    return _text(_linked_game.first(token=token))
+    links = Link.objects.filter(token=token, revoked_at=None, game__isnull=False)
+    return _text(_first(links.values_list("game__version")))
 
 
 def link_stamp(token: str, scope: str) -> Stamp | None:
-    """The state of the event that a link of this scope opens."""
-    row = _linked_event.first(token=token)
-    return Stamp(*row[1:]) if row and row[0] == scope else None
+    """The version of the event that a link of this scope opens."""
+    links = Link.objects.filter(token=token, scope=scope, revoked_at=None)
+    row = _first(links.values_list("event", "event__uid", "event__version"))
+    return Stamp(*row) if row else None
 
 
-def _of(rows: Prepared[tuple[Any, ...]], pk: int, **given: Any) -> str | None:
-    return _text(rows.first(pk=pk, **given)) if pk <= LARGEST_ID else None
+def _first(rows: QuerySet[Any, Any]) -> tuple[Any, ...] | None:
+    return next(iter(rows), None)
+
+
+def _select(sql: str, *values: Any) -> tuple[Any, ...] | None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        row: tuple[Any, ...] | None = cursor.fetchone()
+    return row
 
 
 def _text(row: tuple[Any, ...] | None) -> str | None:
     return " ".join(map(str, row)) if row else None
-
-
-@Prepared
-def _game() -> Rows:
-    return Game.objects.filter(pk=Given("pk")).values_list("version")
-
-
-@Prepared
-def _event() -> Rows:
-    return Event.objects.filter(pk=Given("pk")).values_list("version")
-
-
-@Prepared
-def _hands() -> Rows:
-    games = Game.objects.filter(event=OuterRef("pk")).values("event")
-    late = Round.objects.filter(stage__event=OuterRef("pk"), ends_at__lte=Given("now")).values("stage__event")
-    return Event.objects.filter(pk=Given("pk")).values_list(
-        "version",
-        "phone_seen_at",
-        Subquery(games.annotate(total=Sum("version")).values("total")),
-        Subquery(late.annotate(rounds=Count("pk")).values("rounds")),
-    )
-
-
-@Prepared
-def _club() -> Rows:
-    options = Club.objects.filter(pk=Given("pk")).values("standings_options")
-    events = Event.objects.filter(club=Given("pk")).values("club")
-    totals = events.annotate(count=Count("pk"), newest=Max("pk"), versions=Sum("version"))
-    return totals.values_list("count", "newest", "versions", Subquery(options))
-
-
-@Prepared
-def _linked_game() -> Rows:
-    links = Link.objects.filter(token=Given("token"), revoked_at=None, game__isnull=False)
-    return links.values_list("game__version")
-
-
-@Prepared
-def _linked_event() -> Rows:
-    links = Link.objects.filter(token=Given("token"), revoked_at=None)
-    return links.values_list("scope", "event", "event__uid", "event__version")

@@ -3,10 +3,8 @@
 import uuid
 from typing import Any
 
-from django.db.models import F, QuerySet
-from django.utils import timezone
+from django.db.models import F
 
-from games.features.common.queries.prepared import Given, Prepared
 from games.models import Actor, Change, Club, Event, Game, Link
 
 
@@ -22,11 +20,6 @@ class LinkRevoked(Refused):
         super().__init__("This link has been replaced. Ask for the new one.")
 
 
-@Prepared
-def _valid_link() -> QuerySet[Link, tuple[int]]:
-    return Link.objects.valid(Given("now")).filter(pk=Given("pk")).values_list("pk")
-
-
 def uid_for(key: uuid.UUID, *content: object) -> uuid.UUID:
     """A row's uid from its form's key. A form sent twice gives one; changed and sent again, another."""
     return uuid.uuid5(key, repr(content))
@@ -34,7 +27,7 @@ def uid_for(key: uuid.UUID, *content: object) -> uuid.UUID:
 
 def recheck_link(actor: Actor) -> None:
     """A link may have been replaced between the request's start and its lock."""
-    if actor.link and not _valid_link(pk=actor.link.pk, now=timezone.now()):
+    if actor.link and not Link.objects.valid().filter(pk=actor.link.pk).exists():
         raise LinkRevoked
 
 

@@ -4,37 +4,22 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
-from games.features.common.queries.prepared import Given, Prepared
 from games.features.common.services.base import LinkRevoked, Refused, log
 from games.models import Actor, Event, Game, Link
 
 
 def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
     """The standing link of this scope for a target (`game=…`, or `event=…, table=3`), made if need be."""
-
-    def standing() -> Link | None:
-        if scope == Link.Scope.GAME and parent and target.keys() == {"game"}:
-            # Every table asks for one as a round starts.
-            return _given_out.first(parent=parent.pk, game=target["game"].pk)
-        return Link.objects.valid().filter(scope=scope, parent=parent, **target).order_by("pk").first()
-
-    if link := standing():
+    existing = Link.objects.valid().filter(scope=scope, parent=parent, **target).order_by("pk")
+    if link := existing.first():
         return link
     with transaction.atomic():
         if parent and not Link.objects.valid().select_for_update().filter(pk=parent.pk):
             raise LinkRevoked
-        return standing() or Link.objects.create(scope=scope, parent=parent, **target)
-
-
-@Prepared
-def _given_out() -> QuerySet[Link]:
-    """A game's links never expire."""
-    return Link.objects.filter(
-        scope=Link.Scope.GAME, parent=Given("parent"), game=Given("game"), revoked_at=None
-    ).order_by("pk")
+        return existing.first() or Link.objects.create(scope=scope, parent=parent, **target)
 
 
 def one_time_link(scope: str, *, lasts: timedelta, **target: Any) -> Link:

@@ -12,7 +12,6 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games import rules
-from games.features.common.queries.prepared import Given, Prepared
 from games.models import Game, Hand, Seat
 from games.rules import Replay, words
 
@@ -140,18 +139,9 @@ def _seats() -> QuerySet[Seat]:
     return Seat.objects.select_related("player__merged_into").order_by("number", "from_position")
 
 
-@Prepared
-def _hands_of() -> QuerySet[Hand]:
-    return Hand.objects.filter(game=Given("game")).order_by("id")
-
-
-@Prepared
-def _seats_of() -> QuerySet[Seat]:
-    return _seats().filter(game=Given("game"))
-
-
 def load_sheet(game: Game) -> Sheet:
-    return Sheet(game, _hands_of(game=game.pk), _seats_of(game=game.pk))
+    hands = Hand.objects.filter(game=game.pk).order_by("id")
+    return Sheet(game, list(hands), list(_seats().filter(game=game.pk)))
 
 
 def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:

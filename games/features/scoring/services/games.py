@@ -6,11 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from games import rules
-from games.features.common.queries.prepared import Given, Prepared
 from games.features.common.services.base import Refused, bump_event, log, recheck_link
 from games.features.scoring.queries.games import RESULT_FIELDS, Sheet, load_sheet
 from games.features.scoring.services.dependants import follow_correction
@@ -86,23 +84,13 @@ def create_game(*, actor: Actor, **draft: Any) -> Game:
     return game
 
 
-@Prepared
-def _lock_event() -> QuerySet[Event]:
-    return Event.objects.select_for_update().filter(pk=Given("pk"))
-
-
-@Prepared
-def _lock_game() -> QuerySet[Game]:
-    games = Game.objects.select_for_update(of=["self"]).filter(pk=Given("pk"))
-    return games.select_related("round").defer("round__plan")
-
-
 @contextmanager
 def changing_game(game: Game, actor: Actor) -> Iterator[Sheet]:
     """One transaction that locks the event, then the game, and gives the game's sheet as it now is."""
     with transaction.atomic():
-        event = _lock_event.first(pk=game.event_id) if game.event_id else None
-        locked = _lock_game.first(pk=game.pk)
+        event = Event.objects.select_for_update().filter(pk=game.event_id).first() if game.event_id else None
+        games = Game.objects.select_for_update(of=["self"]).select_related("round").defer("round__plan")
+        locked = games.filter(pk=game.pk).first()
         if locked is None:
             raise Refused("This game has been taken out of the seating.")
         if locked.event_id != game.event_id:

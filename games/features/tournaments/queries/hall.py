@@ -12,9 +12,8 @@ from threading import Lock
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 
-from games.features.common.queries.prepared import Given, Prepared
 from games.features.common.queries.versions import Stamp
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.queries.plan import Place, RoundPlan, TablePlan, begun_rounds, planned_rounds
@@ -69,10 +68,9 @@ def _by_competitor(plans: Iterable[RoundPlan], *, has_teams: bool) -> dict[int, 
     return found
 
 
-@Prepared
-def _entrant_facts() -> QuerySet[Entrant, tuple[Any, ...]]:
-    return (
-        Entrant.objects.filter(event=Given("event"))
+def _entrant_facts(event: int) -> list[tuple[Any, ...]]:
+    return list(
+        Entrant.objects.filter(event=event)
         .order_by("pk")
         .values_list(
             *("pk", "number", "present", "fill_in", "pinned_to"),

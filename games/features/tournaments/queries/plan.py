@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from games import seating
-from games.features.common.queries.prepared import Given, Prepared
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.models import Bye, Entrant, Event, Game, Player, Round, Seat
 
@@ -144,19 +143,14 @@ def _place(number: int | None, who: Entrant) -> Place:
     return Place(number, str(who), player_id, who.team_id, str(who.team or ""), who.fill_in)
 
 
-@Prepared
-def _latest_games() -> QuerySet[Game]:
-    games = Game.objects.filter(event=Given("event"), table=Given("table"), round__isnull=False)
-    return games.select_related("round").defer("round__plan").order_by("-round__number", "-pk")[:2]
-
-
 def current_game(event: Event, table: int) -> Game | None:
     """The game that a table's code opens, in one query. `services.rounds.open_table` also moves a match on.
 
     It is the table's latest, unless a phone is part of the way through the one before: starting the
     next round never cuts a table off. The organiser ends that by closing the earlier round.
     """
-    latest = _latest_games(event=event.pk, table=table)
+    games = Game.objects.filter(event=event, table=table, round__isnull=False)
+    latest = list(games.select_related("round").defer("round__plan").order_by("-round__number", "-pk")[:2])
     if len(latest) == 2 and not latest[0].entries:
         before = latest[1]
         if before.entries and not before.finished and before.round and not before.round.closed_at:
