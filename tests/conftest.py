@@ -1,16 +1,31 @@
-from functools import partial
+import gc
 from pathlib import Path
 
 import pytest
+from django.db import connection
 from hypothesis import HealthCheck, settings
 
-from games import seating
+from games.seating import rotation
+from tests.empty_database import copy_empty_database
 from tests.factories import make_club
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Python looks for garbage after every 700 new objects, and Django makes that many for one form.
+gc.set_threshold(50_000)
+
+_FULL_SEARCH = {name: getattr(rotation, name) for name in ("STEPS_PER_SEAT", "MAX_STEPS")}
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_keepdb, django_db_modify_db_settings):
+    """On SQLite, Django is given a database that is already migrated, and told to keep it."""
+    if connection.vendor != "sqlite":
+        return django_db_keepdb
+    copy_empty_database(connection.settings_dict["TEST"]["NAME"])
+    return True
 
 
 @pytest.fixture(scope="session")
@@ -47,7 +62,17 @@ def pytest_make_collect_report(collector):
     return _refuse_skip((yield), collector.config)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def quick_seating():
+    """A short search, since most tests are about what is done with a chart and not how good it is."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, steps in _FULL_SEARCH.items():
+            patch.setattr(rotation, name, steps * 0.03)
+        yield
+
+
 @pytest.fixture
-def quick_seating(monkeypatch):
-    """A short search, for tests of what is done with a chart rather than of how good it is."""
-    monkeypatch.setattr(seating, "plan_rotation", partial(seating.plan_rotation, effort=0.03))
+def full_seating(monkeypatch):
+    """The search that users get."""
+    for name, steps in _FULL_SEARCH.items():
+        monkeypatch.setattr(rotation, name, steps)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.empty_database import copy_empty_database
 from tests.processes.programs import PostgreSQL, Site
 
 
@@ -25,13 +26,19 @@ def postgresql():
 
 @pytest.fixture
 def new_site(request, tmp_path):
-    """Makes an empty site on "sqlite" or "postgresql". Its servers end with the test."""
+    """Makes a site with no data on "sqlite" or "postgresql". Its servers end with the test.
+
+    On SQLite it starts out migrated. With `first_run`, not even its folder exists.
+    """
     sites = []
 
-    def make(database="sqlite", **variables):
+    def make(database="sqlite", *, first_run=False, **variables):
         if database == "postgresql":
             variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database()
         sites.append(Site(tmp_path / f"data-{len(sites)}", **variables))
+        if database == "sqlite" and not first_run:
+            sites[-1].folder.mkdir()
+            copy_empty_database(sites[-1].folder / "euchre.sqlite3")
         return sites[-1]
 
     yield make

@@ -81,11 +81,9 @@ class Site:
 
     def __init__(self, folder, **variables):
         self.folder, self.servers = folder, []
-        inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("EUCHRE_", "DJANGO_", "DATABASE_URL", "PG"))
-        }
+        # Without compiled files, every command would compile the whole site again.
+        left_out = ("EUCHRE_", "DJANGO_", "DATABASE_URL", "PG", "PYTHONDONTWRITEBYTECODE")
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(left_out)}
         self.environment = {**inherited, "EUCHRE_DATA_DIR": str(folder), "PYTHONUTF8": "1", **variables}
 
     def _command(self, *arguments):

@@ -7,7 +7,7 @@ from tests.contents import EVERYTHING
 
 @pytest.mark.parametrize("arguments", [["--help"], ["serve", "--help"]])
 def test_what_needs_no_data_makes_no_folder(new_site, arguments):
-    site = new_site()
+    site = new_site(first_run=True)
     assert site.run(*arguments).stdout
     assert not site.folder.exists()
 
@@ -25,7 +25,7 @@ def test_what_needs_no_data_makes_no_folder(new_site, arguments):
     ],
 )
 def test_a_failure_is_one_sentence(new_site, arguments, variables, words):
-    site = new_site(**variables)
+    site = new_site(first_run=True, **variables)
     done = site.run(*arguments, succeeds=False)
     assert words in done.stderr
     assert (done.stdout, done.stderr.count("\n")) == ("", 1)
@@ -34,7 +34,6 @@ def test_a_failure_is_one_sentence(new_site, arguments, variables, words):
 
 def test_a_damaged_database_is_one_sentence(new_site):
     site = new_site()
-    site.folder.mkdir()
     (site.folder / "euchre.sqlite3").write_text("These are not the bytes of a database." * 10)
     assert site.run("audit", succeeds=False).stderr == "The database failed: file is not a database.\n"
 
@@ -46,7 +45,7 @@ def test_the_deployment_checks_are_clean_for_https(new_site):
 
 
 def test_a_club_moves_from_a_laptop_to_a_server_and_back(new_site, tmp_path):
-    laptop, server, second_laptop = new_site(), new_site("postgresql"), new_site()
+    laptop, server, second_laptop = new_site(), new_site("postgresql"), new_site(first_run=True)
     laptop.run("demo")
     original = json.loads(laptop.python(EVERYTHING))
     assert len(original["games_hand"]) > 1000

@@ -4,8 +4,8 @@ import re
 
 SET_UP = """
 from games.models import Club
-from games.services.codes import event_link
-from tests.tournaments import make_tournament, score, start_next
+from games.features.tournaments.services.codes import event_link
+from tests.tournaments.making import make_tournament, score, start_next
 event = make_tournament(8)
 Club.objects.update(is_public=True)
 game = score(start_next(event)[0], (10, 4))
@@ -13,7 +13,7 @@ print(event.club_id, event.pk, event_link(event).token, game.seats.get(number=1)
 """
 CORRECT = """
 from games.models import Game
-from tests.tournaments import score
+from tests.tournaments.making import score
 score(Game.objects.get(table=1), (4, 13))
 """
 

@@ -10,14 +10,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.depth import DEEP
 from tests.processes.programs import Address, wait_until
 from tests.processes.scoring import HANDS_IN_A_GAME, Table
 
-KILLS = 20
+KILLS = 20 if DEEP else 3
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it stages the failure by Linux's own means")
 
 
-def test_no_acknowledged_hand_is_lost_or_doubled_over_twenty_kills(new_site, database):
+def test_no_acknowledged_hand_is_lost_or_doubled_when_the_server_is_killed(new_site, database):
     site, rng = new_site(database, EUCHRE_BACKUP_MINUTES="0"), random.Random(1)
     server = site.serve()
     tables, stop = [], threading.Event()
@@ -42,6 +43,12 @@ def test_no_acknowledged_hand_is_lost_or_doubled_over_twenty_kills(new_site, dat
                 time.sleep(rng.uniform(0, 0.05))
                 server.kill()
                 server = site.serve(server.port)
+            wait_until(
+                lambda: (
+                    any(len(t.saved) == HANDS_IN_A_GAME for t in tables) or any(s.done() for s in scorers)
+                ),
+                "a whole game",
+            )
         finally:
             stop.set()
         for scorer in scorers:
@@ -62,7 +69,7 @@ def test_no_acknowledged_hand_is_lost_or_doubled_over_twenty_kills(new_site, dat
     ],
 )
 def test_a_live_connection_commits_durably(new_site, database, expected):
-    site = new_site(database)
+    site = new_site(database, first_run=True)
     site.folder.mkdir()
     assert site.query(*expected) == list(expected.values())
 

@@ -24,7 +24,7 @@ def assert_whole(site, version):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_a_kept_database_opens(new_site, version):
-    site = new_site()
+    site = new_site(first_run=True)
     site.folder.mkdir()
     kept = gzip.decompress((HERE / version / "euchre.sqlite3.gz").read_bytes())
     (site.folder / "euchre.sqlite3").write_bytes(kept)
@@ -33,6 +33,6 @@ def test_a_kept_database_opens(new_site, version):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_a_kept_backup_restores(new_site, database, version):
-    site = new_site(database)
+    site = new_site(database, first_run=True)
     site.run("restore", HERE / version / "backup.zip")
     assert_whole(site, version)

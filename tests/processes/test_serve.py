@@ -15,7 +15,7 @@ def assets(server):
 
 
 def test_from_an_empty_folder_to_a_second_evening(new_site):
-    site = new_site()
+    site = new_site(first_run=True)
     server = site.serve()
     assert server.ask("/healthz").status == 200
     assert 'type="password"' in server.ask(server.setup_path).text
@@ -57,7 +57,7 @@ def test_no_worker_outlives_serve(new_site, name):
 
 
 def test_two_servers_can_start_at_once_in_one_empty_folder(new_site):
-    site = new_site()
+    site = new_site(first_run=True)
     one, two = (server.ready() for server in [site.start(), site.start()])
     assert one.ask(two.setup_path).status == 200
     assert assets(one) == assets(two)

@@ -8,7 +8,7 @@ make_game(make_night(club), make_players(club), score=(10, 3))
 """
 CORRECT = """
 from games.models import Game
-from tests.tournaments import score
+from tests.tournaments.making import score
 score(Game.objects.get(), (2, 10))
 """
 

@@ -46,7 +46,7 @@ def test_a_bad_size_is_refused_with_its_cause(players, rounds, words):
         seat(f"--players={players}", f"--rounds={rounds}")
 
 
-def test_another_process_prints_the_same_chart_and_makes_no_data_folder(tmp_path):
+def test_another_process_prints_the_same_chart_and_makes_no_data_folder(full_seating, tmp_path):
     arguments = ["--players", "14", "--rounds", "6", "--seed", "5"]
     environment = {**os.environ, "EUCHRE_DATA_DIR": str(tmp_path / "data"), "PYTHONHASHSEED": "1"}
     for name in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL"):
