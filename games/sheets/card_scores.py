@@ -1,4 +1,4 @@
-"""One table's cards as a game's entries."""
+"""Turning the cards from one table into a game's hands, or into its final score alone."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,12 +7,16 @@ from typing import Any
 from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, legal, replay, score_hand
 from games.rules.english import counted, listed
 from games.rules.words import score_text, summary
+from games.sheets.card_agreement import Agreement, CardScore, side_score
 from games.sheets.card_tables import Card
 from games.sheets.records import BadFile, Problem
 
 
 class TableCards:
-    """`seats` has each seat's card, or `None` where it is missing. Raises `BadFile` if totals are unclear."""
+    """`seats` has each seat's card, or `None` where it is missing.
+
+    Raises `BadFile` unless the cards agree on a total for every side.
+    """
 
     def __init__(self, seats: Sequence[Card | None], sides: int) -> None:
         self.seats = seats
@@ -20,14 +24,17 @@ class TableCards:
         self.cards = sorted((card for card in seats if card), key=lambda card: card.row.line)
         self.lines = tuple(card.row.line for card in self.cards)
         self.header = self.cards[0].row.source.header
+        #: Each side's cards that give the points hand by hand.
         self.detailed = [[card for card in side if card.points] for side in self.by_side]
         self.numbers = sorted({number for card in self.cards for number in (*card.points, *card.calls)})
+        #: The numbers of the hands on which partners' cards differ.
         self.disputed = [
             number
             for number in self.numbers
-            if any(len({card.points.get(number, 0) for card in side}) > 1 for side in self.detailed)
+            if any(_hand_points(side, number).is_disputed for side in self.detailed)
         ]
-        self.totals = tuple(self._total(side) for side in range(sides))
+        scores = [_score(card, seat % sides) for seat, card in enumerate(seats) if card]
+        self.totals = tuple(self._total(side, side_score(scores, side, sides)) for side in range(sides))
 
     @property
     def review(self) -> str:
@@ -41,26 +48,19 @@ class TableCards:
     def _problem(self, role: object, message: str) -> Problem:
         return Problem(message, self.lines, self.header.label(role))
 
-    def _total(self, side: int) -> int:
-        claims = {}
+    def _total(self, side: int, score: Agreement) -> int:
         for card in self.by_side[side]:
-            added = sum(card.points.values()) if card.points else None
-            if None not in (added, card.total) and added != card.total and not self.disputed:
-                message = f"The hands add up to {added}, but the total says {card.total}."
+            if None not in (card.added_up, card.total) and card.added_up != card.total and not self.disputed:
+                message = f"The hands add up to {card.added_up}, but the total says {card.total}."
                 raise BadFile(card.row.problem("total", message))
-            claims[card.row.line] = added if card.total is None else card.total
-        if len(self.by_side) == 2:
-            claims |= {card.row.line: card.against for card in self.by_side[1 - side]}
-        said = {line: total for line, total in sorted(claims.items()) if total is not None}
-        if not said:
-            whose = "score" if self.by_side[side] else "card, and so no score,"
-            raise BadFile(self._problem("total", f"There is no {whose} for one side at this table."))
-        if len(totals := sorted(set(said.values()))) > 1:
-            message = (
-                f"These cards give one side different totals: {listed(totals)}. Put the wrong one right."
-            )
-            raise BadFile(Problem(message, tuple(said), self.header.label("total")))
-        return totals[0]
+        if score.is_disputed:
+            totals = listed(score.figures)
+            message = f"These cards give one side different totals: {totals}. Put the wrong one right."
+            raise BadFile(Problem(message, score.cards, self.header.label("total")))
+        if score.agreed is None:
+            missing = "score" if self.by_side[side] else "card, and so no score,"
+            raise BadFile(self._problem("total", f"There is no {missing} for one side at this table."))
+        return score.agreed
 
     def entries(self, rules: Rules, warnings: list[Problem]) -> list[Hand]:
         if self.disputed or not all(self.detailed):
@@ -114,6 +114,15 @@ class TableCards:
                 self._problem(("called", number), f"Hand {number} has {cause}. It is kept as {kept}.")
             )
         return hand
+
+
+def _score(card: Card, side: int) -> CardScore:
+    return CardScore(card.row.line, side, card.added_up if card.total is None else card.total, card.against)
+
+
+def _hand_points(partners: Sequence[Card], number: int) -> Agreement:
+    """On a card that gives its hands, an empty cell means that the side scored nothing."""
+    return Agreement({card.row.line: card.points.get(number, 0) for card in partners})
 
 
 @lru_cache(maxsize=1024)

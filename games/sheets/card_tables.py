@@ -37,6 +37,11 @@ class Card:
     def key(self) -> str:
         return name_key(self.name)
 
+    @property
+    def added_up(self) -> int | None:
+        """The sum of its hands, if it gives any."""
+        return sum(self.points.values()) if self.points else None
+
     def mentions(self) -> Iterator[tuple[object, str]]:
         """Each other player on this card, with the column's role."""
         if self.partner:

@@ -94,7 +94,7 @@ def _without_byes(source: Source, cards: dict[str, Card]) -> dict[str, Card]:
             if any(is_bye(name) for _, name in card.mentions()):
                 card.row.fail("name", f"{card.name}'s card names both Bye and real opponents.")
             continue
-        award = sum(card.points.values()) if card.total is None and card.points else card.total
+        award = card.added_up if card.total is None else card.total
         sat_out = [card.name]
         if card.partner and not is_bye(card.partner) and name_key(card.partner) not in cards:
             sat_out.append(card.partner)

@@ -11,6 +11,7 @@ from games.features.common.queries.roster import name_key
 from games.features.scoring.queries.games import Sheet, load_sheets
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.models import CardEntry, Entrant, Game, Round, Seat
+from games.sheets.card_agreement import Agreement, CardScore, side_score
 
 #: Begins the line of `Game.review` that is about cards.
 FLAG = "Cards: "
@@ -29,21 +30,20 @@ class CardLine(NamedTuple):
         return cls(*(getattr(entry, name) for name in cls._fields))
 
 
-class Claim(NamedTuple):
-    """A card's line, placed at its table."""
+class SeatedLine(NamedTuple):
+    """One line of a card, with the card's number and the seat that its holder had in that game."""
 
     number: int
     seat: int
     line: CardLine
 
     @property
-    def scores(self) -> tuple[int | None, ...]:
-        """By side."""
-        pair = (self.line.points, self.line.against)
-        return pair[::-1] if self.seat % 2 else pair
+    def side(self) -> int:
+        return self.seat % 2
 
-    def fits(self, scores: Sequence[int]) -> bool:
-        return all(said in (None, score) for said, score in zip(self.scores, scores, strict=True))
+    @property
+    def score(self) -> CardScore:
+        return CardScore(self.number, self.side, self.line.points, self.line.against)
 
     def __str__(self) -> str:
         if self.line.against is None:
@@ -52,59 +52,65 @@ class Claim(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """With neither a hand nor a trouble, the game waits for the other side's card."""
+    """The final score that a game's cards give, and anything that the organiser should look into.
+
+    If it has neither, the game is waiting for the other side's card.
+    """
 
     hand: rules.Hand | None = None
     trouble: str = ""
 
 
-def claims(sheet: Sheet, entries: Iterable[CardEntry]) -> list[Claim]:
+def seated_lines(sheet: Sheet, entries: Iterable[CardEntry]) -> list[SeatedLine]:
     seats = {seat.player_id: seat.number for seat in sheet.seats}
-    found = (Claim(e.number, seats[e.player_id], CardLine.of(e)) for e in entries if e.player_id in seats)
-    return sorted(found, key=lambda claim: claim.number)
+    found = (
+        SeatedLine(e.number, seats[e.player_id], CardLine.of(e)) for e in entries if e.player_id in seats
+    )
+    return sorted(found, key=lambda card: card.number)
 
 
-def recounted(said: Iterable[Claim]) -> str:
-    return "; ".join(map(str, said))
+def in_words(lines: Iterable[SeatedLine]) -> str:
+    return "; ".join(map(str, lines))
 
 
-def verdict(house: rules.Rules, said: Sequence[Claim]) -> Verdict:
-    points = [{claim.scores[side] for claim in said} - {None} for side in (0, 1)]
-    if any(len(versions) > 1 for versions in points):
-        return Verdict(trouble=f"they disagree, as {recounted(said)}.")
-    if not all(points):
+def verdict(house: rules.Rules, lines: Sequence[SeatedLine]) -> Verdict:
+    sides = [side_score([card.score for card in lines], side, 2) for side in (0, 1)]
+    if any(side.is_disputed for side in sides):
+        return Verdict(trouble=f"they disagree, as {in_words(lines)}.")
+    points = tuple(side.agreed for side in sides if side.agreed is not None)
+    if len(points) < len(sides):
         return Verdict()
     score = rules.Hand(
         kind=rules.Kind.FINAL,
-        points=tuple(versions.pop() or 0 for versions in points),
-        bell=any(claim.line.bell for claim in said),
+        points=points,
+        bell=any(card.line.bell for card in lines),
     )
-    counted = with_counts(score, said)
+    counted = with_counts(score, lines)
     for hand, fallback in ((score, None), (counted, score)):
         try:
             rules.check_final_score(house, hand)
         except rules.IllegalHand as error:
-            return Verdict(fallback, f"{recounted(said)}. {error.message}")
-    if odd := [claim for claim in said if len(_euchres(said, claim.seat % 2)) > 1]:
-        counts = "; ".join(f"card {claim.number} says {claim.line.euchres}" for claim in odd)
+            return Verdict(fallback, f"{in_words(lines)}. {error.message}")
+    if differing := [card for card in lines if _euchres(lines, card.side).is_disputed]:
+        counts = "; ".join(f"card {card.number} says {card.line.euchres}" for card in differing)
         return Verdict(counted, f"they disagree about euchres, as {counts}.")
     return Verdict(counted)
 
 
-def _euchres(said: Sequence[Claim], side: int) -> set[int]:
-    return {line.euchres for _, seat, line in said if seat % 2 == side and line.euchres is not None}
+def _euchres(lines: Sequence[SeatedLine], side: int) -> Agreement:
+    return Agreement({card.number: card.line.euchres for card in lines if card.side == side})
 
 
-def with_counts(hand: rules.Hand, said: Sequence[Claim]) -> rules.Hand:
-    """A final score with these cards' loners and euchres over its own. Partners who differ settle nothing."""
+def with_counts(hand: rules.Hand, lines: Sequence[SeatedLine]) -> rules.Hand:
+    """Put these cards' loners and euchres into a final score, leaving out euchres that partners differ on."""
     loners, euchres = list(hand.loners or [None] * 4), list(hand.euchres or [None] * 2)
-    for _, seat, line in said:
+    for _, seat, line in lines:
         for whose, count in ((seat, line.loners), ((seat + 2) % 4, line.partner_loners)):
             if count is not None:
                 loners[whose] = count
     for side in (0, 1):
-        if len(counts := _euchres(said, side)) == 1:
-            euchres[side] = counts.pop()
+        if (count := _euchres(lines, side).agreed) is not None:
+            euchres[side] = count
     return replace(hand, loners=_known(loners), euchres=_known(euchres))
 
 
@@ -161,7 +167,7 @@ def find_cards(tournament: Tournament, typed: str) -> list[Entrant]:
 
 
 def card_games(tournament: Tournament, number: int) -> list[tuple[Sheet, Seat]]:
-    """The games on a card, each with its holder's seat. A card goes with its number."""
+    """The games on a card, each with its holder's seat. Whoever takes over a number takes over its card."""
     theirs = [entrant for entrant in tournament.entrants if entrant.number == number]
     players = {entrant.player_id for entrant in theirs if entrant.player_id}
     teams = {entrant.team_id for entrant in theirs if entrant.team_id}

@@ -14,9 +14,10 @@ from games.features.scoring.services.corrections import set_final_score
 from games.features.scoring.services.games import changing_game, settle
 from games.features.scoring.services.hands import new_key
 from games.features.tournaments.queries import cards
-from games.features.tournaments.queries.cards import CardLine, Claim
+from games.features.tournaments.queries.cards import CardLine, SeatedLine
 from games.models import Actor, CardEntry, Game
 from games.rules import words
+from games.sheets.card_agreement import fits
 
 _FROM_CARDS = "cards-"
 
@@ -132,15 +133,15 @@ def type_card_line(
             before=where | CardLine.of(old)._asdict() if old else None,
             after=where | line._asdict() if line else None,
         )
-        return _weigh(sheet, actor, cards.claims(sheet, entries), number, agreed)
+        return _weigh(sheet, actor, cards.seated_lines(sheet, entries), number, agreed)
 
 
-def _weigh(sheet: Sheet, actor: Actor, said: list[Claim], typed: int, agreed: str) -> Sheet:
+def _weigh(sheet: Sheet, actor: Actor, lines: list[SeatedLine], typed: int, agreed: str) -> Sheet:
     game, key = sheet.game, new_key()
     if game.finished and not _is_from_cards(sheet):
-        hand, trouble = _beside_result(sheet, said, typed)
+        hand, trouble = _beside_result(sheet, lines, typed)
     else:
-        hand, trouble = cards.verdict(game.rules, said)
+        hand, trouble = cards.verdict(game.rules, lines)
         key = _FROM_CARDS + key
         if game.finished and not hand and not trouble:
             trouble = (
@@ -152,18 +153,18 @@ def _weigh(sheet: Sheet, actor: Actor, said: list[Claim], typed: int, agreed: st
     return sheet
 
 
-def _beside_result(sheet: Sheet, said: list[Claim], typed: int) -> cards.Verdict:
+def _beside_result(sheet: Sheet, lines: list[SeatedLine], typed: int) -> cards.Verdict:
     """Against a result that came another way, a card can only add its counts to a final score, or differ."""
     game, standing = sheet.game, typed_result(sheet)
-    odd = [claim for claim in said if not claim.fits(game.scores)]
-    latest = [claim for claim in said if claim.number == typed]
+    differing = [card for card in lines if not fits(card.score, game.scores)]
+    latest = [card for card in lines if card.number == typed]
     trouble = ""
     # A card that the organiser has already overruled is not raised again by the next one typed.
-    if odd and (cards.flag_of(game) or any(claim in odd for claim in latest)):
-        trouble = f"the result is {words.score_text(game.scores)}, but {cards.recounted(odd)}."
+    if differing and (cards.flag_of(game) or any(card in differing for card in latest)):
+        trouble = f"the result is {words.score_text(game.scores)}, but {cards.in_words(differing)}."
     if standing is None or game.disputed:
         return cards.Verdict(trouble=trouble)
-    counted = cards.with_counts(standing, [claim for claim in latest if claim not in odd])
+    counted = cards.with_counts(standing, [card for card in latest if card not in differing])
     try:
         rules.check_final_score(game.rules, counted)
     except rules.IllegalHand as error:
