@@ -83,9 +83,12 @@ def test_a_bad_file_lists_its_problems_as_text_and_cannot_be_imported(organiser,
 def test_a_long_import_shows_its_progress(organiser, club):
     send(organiser, club, HEAD + "\nAnn,Bob,10,Cy,Di,7" * (STEP + 1))
     pieces = iter(organiser.post(address(), IMPORT, headers={"Accept-Encoding": "gzip"}).streaming_content)
-    assert b"Starting" in next(pieces)
+    top = next(pieces)
+    assert b"Starting" in top and b"</main>" not in top
     assert f'value="{STEP}" max="{STEP + 1}"'.encode() in next(pieces)
-    assert f"Imported {STEP + 1} games".encode() in b"".join(pieces)
+    rest = b"".join(pieces)
+    assert f"Imported {STEP + 1} games".encode() in rest
+    assert rest.split()[-4:] == [b"</div>", b"</main>", b"</body>", b"</html>"]
     assert Game.objects.count() == STEP + 1
 
 

@@ -26,7 +26,6 @@ from games.sheets.records import BadFile
 from games.sheets.rules_text import read_rules
 
 _SAMPLE_GAMES = 8
-_STEPS_GO_HERE = "<!-- steps -->"
 
 
 @form_page
@@ -60,7 +59,7 @@ def preview(request: HttpRequest, pk: int, upload: int) -> HttpResponseBase:
             messages.success(request, outcome(plan))
             return redirect(_afterwards(club, plan))
         plan = plan_import(club, reading)
-        context |= {"plan": plan, "outcome": outcome(plan, "This will add").replace("was added", "to add")}
+        context |= {"plan": plan, "outcome": outcome(plan, "This will add", if_nothing="Nothing to add")}
         context["is_undated"] = any(not (n.event or n.games[0].date) for n in plan.nights if n.games)
         context["games"] = [
             ([" & ".join(map(str, side)) for side in game.sides], game) for game in plan.games[:_SAMPLE_GAMES]
@@ -100,9 +99,7 @@ def _afterwards(club: Club, plan: Plan) -> str:
 
 def _with_progress(request: HttpRequest, club: Club, file: Upload, steps: Iterator[Plan]) -> HttpResponseBase:
     """A page sent a piece at a time as the games are stored. Closing it early saves nothing."""
-    top, _, bottom = render_to_string("files/progress.html", {"club": club}, request).partition(
-        _STEPS_GO_HERE
-    )
+    top = render_to_string("files/progress.html", {"club": club}, request)
 
     def pieces() -> Iterator[str]:
         yield top
@@ -117,7 +114,7 @@ def _with_progress(request: HttpRequest, club: Club, file: Upload, steps: Iterat
             end = {"failure": str(error), "next": file.get_absolute_url()}
         except DatabaseFailure:
             end = {"failure": "The database could not be written to.", "next": file.get_absolute_url()}
-        yield render_to_string("files/progress.html#end", end) + bottom
+        yield render_to_string("files/progress.html#end", end)
 
     # Compression, here or in a proxy, would hold the pieces back until there were enough of them.
     return StreamingHttpResponse(

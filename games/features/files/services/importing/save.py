@@ -84,10 +84,10 @@ def _once() -> Iterator[None]:
         raise Refused("The club changed during the import, so nothing was saved. Try again.") from error
 
 
-def outcome(plan: Plan, verb: str = "Imported") -> str:
-    """One or two sentences on what was added, or with another verb, would be."""
+def outcome(plan: Plan, verb: str = "Imported", *, if_nothing: str = "Nothing was added") -> str:
+    """One or two sentences on what was added. A preview passes its own wording, for what would be."""
     if not plan.nights:
-        return "Nothing was added: everything in this file has already been imported."
+        return f"{if_nothing}: everything in this file has already been imported."
     games = plan.games
     counts = {
         "game": len(games),
