@@ -1,6 +1,6 @@
 """The columns of the games and hands exports, and of the blank templates. They are a public interface."""
 
-from games.sheets.writing import Table
+from games.sheets.writing import Worksheet
 
 SIDES = (1, 2, 3)
 _PLAYERS = [f"side_{side}_player_{partner}" for side in SIDES for partner in (1, 2)]
@@ -48,12 +48,12 @@ HAND_COLUMNS = (
 
 _CARD_HANDS = [f"{what}: Hand {hand}" for hand in range(1, 13) for what in ("Score", "Called")]
 TEMPLATES = {
-    "games": Table(
+    "games": Worksheet(
         ["Date", *(f"Side {side} {what}" for side in (1, 2) for what in ("player 1", "player 2", "score"))],
         (),
         "Games",
     ),
-    "cards": Table(
+    "cards": Worksheet(
         ["Name", "Partner", "Opponent 1", "Opponent 2", "Round", *_CARD_HANDS, "Total"], (), "Cards"
     ),
 }

@@ -23,12 +23,17 @@ _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
 
 
 @dataclass(frozen=True)
-class Table:
+class Worksheet:
+    """The headings and rows of one export, in whichever format it is written."""
+
     columns: Sequence[str]
     #: Read once, as the file is written.
     rows: Iterable[Sequence[Cell]]
     #: The sheet's name in a workbook.
     title: str = "Sheet1"
+
+
+Table = Worksheet
 
 
 def guard(text: str) -> str:
@@ -48,7 +53,7 @@ def _csv_cell(cell: Cell) -> Cell:
     return cell
 
 
-def as_csv(table: Table) -> Iterator[bytes]:
+def as_csv(table: Worksheet) -> Iterator[bytes]:
     piece = io.StringIO()
     # Without the byte order mark, Excel reads UTF-8 as its local code page.
     piece.write("\ufeff")
@@ -63,7 +68,7 @@ def as_csv(table: Table) -> Iterator[bytes]:
     yield piece.getvalue().encode()
 
 
-def as_json(table: Table) -> Iterator[bytes]:
+def as_json(table: Worksheet) -> Iterator[bytes]:
     """A list of objects, one to a line."""
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
     piece = bytearray(b"[")
@@ -76,7 +81,7 @@ def as_json(table: Table) -> Iterator[bytes]:
     yield bytes(piece) + b"\n]\n"
 
 
-def as_xlsx(*tables: Table) -> Iterator[bytes]:
+def as_xlsx(*tables: Worksheet) -> Iterator[bytes]:
     """A workbook with a sheet for each table. A zip can't be sent until it is whole, so it goes by disk."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
@@ -137,4 +142,4 @@ def _write_text(sheet: Any, line: int, column: int, text: str, style: Any = None
         sheet.write_string(line, column, text, style)
 
 
-WRITERS: dict[str, Callable[[Table], Iterator[bytes]]] = {"csv": as_csv, "xlsx": as_xlsx, "json": as_json}
+WRITERS: dict[str, Callable[[Worksheet], Iterator[bytes]]] = {"csv": as_csv, "xlsx": as_xlsx, "json": as_json}

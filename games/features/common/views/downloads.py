@@ -6,7 +6,7 @@ from django.http import Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from games.sheets.writing import WRITERS, Table
+from games.sheets.writing import WRITERS, Worksheet
 
 _TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -15,7 +15,7 @@ _TYPES = {
 }
 
 
-def download(filename: str, table: Table, format: str = "csv") -> StreamingHttpResponse:
+def download(filename: str, table: Worksheet, format: str = "csv") -> StreamingHttpResponse:
     """`filename` is any text, such as "Spring league standings", and has no extension."""
     if format not in WRITERS:
         raise Http404

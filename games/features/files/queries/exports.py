@@ -12,27 +12,27 @@ from games.features.statistics.queries.statistics import players_table
 from games.models import Event, Season
 from games.sheets.columns import GAME_COLUMNS, HAND_COLUMNS
 from games.sheets.exports import game_rows, hand_rows
-from games.sheets.writing import Table, as_xlsx
+from games.sheets.writing import Worksheet, as_xlsx
 
 
 class Export(NamedTuple):
     label: str
     hint: str
-    table: Callable[[Period], Table]
+    table: Callable[[Period], Worksheet]
 
 
-def _standings(period: Period) -> Table:
+def _standings(period: Period) -> Worksheet:
     if isinstance(period, Season):
         return season_sheet(period)
     return standings_sheet(final_table(period) if isinstance(period, Event) else club_table(period))
 
 
-def _games(period: Period) -> Table:
-    return Table(GAME_COLUMNS, chain.from_iterable(map(game_rows, Records(period))), "Games")
+def _games(period: Period) -> Worksheet:
+    return Worksheet(GAME_COLUMNS, chain.from_iterable(map(game_rows, Records(period))), "Games")
 
 
-def _hands(period: Period) -> Table:
-    return Table(HAND_COLUMNS, chain.from_iterable(map(hand_rows, Records(period))), "Hands")
+def _hands(period: Period) -> Worksheet:
+    return Worksheet(HAND_COLUMNS, chain.from_iterable(map(hand_rows, Records(period))), "Hands")
 
 
 EXPORTS = {
@@ -43,7 +43,7 @@ EXPORTS = {
 }
 
 
-def export_table(what: str, period: Period) -> Table:
+def export_table(what: str, period: Period) -> Worksheet:
     return EXPORTS[what].table(period)
 
 

@@ -16,7 +16,9 @@ from games.models import Bye, Event, Game, Hand, Match, Round, Seat
 from games.rules import Rules
 from games.sheets.records import ByeRecord, GameRecord, MatchRecord, Named, Place, SeatRecord
 
+#: How many games, and how many events, are read at a time.
 _BATCH = 400
+_EVENT_BATCH = 20
 
 
 def events_in(period: Period) -> QuerySet[Event]:
@@ -50,15 +52,22 @@ class Records:
         resolved = {pk: roster.resolve(player) for pk, player in roster.by_id.items()}
         self.players = {pk: Named(player.name, player.uid, player.note) for pk, player in resolved.items()}
         self.teams = {pk: Named(name, uid) for pk, name, uid in club.teams.values_list("pk", "name", "uid")}
-        events = events_in(self.period).values_list("pk", "season__name", "name", "date", "uid", "playoff")
-        self.places = {pk: Place(season or "", name, date, uid) for pk, season, name, date, uid, _ in events}
-        self.playoffs = {row[0] for row in events if row[-1]}
+        events = events_in(self.period).values_list(
+            "pk", "season__name", "name", "date", "uid", "playoff", named=True
+        )
+        self.places = {e.pk: Place(e.season__name or "", e.name, e.date, e.uid) for e in events}
+        self.playoffs = {event.pk for event in events if event.playoff}
+
+    def _read_names_if_new(self, players: set[int | None], teams: set[int | None]) -> None:
+        """A player or a team may have joined the club since the export began."""
+        if players - {None} - self.players.keys() or teams - {None} - self.teams.keys():
+            self._read_names()
 
     def __iter__(self) -> Iterator[GameRecord | ByeRecord]:
         """Event by event, oldest first: its games in the order they were played, then its byes."""
         events = list(self.places)
-        for start in range(0, len(events), 20):
-            some = events[start : start + 20]
+        for start in range(0, len(events), _EVENT_BATCH):
+            some = events[start : start + _EVENT_BATCH]
             games = recorded_games().filter(event__in=some).order_by("event__date", "event", "pk")
             ids = list(games.values_list("pk", flat=True))
             for first in range(0, len(ids), _BATCH):
@@ -67,23 +76,19 @@ class Records:
 
     def _byes(self, events: Sequence[int]) -> list[ByeRecord]:
         byes = Bye.objects.filter(event__in=events).exclude(player=None, team=None).order_by("pk")
-        rows = list(byes.values_list("event", "round__number", "player", "team", "award"))
-        if any(
-            (player and player not in self.players) or (team and team not in self.teams)
-            for _, _, player, team, _ in rows
-        ):
-            self._read_names()
+        rows = list(byes.values_list("event", "round__number", "player", "team", "award", named=True))
+        self._read_names_if_new({bye.player for bye in rows}, {bye.team for bye in rows})
         return [
             ByeRecord(
-                place=self.places[event],
-                date=self.places[event].date,
-                round=round,
-                player=self.players.get(player),
-                team=self.teams.get(team),
-                award=award,
+                place=self.places[bye.event],
+                date=self.places[bye.event].date,
+                round=bye.round__number,
+                player=self.players.get(bye.player),
+                team=self.teams.get(bye.team),
+                award=bye.award,
             )
-            for event, round, player, team, award in rows
-            if event in self.places
+            for bye in rows
+            if bye.event in self.places
         ]
 
     def games(self, ids: Sequence[int]) -> dict[int, GameRecord]:
@@ -91,57 +96,77 @@ class Records:
         hands, positions, seats = defaultdict(list), defaultdict(list), defaultdict(list)
         with snapshot():
             live = Hand.objects.filter(game__in=ids, state=Hand.State.LIVE).order_by("game", "position")
-            for game, position, facts in live.values_list("game", "position", "facts"):
-                hands[game].append(Hand.decode(facts))
-                positions[game].append(position or 0)
-            occupants = Seat.objects.filter(game__in=ids).order_by("from_position", "number")
-            sat = list(
-                occupants.values_list(
-                    "game", "number", "player", "team", "stands_in_for", "fill_in", "from_position"
+            for pk, position, facts in live.values_list("game", "position", "facts"):
+                hands[pk].append(Hand.decode(facts))
+                positions[pk].append(position or 0)
+            occupants = list(
+                Seat.objects.filter(game__in=ids)
+                .order_by("from_position", "number")
+                .values_list(
+                    "game",
+                    "number",
+                    "player",
+                    "team",
+                    "stands_in_for",
+                    "fill_in",
+                    "from_position",
+                    named=True,
                 )
             )
-            games = Game.objects.filter(pk__in=ids).annotate(stored_rules=Cast("house_rules", TextField()))
-            columns = (
-                "pk",
-                "uid",
-                "event",
-                "date",
-                "round__number",
-                "table",
-                "match",
-                "review",
-                "stored_rules",
+            rows = (
+                Game.objects.filter(pk__in=ids)
+                .annotate(rules_json=Cast("house_rules", TextField()))
+                .values_list(
+                    "pk",
+                    "uid",
+                    "event",
+                    "date",
+                    "round__number",
+                    "table",
+                    "match",
+                    "review",
+                    "rules_json",
+                    named=True,
+                )
             )
-            rows = {row[0]: row for row in games.values_list(*columns)}
+            games = {game.pk: game for game in rows}
             matches = {match.pk: match for match in Match.objects.filter(games__in=ids)}
-            named = {pk for row in sat for pk in (row[2], row[4]) if pk}, {row[3] for row in sat if row[3]}
-            if not (named[0] <= self.players.keys() and named[1] <= self.teams.keys()):
-                # Someone joined the club after the export began.
-                self._read_names()
+            self._read_names_if_new(
+                {pk for seat in occupants for pk in (seat.player, seat.stands_in_for)},
+                {seat.team for seat in occupants},
+            )
 
         first_teams: dict[int, int | None] = {}
-        for game, number, player, team, regular, fill_in, position in sat:
-            entry = position and 1 + bisect_left(positions[game], position)
-            who = self.players[player], self.teams.get(team), self.players.get(regular)
-            seats[game].append(SeatRecord(number, *who, fill_in, entry))
-            first_teams.setdefault(game, team)
-        found = {}
-        for pk, uid, event, date, round, table, match, review, rules in filter(None, map(rows.get, ids)):
-            if event in self.places:
-                found[pk] = GameRecord(
-                    place=self.places[event],
-                    date=date,
-                    round=round,
-                    table=table,
-                    id=uid,
-                    rules=_rules(rules),
-                    seats=seats[pk],
-                    hands=hands[pk],
-                    playoff=event in self.playoffs,
-                    review=review,
-                    match=self._match(matches[match], first_teams[pk]) if match else None,
+        for seat in occupants:
+            entry = seat.from_position and 1 + bisect_left(positions[seat.game], seat.from_position)
+            seats[seat.game].append(
+                SeatRecord(
+                    number=seat.number,
+                    player=self.players[seat.player],
+                    team=self.teams.get(seat.team),
+                    stands_in_for=self.players.get(seat.stands_in_for),
+                    fill_in=seat.fill_in,
+                    from_entry=entry,
                 )
-        return found
+            )
+            first_teams.setdefault(seat.game, seat.team)
+        return {
+            game.pk: GameRecord(
+                place=self.places[game.event],
+                date=game.date,
+                round=game.round__number,
+                table=game.table,
+                id=game.uid,
+                rules=_rules(game.rules_json),
+                seats=seats[game.pk],
+                hands=hands[game.pk],
+                playoff=game.event in self.playoffs,
+                review=game.review,
+                match=self._match(matches[game.match], first_teams[game.pk]) if game.match else None,
+            )
+            for game in filter(None, map(games.get, ids))
+            if game.event in self.places
+        }
 
     def _match(self, match: Match, first_team: int | None) -> MatchRecord:
         new = MatchRecord(len(self.matches) + 1, 0, match.length, match.best_of)

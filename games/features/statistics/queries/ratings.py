@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 
 from django.db.models import TextField
 from django.db.models.functions import Cast, Coalesce
@@ -26,16 +26,20 @@ def _rated_games(period: Period) -> Iterator[RatedGame]:
     games = Game.objects.filter(pk__in=seats.filter(number=0).values("game")).values_list(
         "pk", Cast("house_rules", TextField()), Cast("scores", TextField()), "ending"
     )
-    endings = {row[0]: _scores_and_length(*row[1:]) for row in games.iterator()}
-    rows = seats.order_by("game_id").values_list(
-        "game_id", "side", Coalesce("player__merged_into", "player"), "from_position"
+    endings = {
+        pk: _scores_and_length(rules, scores, ending) for pk, rules, scores, ending in games.iterator()
+    }
+    rows = (
+        seats.order_by("game_id")
+        .annotate(person=Coalesce("player__merged_into", "player"))
+        .values_list("game_id", "side", "person", "from_position", named=True)
     )
-    for game_id, group in groupby(rows.iterator(), itemgetter(0)):
+    for game_id, group in groupby(rows.iterator(), attrgetter("game_id")):
         table = list(group)
         # A margin can't be split between a player and their mid-game substitute.
-        if game_id in endings and not any(seat[3] for seat in table):
+        if game_id in endings and not any(seat.from_position for seat in table):
             scores, length = endings[game_id]
-            sides = [tuple(seat[2] for seat in table if seat[1] == side) for side in range(len(scores))]
+            sides = [tuple(seat.person for seat in table if seat.side == side) for side in range(len(scores))]
             yield RatedGame(sides, scores, length)
 
 

@@ -14,7 +14,7 @@ from django.db.models.functions import Cast, Coalesce
 
 from games.features.common.queries.periods import Period, club_id_of
 from games.models import Club, Event, Game, Player, Seat, Team
-from games.sheets.writing import Cell, Table
+from games.sheets.writing import Cell, Worksheet
 from games.standings.measures import export_row
 from games.standings.statistics import Figures, Result, as_team, summarise
 
@@ -22,7 +22,9 @@ T = TypeVar("T")
 Kind = Literal["player", "team"]
 
 _KEEP_SECONDS = 3600
-_COLUMNS = ("owner", "game_id", "game__event_id", "game__date", *Result._fields[4:-1], "calls_text")
+#: The column that each field of a `Result` is read from, where their names differ.
+_COLUMN_OF = {"event_id": "game__event_id", "date": "game__date"}
+_COLUMNS = [_COLUMN_OF.get(name, name) for name in Result._fields if name != "calls_by"]
 # Most games' tallies of calls are alike, so each distinct one is parsed once.
 _parse_calls = lru_cache(maxsize=8192)(json.loads)
 
@@ -110,20 +112,27 @@ def all_figures(period: Period, kind: Kind = "player") -> dict[int, Figures]:
 
 def recorded(period: Period) -> Recorded:
     def count() -> Recorded:
-        totals = played_seats(period).filter(number=0)
-        return Recorded(
-            *totals.aggregate(
+        totals = (
+            played_seats(period)
+            .filter(number=0)
+            .aggregate(
                 games=Count("pk", filter=Q(last_occupant=True)),
                 score_only=Count("pk", filter=Q(last_occupant=True, from_position=0, hands=0)),
                 all_hands=Sum("hands", default=0),
                 detailed=Sum("detailed_hands", default=0),
-            ).values()
+            )
+        )
+        return Recorded(
+            games=totals["games"],
+            score_only_games=totals["score_only"],
+            hands=totals["all_hands"],
+            detailed_hands=totals["detailed"],
         )
 
     return kept(period, "recorded", count)
 
 
-def players_table(period: Period) -> Table:
+def players_table(period: Period) -> Worksheet:
     """The players' statistics for export, a row per player by name."""
     figures = all_figures(period)
     players = Player.objects.filter(club=club_id_of(period)).only("uid", "name", "note")
@@ -132,7 +141,7 @@ def players_table(period: Period) -> Table:
         for player in sorted(players, key=lambda player: (str(player).casefold(), player.pk))
         if player.pk in figures
     ]
-    return Table(["player", "player_id", *export_row(Figures())], rows, "Players")
+    return Worksheet(["player", "player_id", *export_row(Figures())], rows, "Players")
 
 
 def kept(period: Period, name: str, work: Callable[[], T]) -> T:
@@ -161,6 +170,6 @@ def kept(period: Period, name: str, work: Callable[[], T]) -> T:
 
 
 def _results(seats: QuerySet[Any]) -> Iterator[Result]:
-    rows = seats.annotate(calls_text=Cast("calls_by", TextField())).values_list(*_COLUMNS)
-    for row in rows.iterator():
-        yield Result._make((*row[:-1], _parse_calls(row[-1])))
+    rows = seats.values_list(Cast("calls_by", TextField()), *_COLUMNS)
+    for calls_text, *fields in rows.iterator():
+        yield Result._make((*fields, _parse_calls(calls_text)))
