@@ -1,5 +1,6 @@
 """Storage and its constraints, a file per topic."""
 
+from games.formats import StageOptions as StageOptions
 from games.models.cards import CardEntry as CardEntry
 from games.models.clubs import Club as Club
 from games.models.clubs import Player as Player
@@ -11,7 +12,6 @@ from games.models.events import Event as Event
 from games.models.events import Match as Match
 from games.models.events import Round as Round
 from games.models.events import Stage as Stage
-from games.models.events import StageOptions as StageOptions
 from games.models.fixtures import Award as Award
 from games.models.fixtures import Fixture as Fixture
 from games.models.fixtures import Playoff as Playoff

@@ -2,11 +2,10 @@
 
 import secrets
 import uuid
-from dataclasses import dataclass, fields
 
 from django.db import models
 
-from games import seating
+from games import formats, seating
 from games.models.clubs import Club, HasRules, Team
 from games.models.seasons import Season
 from games.rules import limits
@@ -51,27 +50,6 @@ class Event(models.Model):
         return f"/events/{self.pk}/"
 
 
-@dataclass(frozen=True, kw_only=True)
-class StageOptions:
-    """A tournament stage's settings. Each format reads the ones that concern it."""
-
-    #: How many players or teams are expected, for the summary and for numbered cards.
-    expected: int | None = None
-    #: A round robin with none plays until every team has met every other.
-    rounds: int | None = None
-    #: The round clock.
-    minutes: int | None = None
-    losers_move_down: bool = False
-    winners_leave_head: bool = False
-    pools: int = 1
-    #: How many teams go on to a knockout afterwards.
-    playoff: int = 0
-    double: bool = False
-    best_of: int = 1
-    #: Whether a knockout on its own is seeded by number, rather than by lot.
-    seeded: bool = False
-
-
 def new_lot() -> int:
     return secrets.randbelow(2**31)
 
@@ -89,7 +67,7 @@ class Stage(HasRules):
     event = models.ForeignKey(Event, models.CASCADE, related_name="stages")
     number = models.PositiveSmallIntegerField(default=1)
     format = models.CharField(max_length=12, choices=Format, default=Format.CASUAL)
-    #: The format's own settings.
+    #: The format's own settings, as `StageOptions.as_stored` gives them.
     options = models.JSONField(default=dict)
 
     #: Seeds every draw, so that a preview and the plan that follows it agree.
@@ -107,22 +85,31 @@ class Stage(HasRules):
         constraints = [models.UniqueConstraint(fields=["event", "number"], name="stage_number_once")]
 
     @property
-    def settings(self) -> StageOptions:
-        known = {field.name for field in fields(StageOptions)}
-        return StageOptions(**{name: value for name, value in self.options.items() if name in known})
+    def settings(self) -> formats.StageOptions:
+        return formats.StageOptions.from_stored(self.options)
+
+    @property
+    def format_entry(self) -> formats.Format:
+        """What the table of formats says about this stage's format."""
+        return formats.named(self.format)
 
     @property
     def has_teams(self) -> bool:
-        return self.format not in (self.Format.CASUAL, self.Format.ROTATING, self.Format.MOVE_UP)
+        return self.format_entry.has_teams
 
     @property
     def is_knockout(self) -> bool:
-        return self.format == self.Format.KNOCKOUT
+        return self.format_entry.seated is formats.Seated.BY_BRACKET
+
+    @property
+    def seats_ahead(self) -> bool:
+        """Whether every round can be planned before it is played."""
+        return self.format_entry.seated is formats.Seated.AHEAD
 
     @property
     def follows_results(self) -> bool:
         """Whether a round is seated from the results of the one before."""
-        return self.format in (self.Format.MOVE_UP, self.Format.SWISS)
+        return self.format_entry.seated is formats.Seated.FROM_RESULTS
 
 
 class Round(models.Model):

@@ -9,7 +9,7 @@ from games.features.scoring.services.dependants import NeedsConsent
 from games.features.scoring.services.hands import new_key
 from games.features.scoring.services.table import move_seats
 from games.features.standings.queries.tables import final_table
-from games.features.tournaments.queries.qualifying import order_of_merit
+from games.features.tournaments.queries.qualifying import ranked_for_knockout
 from games.features.tournaments.services.check_in import leave
 from games.features.tournaments.services.knockout import cancel_knockout, create_knockout, draw_knockout
 from games.features.tournaments.services.matches import start_next_games
@@ -50,7 +50,7 @@ def test_top_seeds_get_the_byes_and_placings_lead_the_standings():
 
 
 def test_best_of_three_goes_on_from_the_table_link_or_the_desk():
-    event = make_tournament(2, "knockout", best_of=3)
+    event = make_tournament(2, "knockout", match_length=3)
     [first] = start_next(event)
     score(first)
     second = open_table(event=event, actor=phone(first), table=1)
@@ -117,7 +117,7 @@ def test_turning_the_seats_round_keeps_the_same_team_through():
 
 
 def test_a_team_that_goes_home_forfeits_its_matches():
-    event = make_tournament(3, "knockout", seeded=True, best_of=3)
+    event = make_tournament(3, "knockout", seeded=True, match_length=3)
     start_next(event)
     leave(event=event, actor=ORGANISER, entrant=numbered(event, 1))
     leave(event=event, actor=ORGANISER, entrant=numbered(event, 3), forfeit=True)
@@ -134,7 +134,7 @@ def test_top_individuals_pair_off_and_their_seeding_stands():
     with pytest.raises(Refused, match="Round 1, table 2 needs a result"):
         draw_knockout(event=event, actor=ORGANISER, seeds=everyone[:4])
     score(second, (11, 2))
-    top = [entrant.who for _, entrant in order_of_merit(fresh(event))[:4]]
+    top = [entrant.who for _, entrant in ranked_for_knockout(fresh(event))[:4]]
     draw_knockout(event=event, actor=ORGANISER, seeds=top)
     cancel_knockout(event=event, actor=ORGANISER)
     draw_knockout(event=event, actor=ORGANISER, seeds=top)
@@ -155,7 +155,7 @@ def test_every_pool_winner_is_seeded_ahead_of_any_runner_up():
         score(game, (10, beaten) if one < other else (beaten, 10))
     tournament = fresh(event)
     assert tournament.first.pools == [[1, 4, 5], [2, 3, 6]]
-    assert [entrant.number for _, entrant in order_of_merit(tournament)[:2]] == [1, 2]
+    assert [entrant.number for _, entrant in ranked_for_knockout(tournament)[:2]] == [1, 2]
 
 
 def test_a_playoff_event_from_an_order_of_players():
@@ -174,7 +174,7 @@ def test_the_lot_seeds_those_who_are_level():
     orders = []
     for lot in (*range(12), 0):
         event.stages.update(lot=lot)
-        ranked = order_of_merit(fresh(event))
+        ranked = ranked_for_knockout(fresh(event))
         assert [rank for rank, _ in ranked] == [1, 1, 1, 1, 5, 5, 5, 5]
         orders.append([entrant.number for _, entrant in ranked])
     assert orders[0] == orders[-1]

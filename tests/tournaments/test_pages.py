@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from games.features.tournaments.queries.set_up import describe
+from games import formats
 from games.features.tournaments.services.planning import fresh
 from games.features.tournaments.services.printing import mark_codes_printed, note_phone
 from games.models import Event, Round, StageOptions
@@ -62,7 +62,7 @@ def page(event, name="desk", *args, **data):
     ],
 )
 def test_the_summary(format, options, count, words):
-    assert words in describe(format, StageOptions(**options), preset("progressive-8"), count)
+    assert words in formats.named(format).describe(StageOptions(**options), preset("progressive-8"), count)
 
 
 def test_setting_up_summarises_without_saving_and_a_repeat_makes_one_event():

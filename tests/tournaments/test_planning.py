@@ -9,7 +9,7 @@ from games.features.common.services.base import Refused
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.queries import planning as planning_queries
 from games.features.tournaments.queries.plan import whole_plan
-from games.features.tournaments.queries.planning import brief_for, next_movers
+from games.features.tournaments.queries.planning import next_movers, seating_request
 from games.features.tournaments.services import planning
 from games.features.tournaments.services.check_in import check_in, leave, set_wishes
 from games.features.tournaments.services.planning import (
@@ -105,7 +105,7 @@ def test_a_pinned_player_stays_put_and_two_kept_apart_are_never_partners(format)
 
 
 def test_checking_in_before_play_plans_nothing(monkeypatch):
-    monkeypatch.setattr(planning, "propose", lambda brief: pytest.fail("planned at check-in"))
+    monkeypatch.setattr(planning, "propose", lambda request: pytest.fail("planned at check-in"))
     event = make_tournament(8)
     leave(event=event, actor=ORGANISER, entrant=arrive(event, "Zoë"))
     assert event.entrants.count() == 8
@@ -115,11 +115,11 @@ def test_checking_in_before_play_plans_nothing(monkeypatch):
 def test_the_search_runs_outside_the_lock_and_again_if_someone_arrives_meanwhile(monkeypatch):
     event, locked = make_tournament(7, rounds=1), []
 
-    def propose(brief):
+    def propose(request):
         locked.append(connection.in_atomic_block)
         if len(locked) == 1:
             arrive(event, "Just in time")
-        return planning_queries.propose(brief)
+        return planning_queries.propose(request)
 
     monkeypatch.setattr(planning, "propose", propose)
     assert len(start_next(event)) == 2
@@ -184,12 +184,12 @@ def test_numbered_cards_hold_and_newcomers_take_vacant_numbers():
 def test_planning_over_printed_cards_needs_agreement_and_lists_the_cards():
     event = make_tournament(8, rounds=3)
     print_cards(event)
-    stale = brief_for(fresh(event)).digest
+    stale = seating_request(fresh(event)).digest
     arrive(event, "Ninth")
     assert not any(r.byes for r in planned(event))
     with pytest.raises(Refused, match="moved on"):
         plan_again(event=event, actor=ORGANISER, agreed=stale)
-    plan_again(event=event, actor=ORGANISER, agreed=brief_for(fresh(event)).digest)
+    plan_again(event=event, actor=ORGANISER, agreed=seating_request(fresh(event)).digest)
     assert all(len(r.byes) == 1 for r in charts(event))
     to_print = fresh(event).event.cards_to_reprint
     assert 9 in to_print
@@ -302,5 +302,5 @@ def test_the_lot_gives_a_swiss_bye_among_teams_that_are_level():
     byes = set()
     for lot in range(8):
         event.stages.update(lot=lot)
-        byes.update(planning_queries.propose(brief_for(fresh(event))).rounds[0].byes)
+        byes.update(planning_queries.propose(seating_request(fresh(event))).rounds[0].byes)
     assert len(byes) == 2

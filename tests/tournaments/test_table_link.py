@@ -78,7 +78,7 @@ def test_the_other_side_can_confirm_even_once_the_next_round_has_begun(client):
 
 
 def test_the_next_game_of_a_best_of_three_opens(client):
-    event = make_tournament(2, "knockout", best_of=3)
+    event = make_tournament(2, "knockout", match_length=3)
     first = score(start_next(event)[0])
     second = game_behind(client.get(code(event)).url)
     assert second != first and second.match_id == first.match_id

@@ -10,8 +10,8 @@ from games.features.scoring.queries.games import load_sheets
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.queries.desk import Desk
 from games.features.tournaments.queries.plan import whole_plan
-from games.features.tournaments.queries.planning import brief_for
-from games.features.tournaments.queries.qualifying import order_of_merit
+from games.features.tournaments.queries.planning import seating_request
+from games.features.tournaments.queries.qualifying import ranked_for_knockout
 from games.features.tournaments.services.check_in import check_in, leave
 from games.features.tournaments.services.knockout import draw_knockout
 from games.features.tournaments.services.matches import start_next_games
@@ -24,7 +24,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("quick_seating")]
 
 
 def set_up(format, rng):
-    knockout = {"double": rng.random() < 0.5, "best_of": rng.choice((1, 3))}
+    knockout = {"double": rng.random() < 0.5, "match_length": rng.choice((1, 3))}
     rounds = {"rounds": rng.randint(1, 5), "playoff": rng.choice((0, 2))}
     size, options = {
         "rotating": (rng.randint(5, 22), rounds),
@@ -84,9 +84,9 @@ def test_any_night_reaches_its_end(format, seed):
             case "next-games":
                 start_next_games(event=event, actor=ORGANISER)
             case "plan":
-                plan_again(event=event, actor=ORGANISER, agreed=brief_for(fresh(event)).digest)
+                plan_again(event=event, actor=ORGANISER, agreed=seating_request(fresh(event)).digest)
             case "knockout":
-                top = order_of_merit(desk.tournament)[: 2 if desk.tournament.first.has_teams else 4]
+                top = ranked_for_knockout(desk.tournament)[: 2 if desk.tournament.first.has_teams else 4]
                 draw_knockout(event=event, actor=ORGANISER, seeds=[e.who for _, e in top], **knockout)
             case "playing" | "results":
                 for game in unfinished(event):

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from games import formats
 from games.features.common.services.base import Refused, log, wake_games
 from games.features.common.services.locks import changing_event
 from games.features.common.services.names import checked_name
@@ -28,7 +29,7 @@ def create_event(
     season: Season | None = None,
     kind: str = Event.Kind.CASUAL,
     rules: Rules | None = None,
-    format: str = Stage.Format.CASUAL,
+    format: str = formats.CASUAL,
     options: dict[str, Any] | None = None,
     **fields: Any,
 ) -> Event:

@@ -7,14 +7,14 @@ from typing import Any
 
 from django.db.models import Q
 
-from games import seating
+from games import formats, seating
 from games.features.clubs.services.events import create_event
 from games.features.common.services.base import Refused, log
 from games.features.common.services.links import revoke
 from games.features.common.services.locks import changing_club, changing_event, changing_season, check_open
 from games.features.common.services.roster import player_named, team_for
 from games.features.leagues.queries.fixtures import fixtures_of, replaceable_nights
-from games.models import Actor, Event, Fixture, Link, Match, Season, Stage, Team
+from games.models import Actor, Event, Fixture, Link, Match, Season, Team
 from games.rules import Rules, limits
 
 
@@ -116,7 +116,7 @@ def plan_fixtures(
                 date=date,
                 season=season,
                 kind=Event.Kind.FIXTURES,
-                format=Stage.Format.FIXTURES,
+                format=formats.FIXTURES,
                 rules=rules,
             )
             _add_fixtures(event, round_.pairings, length, best_of, time=time, place=place)

@@ -42,7 +42,7 @@ def seed_playoffs(
             season=season,
             seeds=[known[one] for one in seeds],
             double=double,
-            best_of=best_of,
+            match_length=best_of,
             balanced=balanced,
             rules=last_rules(season),
         )

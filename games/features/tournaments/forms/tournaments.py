@@ -1,25 +1,31 @@
 """Setting up a tournament, and drawing its knockout."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from django import forms
 
-from games import seating
+from games import formats, seating
 from games.features.clubs.forms.clubs import NightForm
 from games.models import Entrant, Stage, StageOptions
 from games.rules import limits
 
-Format = Stage.Format
 DEFAULTS = StageOptions(expected=16, rounds=8)
-FORMAT_CHOICES = [
-    (Format.ROTATING, "Rotating partners"),
-    (Format.MOVE_UP, "Winners move up"),
-    (Format.ROUND_ROBIN, "Teams: round robin"),
-    (Format.SWISS, "Teams: Swiss"),
-    (Format.KNOCKOUT, "Teams: knockout"),
-]
+DEFAULT_FORMAT = "rotating"
+
+
+def _format_choices() -> list[tuple[str, str]]:
+    return [(key, format.label) for key, format in formats.offered().items()]
+
+
+class FormatChips(forms.RadioSelect):
+    """Each button lists what its format asks for, and `tournament.css` hides the other fields."""
+
+    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **kwargs)
+        format = formats.named(value)
+        option["attrs"]["data-asks"] = " ".join([f"{format.noun}s", *format.asks_for])
+        return option
 
 
 def _either(label: str, no: str, yes: str) -> forms.TypedChoiceField:
@@ -32,7 +38,8 @@ def _either(label: str, no: str, yes: str) -> forms.TypedChoiceField:
     )
 
 
-def _best_of() -> forms.TypedChoiceField:
+def _match_length() -> forms.TypedChoiceField:
+    """Forms send it as `best_of`, the name that `StageOptions.match_length` is stored under."""
     choices = [(1, "One game"), (3, "Best of three")]
     return forms.TypedChoiceField(
         label="Each match is", choices=choices, coerce=int, empty_value=None, required=False
@@ -47,7 +54,7 @@ class FormatForm(forms.Form):
     """Has every format's fields. The page shows those of the one chosen, and `options` keeps only them."""
 
     format = forms.ChoiceField(
-        label="Format", choices=FORMAT_CHOICES, widget=forms.RadioSelect({"class": "chips"})
+        label="Format", choices=_format_choices, widget=FormatChips({"class": "chips"})
     )
     expected = forms.IntegerField(min_value=2, max_value=limits.PLAYERS_PER_EVENT, required=False)
     rounds = forms.IntegerField(label="Rounds", min_value=1, max_value=limits.ROUNDS, required=False)
@@ -60,7 +67,7 @@ class FormatForm(forms.Form):
     losers_move_down = _either("Losers", "Stay at their table", "Move down a table")
     winners_leave_head = _either("Who leaves the head table", "The losers", "The winners")
     double = _double()
-    best_of = _best_of()
+    best_of = _match_length()
     seeded = _either("The draw", "By lot", "Seeded in order of check-in")
     playoff = forms.TypedChoiceField(
         label="Finish with a knockout",
@@ -73,38 +80,32 @@ class FormatForm(forms.Form):
         required=False,
     )
 
-    _OWN: dict[str, tuple[str, ...]] = {
-        Format.ROTATING: ("rounds", "playoff"),
-        Format.MOVE_UP: ("rounds", "playoff", "losers_move_down", "winners_leave_head"),
-        Format.ROUND_ROBIN: ("pools", "playoff"),
-        Format.SWISS: ("rounds", "playoff"),
-        Format.KNOCKOUT: ("double", "best_of", "seeded"),
-    }
-
     def __init__(self, *args: Any, stage: Stage | None = None, **kwargs: Any) -> None:
-        options = asdict(stage.settings if stage else DEFAULTS)
+        options = (stage.settings if stage else DEFAULTS).as_stored()
         options["rounds"] = options["rounds"] or DEFAULTS.rounds
         super().__init__(*args, **kwargs)
-        self.initial = {"format": stage.format if stage else Format.ROTATING, **options}
+        self.initial = {"format": stage.format if stage else DEFAULT_FORMAT, **options}
         self.fields["minutes"].widget.attrs["placeholder"] = "No clock"
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        own = self._OWN.get(data.get("format", ""), ())
-        for name in {name for names in self._OWN.values() for name in names} - set(own):
+        chosen = formats.named(data["format"]) if "format" in data else None
+        own = chosen.asks_for if chosen else ()
+        # A mistake in a field that the page has hidden must not stop the form.
+        for name in {name for format in formats.offered().values() for name in format.asks_for} - set(own):
             self.errors.pop(name, None)
         if "rounds" in own and "rounds" not in self.errors and not data["rounds"]:
             self.add_error("rounds", "Say how many rounds.")
         most = limits.TEAMS_PER_EVENT
-        if own and Stage(format=data["format"]).has_teams and (data.get("expected") or 0) > most:
+        if chosen and chosen.has_teams and (data.get("expected") or 0) > most:
             self.add_error("expected", f"A tournament can have {most} teams.")
         return data
 
     @property
     def options(self) -> StageOptions:
         data = self.cleaned_data
-        names = ("expected", "minutes", *self._OWN[data["format"]])
-        return StageOptions(**{name: data[name] for name in names if data[name] is not None})
+        names = ("expected", "minutes", *formats.named(data["format"]).asks_for)
+        return StageOptions.from_stored({name: data[name] for name in names if data[name] is not None})
 
 
 class TournamentForm(NightForm):
@@ -118,7 +119,7 @@ class KnockoutForm(forms.Form):
     teams = forms.IntegerField()
     in_order = _either("Players pair off", "Best with last, for even teams", "First with second, and so on")
     double = _double()
-    best_of = _best_of()
+    best_of = _match_length()
 
     def __init__(
         self, *args: Any, ranked: Sequence[tuple[int, Entrant]], pairs: bool, wanted: int, **kwargs: Any

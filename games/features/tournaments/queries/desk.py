@@ -10,9 +10,8 @@ from django.utils import timezone
 from games.features.scoring.queries.games import UNSETTLED
 from games.features.scoring.queries.knockout import Draw, load_draw
 from games.features.tournaments.queries.plan import TablePlan, awaits_confirmation, tables_of
-from games.features.tournaments.queries.set_up import describe
 from games.features.tournaments.queries.tournament import Lineup, Tournament
-from games.models import Entrant, Event, Game, Round, Stage, Team
+from games.models import Entrant, Event, Game, Round, Team
 from games.rules.english import counted
 
 
@@ -122,14 +121,14 @@ class Desk:
     def summary(self) -> str:
         stage = self.tournament.first
         regulars, fill_ins = self.tournament.field()
-        return describe(stage.format, stage.settings, stage.rules, len(regulars), len(fill_ins))
+        return stage.format_entry.describe(stage.settings, stage.rules, len(regulars), len(fill_ins))
 
     @property
     def has_more_rounds(self) -> bool:
         tournament = self.tournament
         if tournament.stage.is_knockout:
             return False
-        if tournament.stage.format == Stage.Format.ROUND_ROBIN:
+        if tournament.stage.format_entry.plan_sets_rounds:
             return bool(tournament.upcoming) or (tournament.can_plan and not tournament.is_planned())
         return tournament.next_number <= tournament.total_rounds
 

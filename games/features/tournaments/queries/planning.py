@@ -1,45 +1,13 @@
 """Working out seating from the night so far. Nothing here writes, so none of it needs the event's lock."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from games import seating
+from games import formats, seating
 from games.features.tournaments.queries.tournament import Tournament
-from games.models import Bye, Game, Round, Seat, Stage, StageOptions
-
-Format = Stage.Format
-
-
-@dataclass(frozen=True)
-class Brief:
-    """All that a plan depends on, as plain values. People are entrants' numbers; leavers are negative."""
-
-    format: str
-    options: StageOptions
-    lot: int
-    numbers: list[int]
-    fill_ins: list[int]
-    pins: dict[int, int]
-    apart: list[tuple[int, int]]
-    pools: list[list[int]]
-    played: list[seating.Round]
-    keep: list[seating.Round]
-    #: The last round's winning side at each table that has a result.
-    winners: dict[int, int | None] = field(default_factory=dict)
-    #: Wins (a bye is one, a tie is half) and point difference.
-    records: dict[int, tuple[float, int]] = field(default_factory=dict)
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(repr(self).encode()).hexdigest()[:32]
-
-
-class Proposal(NamedTuple):
-    rounds: list[seating.Round]
-    pools: list[list[int]]
+from games.formats import Proposal, SeatingRequest
+from games.models import Bye, Game, Round, Seat
 
 
 class Mover(NamedTuple):
@@ -54,10 +22,10 @@ class Mover(NamedTuple):
     is_new: bool
 
 
-def brief_for(tournament: Tournament, places: int = 0) -> Brief:
+def seating_request(tournament: Tournament, places: int = 0) -> SeatingRequest:
     stage = tournament.first
     numbers, fill_ins = tournament.field(places)
-    brief = Brief(
+    request = SeatingRequest(
         format=stage.format,
         options=stage.settings,
         lot=stage.lot,
@@ -70,9 +38,9 @@ def brief_for(tournament: Tournament, places: int = 0) -> Brief:
         # Before play, nobody knows an unprinted plan, so a fresh one may as well be the best there is.
         keep=[r.chart for r in tournament.upcoming] if tournament.begun or tournament.holds else [],
     )
-    if stage.follows_results and brief.played:
-        _add_results(tournament, brief)
-    return brief
+    if stage.follows_results and request.played:
+        _add_results(tournament, request)
+    return request
 
 
 def _played(tournament: Tournament) -> list[seating.Round]:
@@ -111,7 +79,7 @@ def _numbers(tournament: Tournament, ids: Sequence[int]) -> dict[int, int]:
     """
     entrants = {one: tournament.by_id.get(one) for one in ids}
     numbers = {one: entrant.number for one, entrant in entrants.items() if entrant and entrant.present}
-    inheritable = set() if tournament.first.format == Format.ROTATING else set(tournament.present)
+    inheritable = set(tournament.present) if tournament.first.format_entry.successor_inherits_games else set()
     inheritable -= set(numbers.values())
     for one, entrant in entrants.items():
         if one not in numbers:
@@ -120,111 +88,32 @@ def _numbers(tournament: Tournament, ids: Sequence[int]) -> dict[int, int]:
     return numbers
 
 
-def _add_results(tournament: Tournament, brief: Brief) -> None:
+def _add_results(tournament: Tournament, request: SeatingRequest) -> None:
     games = Game.objects.filter(stage=tournament.first, disputed=False).exclude(ending="")
     results = {row[:2]: row[2:] for row in games.values_list("round", "table", "winner", "scores")}
     wins: dict[int, float] = defaultdict(float)
     margin: Counter[int] = Counter()
-    for round_, chart in zip(tournament.begun, brief.played, strict=True):
-        brief.winners.clear()
+    for round_, chart in zip(tournament.begun, request.played, strict=True):
+        request.winners.clear()
         for number in chart.byes:
             wins[number] += 1
         for table in chart.tables:
             if (round_.pk, table.number) not in results:
                 continue
             winner, scores = results[round_.pk, table.number]
-            brief.winners[table.number] = winner
+            request.winners[table.number] = winner
             for seat, number in enumerate(table.seats):
                 wins[number] += 0.5 if winner is None else winner == seat % 2
                 margin[number] += scores[seat % 2] - scores[1 - seat % 2]
-    brief.records.update({number: (wins[number], margin[number]) for number in brief.numbers})
+    request.records.update({number: (wins[number], margin[number]) for number in request.numbers})
 
 
-def propose(brief: Brief) -> Proposal:
+def propose(request: SeatingRequest) -> Proposal:
     """The rounds to come: all of them, or only the next where seating follows results.
 
-    The same brief gives the same answer. It can take 2 seconds. Raises `seating.SeatingError`.
+    The same request gives the same answer. It can take 2 seconds. Raises `seating.SeatingError`.
     """
-    options, left = brief.options, (brief.options.rounds or 0) - len(brief.played)
-    if brief.format == Format.ROUND_ROBIN:
-        return _round_robin(brief)
-    if brief.format == Format.SWISS:
-        return Proposal([_swiss(brief, left)], [])
-    if brief.format == Format.MOVE_UP:
-        chart = seating.move_up_round(
-            brief.numbers,
-            played=brief.played,
-            winners=brief.winners,
-            losers_move_down=options.losers_move_down,
-            winners_leave_head=options.winners_leave_head,
-            seed=brief.lot,
-            fill_ins=brief.fill_ins,
-            pins=brief.pins,
-            apart=brief.apart,
-        )
-        return Proposal([chart], [])
-    charts = seating.plan_rotation(
-        brief.numbers,
-        left,
-        seed=brief.lot,
-        played=brief.played,
-        fill_ins=brief.fill_ins,
-        pins=brief.pins,
-        apart=brief.apart,
-        keep=brief.keep[:left],
-    )
-    return Proposal(list(charts), [])
-
-
-def _as_team_rounds(charts: Sequence[seating.Round]) -> list[seating.TeamRound]:
-    return [
-        seating.TeamRound(
-            tuple(seating.Pairing(t.number, (t.seats[0], t.seats[1])) for t in r.tables), r.byes
-        )
-        for r in charts
-    ]
-
-
-def _as_chart(round_: seating.TeamRound) -> seating.Round:
-    return seating.Round(tuple(seating.Table(p.table, p.teams) for p in round_.pairings), round_.byes)
-
-
-def _swiss(brief: Brief, left: int) -> seating.Round:
-    missing = [t.number for r in brief.played[-1:] for t in r.tables if t.number not in brief.winners]
-    if missing:
-        raise seating.SeatingError(f"Table {missing[0]} needs a result before the next round can be seated.")
-    drawn = sorted(brief.numbers, key=lambda team: seating.by_lot(brief.lot, team))
-    return _as_chart(
-        seating.swiss_round(
-            sorted(drawn, key=lambda team: brief.records.get(team, (0, 0)), reverse=True),
-            scores={team: wins for team, (wins, _) in brief.records.items()},
-            played=_as_team_rounds(brief.played),
-            pins=brief.pins,
-            seed=brief.lot,
-            rounds_to_come=left - 1,
-        )
-    )
-
-
-def _round_robin(brief: Brief) -> Proposal:
-    """Pools stay as they were drawn, and a latecomer joins the smallest."""
-    pools = [list(pool) for pool in brief.pools or seating.split_pools(brief.numbers, brief.options.pools)]
-    here = set(brief.numbers)
-    for number in sorted(here.difference(*pools)):
-        min(pools, key=lambda pool: len(here.intersection(pool))).append(number)
-    playing = [[number for number in pool if number in here] for pool in pools]
-    wanted, played = brief.options.rounds, _as_team_rounds(brief.played)
-    if not wanted and max(map(len, playing)) > seating.MAX_ROUNDS:
-        raise seating.SeatingError(f"That would take over {seating.MAX_ROUNDS} rounds. Use more pools.")
-    left = (wanted or seating.MAX_ROUNDS) - len(played)
-    # More rounds than it takes to meet everyone go round a second time.
-    for cycles in range(1, seating.all_play_all.MAX_CYCLES + 1):
-        rounds = seating.pool_round_robin(
-            playing, cycles=cycles, played=played, pins=brief.pins, seed=brief.lot
-        )
-        if not wanted or len(rounds) >= left:
-            break
-    return Proposal([_as_chart(round_) for round_ in rounds[:left]], pools)
+    return formats.named(request.format).seat(request)
 
 
 def changed_cards(old: Sequence[seating.Round], new: Sequence[seating.Round]) -> set[int]:

@@ -58,5 +58,5 @@ def tables_needed(tournament: Tournament) -> int:
     """Enough for those here or expected, and for every table in the plan."""
     entrants = max(len(tournament.present), tournament.first.settings.expected or 0, tournament.places)
     numbers = (table.number for round_ in tournament.rounds for table in round_.chart.tables)
-    per_table = 2 if tournament.first.has_teams else 4
+    per_table = tournament.first.format_entry.entrants_per_table
     return max(entrants // per_table, *numbers, *tournament.pins.values(), 1)

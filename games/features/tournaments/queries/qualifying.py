@@ -22,7 +22,7 @@ def pools_in_order(tournament: Tournament) -> list[list[tuple[int, Entrant]]]:
     return found
 
 
-def order_of_merit(tournament: Tournament) -> list[tuple[int, Entrant]]:
+def ranked_for_knockout(tournament: Tournament) -> list[tuple[int, Entrant]]:
     """Those still here with their ranks, for a knockout's cut. The stage's lot orders those who are level."""
     lot = tournament.first.lot
     return sorted(_ranked(tournament), key=lambda row: (row[0], seating.by_lot(lot, row[1].number)))

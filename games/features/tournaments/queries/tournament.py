@@ -41,7 +41,7 @@ class Tournament:
 
     @property
     def noun(self) -> str:
-        return "team" if self.first.has_teams else "player"
+        return self.first.format_entry.noun
 
     @property
     def holds(self) -> bool:
@@ -60,7 +60,7 @@ class Tournament:
 
     @property
     def enough(self) -> bool:
-        return len(self.present) >= (2 if self.first.has_teams else 4)
+        return len(self.present) >= self.first.format_entry.entrants_per_table
 
     @cached_property
     def begun(self) -> list[Round]:
@@ -82,7 +82,7 @@ class Tournament:
     def total_rounds(self) -> int:
         """In the first stage. For a round robin that is not planned yet, 0."""
         rounds = [round_ for round_ in self.rounds if round_.stage_id == self.first.pk]
-        if len(self.stages) > 1 or self.first.format == Stage.Format.ROUND_ROBIN:
+        if len(self.stages) > 1 or self.first.format_entry.plan_sets_rounds:
             return len(rounds)
         return self.first.settings.rounds or len(rounds)
 
@@ -90,11 +90,11 @@ class Tournament:
     def can_plan(self) -> bool:
         """Whether there are rounds to seat ahead of their start."""
         stage = self.stage
-        if stage.format == Stage.Format.ROUND_ROBIN:
-            return len(self.begun) < (stage.settings.rounds or seating.MAX_ROUNDS)
         if stage.follows_results:
             return not self.begun
-        return stage.format == Stage.Format.ROTATING and len(self.begun) < self.total_rounds
+        if stage.format_entry.plan_sets_rounds:
+            return len(self.begun) < (stage.settings.rounds or seating.MAX_ROUNDS)
+        return stage.seats_ahead and len(self.begun) < self.total_rounds
 
     @property
     def places(self) -> int:

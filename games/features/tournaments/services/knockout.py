@@ -2,11 +2,10 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from django.db import transaction
 
-from games import seating
+from games import formats, seating
 from games.features.common.services.base import Refused, log
 from games.features.common.services.locks import changing_club
 from games.features.common.services.roster import team_for
@@ -47,7 +46,7 @@ def create_knockout(
     seeds: Sequence[Player | Team],
     season: Season | None = None,
     double: bool = False,
-    best_of: int = 1,
+    match_length: int = 1,
     balanced: bool = True,
     rules: Rules | None = None,
 ) -> Event:
@@ -59,8 +58,8 @@ def create_knockout(
         name=name,
         date=date,
         season=season,
-        format=Stage.Format.KNOCKOUT,
-        options=StageOptions(expected=len(teams), double=double, best_of=best_of, seeded=True),
+        format=formats.KNOCKOUT,
+        options=StageOptions(expected=len(teams), double=double, match_length=match_length, seeded=True),
         rules=rules,
     )
     check_in(event=event, actor=actor, who=teams)
@@ -87,7 +86,7 @@ def draw_knockout(
     actor: Actor,
     seeds: Sequence[Player | Team],
     double: bool = False,
-    best_of: int = 1,
+    match_length: int = 1,
     balanced: bool = True,
     rules: Rules | None = None,
 ) -> Stage:
@@ -108,9 +107,9 @@ def draw_knockout(
             event=event,
             number=first.number + 1,
             defaults={
-                "format": Stage.Format.KNOCKOUT,
-                "options": asdict(StageOptions(double=double, best_of=best_of, seeded=True)),
-                "house_rules": checked_rules(Stage.Format.KNOCKOUT, rules or first.rules).as_dict(),
+                "format": formats.KNOCKOUT,
+                "options": StageOptions(double=double, match_length=match_length, seeded=True).as_stored(),
+                "house_rules": checked_rules(formats.KNOCKOUT, rules or first.rules).as_dict(),
                 "seeds": [team.pk for team in teams],
             },
         )

@@ -42,7 +42,7 @@ def start_matches(tournament: Tournament, actor: Actor) -> Round:
             home, away = drawn.teams
             assert home and away
             match = Match.objects.create(
-                stage=stage, code=drawn.code, home_id=home, away_id=away, length=stage.settings.best_of
+                stage=stage, code=drawn.code, home_id=home, away_id=away, length=stage.settings.match_length
             )
             sheets += _next_games(tournament, match, round_, tables[drawn.code], members, [0, 0])
     save_games(sheets)

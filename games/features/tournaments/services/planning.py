@@ -6,14 +6,15 @@ from dataclasses import replace
 
 from games import seating
 from games.features.common.services.base import Refused, log
-from games.features.tournaments.queries.planning import Brief, Proposal, brief_for, changed_cards, propose
+from games.features.tournaments.queries.planning import changed_cards, propose, seating_request
 from games.features.tournaments.queries.tournament import Tournament, load_tournament
 from games.features.tournaments.services.tournaments import running, seating_refusals, set_options
-from games.models import Actor, Event, Round, Stage
+from games.formats import Proposal, SeatingRequest
+from games.models import Actor, Event, Round
 from games.rules import limits
 
 #: Says what is to be planned, given the tournament as it stands; None if nothing is.
-Need = Callable[[Tournament], Brief | None]
+Need = Callable[[Tournament], SeatingRequest | None]
 
 
 def fresh(event: Event) -> Tournament:
@@ -31,9 +32,9 @@ def planning(event: Event, actor: Actor, need: Need) -> Iterator[tuple[Tournamen
         early = need(fresh(event))
         proposal = propose(early) if early else None
     with running(event, actor) as tournament:
-        brief = need(tournament)
-        if brief != early:
-            proposal = propose(brief) if brief else None
+        request = need(tournament)
+        if request != early:
+            proposal = propose(request) if request else None
         yield tournament, proposal
 
 
@@ -84,8 +85,10 @@ def plan_seating(*, event: Event, actor: Actor, places: int = 0) -> None:
         wanted = 0 if tournament.begun else places
         return tournament.can_plan and not is_held and not tournament.is_planned(wanted)
 
-    def need(tournament: Tournament) -> Brief | None:
-        return brief_for(tournament, 0 if tournament.begun else places) if is_needed(tournament) else None
+    def need(tournament: Tournament) -> SeatingRequest | None:
+        return (
+            seating_request(tournament, 0 if tournament.begun else places) if is_needed(tournament) else None
+        )
 
     now = fresh(event)
     if is_needed(now) and not now.event.closed_at:
@@ -105,13 +108,13 @@ def keep_planned(event: Event, actor: Actor) -> None:
 
 
 def plan_again(*, event: Event, actor: Actor, agreed: str) -> None:
-    """Plan for those here now, even over printed cards. `agreed` is the digest of the brief previewed."""
+    """Plan for those here now, even over printed cards. `agreed` is the digest of the request previewed."""
 
-    def need(tournament: Tournament) -> Brief:
-        brief = brief_for(tournament)
-        if not tournament.can_plan or brief.digest != agreed:
+    def need(tournament: Tournament) -> SeatingRequest:
+        request = seating_request(tournament)
+        if not tournament.can_plan or request.digest != agreed:
             raise Refused("The night has moved on since that was shown, so nothing was changed.")
-        return brief
+        return request
 
     with planning(event, actor, need) as (tournament, proposal):
         assert proposal
@@ -123,14 +126,14 @@ def add_round(*, event: Event, actor: Actor, number: int) -> None:
     if number > limits.ROUNDS:
         raise Refused(f"A tournament can have {limits.ROUNDS} rounds.")
 
-    def need(tournament: Tournament) -> Brief | None:
-        if number != tournament.total_rounds + 1 or not _seats_ahead(tournament):
+    def need(tournament: Tournament) -> SeatingRequest | None:
+        if number != tournament.total_rounds + 1 or not tournament.stage.seats_ahead:
             return None
         if not (tournament.is_planned(tournament.places) or (tournament.holds and tournament.upcoming)):
             return None
-        brief = brief_for(tournament, tournament.places)
-        played = brief.played + [round_.chart for round_ in tournament.upcoming]
-        return replace(brief, options=replace(brief.options, rounds=number), played=played, keep=[])
+        request = seating_request(tournament, tournament.places)
+        played = request.played + [round_.chart for round_ in tournament.upcoming]
+        return replace(request, options=replace(request.options, rounds=number), played=played, keep=[])
 
     with planning(event, actor, need) as (tournament, proposal):
         _check_rounds_can_change(tournament)
@@ -154,12 +157,8 @@ def drop_round(*, event: Event, actor: Actor, number: int) -> None:
         log(actor, "round.dropped", event, before={"number": number})
 
 
-def _seats_ahead(tournament: Tournament) -> bool:
-    return tournament.stage.format in (Stage.Format.ROTATING, Stage.Format.ROUND_ROBIN)
-
-
 def _check_rounds_can_change(tournament: Tournament) -> None:
-    if not (_seats_ahead(tournament) or tournament.stage.follows_results):
+    if not (tournament.stage.seats_ahead or tournament.stage.follows_results):
         raise Refused("Rounds can't be added to or dropped from this format.")
 
 

@@ -15,11 +15,12 @@ from games.features.scoring.queries.knockout import load_draw
 from games.features.scoring.services.dependants import set_aside
 from games.features.scoring.services.games import create_game, draft_game, save_games, settle
 from games.features.tournaments.queries.plan import awaits_confirmation, current_game
-from games.features.tournaments.queries.planning import Brief, brief_for
+from games.features.tournaments.queries.planning import seating_request
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.features.tournaments.services import matches
 from games.features.tournaments.services.planning import fresh, keep_planned, planning, store_plan
 from games.features.tournaments.services.tournaments import running, set_options
+from games.formats import SeatingRequest
 from games.models import Actor, Bye, Entrant, Event, Game, Player, Round, Seat
 from games.rules import limits
 
@@ -30,13 +31,13 @@ def start_round(*, event: Event, actor: Actor, number: int, clock: bool = True) 
     Earlier rounds close if every result is in. A table that is still playing carries on.
     """
 
-    def need(tournament: Tournament) -> Brief | None:
+    def need(tournament: Tournament) -> SeatingRequest | None:
         if number != tournament.next_number or tournament.stage.is_knockout:
             return None
         if tournament.upcoming and (tournament.holds or tournament.is_planned()):
             return None
         has_more = number <= tournament.total_rounds and tournament.stage.follows_results
-        return brief_for(tournament) if has_more or tournament.can_plan else None
+        return seating_request(tournament) if has_more or tournament.can_plan else None
 
     with planning(event, actor, need) as (tournament, proposal):
         if begun := [round_ for round_ in tournament.begun if round_.number == number]:

@@ -4,19 +4,16 @@ import datetime
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
-from games import seating
+from games import formats, seating
 from games.features.clubs.services.events import create_event
 from games.features.common.services.base import Refused, log, uid_for
 from games.features.common.services.locks import changing_club, changing_event
 from games.features.tournaments.queries.tournament import Tournament, load_tournament
 from games.models import Actor, Club, Event, Round, Season, Stage, StageOptions
 from games.rules import Rules, limits
-
-Format = Stage.Format
-FORMATS = (Format.ROTATING, Format.MOVE_UP, Format.ROUND_ROBIN, Format.SWISS, Format.KNOCKOUT)
 
 
 @contextmanager
@@ -39,14 +36,16 @@ def seating_refusals() -> Iterator[None]:
 def checked_rules(format: str, rules: Rules) -> Rules:
     if rules.table != "partners":
         raise Refused("A tournament seats four to a table, so choose rules for four players.")
-    # Somebody has to go through.
-    return replace(rules, play_off_ties=True) if format == Format.KNOCKOUT else rules
+    if formats.named(format).seated is formats.Seated.BY_BRACKET:
+        # A knockout game can't end in a tie, because one team has to go through.
+        return replace(rules, play_off_ties=True)
+    return rules
 
 
 def _check_options(format: str, options: StageOptions) -> None:
-    if format not in FORMATS:
+    if format not in formats.offered():
         raise Refused("Choose one of the tournament formats.")
-    may_omit = format in (Format.ROUND_ROBIN, Format.KNOCKOUT) and options.rounds is None
+    may_omit = "rounds" not in formats.named(format).asks_for and options.rounds is None
     if not may_omit and not 1 <= (options.rounds or 0) <= limits.ROUNDS:
         raise Refused(f"A tournament has from 1 to {limits.ROUNDS} rounds.")
 
@@ -79,7 +78,7 @@ def create_tournament(
             season=season,
             kind=Event.Kind.TOURNAMENT,
             format=format,
-            options=asdict(options),
+            options=options.as_stored(),
             rules=checked_rules(format, rules or club.rules),
             **fields,
         )
@@ -98,7 +97,7 @@ def change_set_up(*, event: Event, actor: Actor, format: str, options: StageOpti
         stage, old = tournament.first, tournament.first.settings
         if tournament.begun:
             raise Refused("Play has begun, so the set-up stays. Rounds can be added or dropped at the desk.")
-        if tournament.entrants and Stage(format=format).has_teams != stage.has_teams:
+        if tournament.entrants and formats.named(format).has_teams != stage.has_teams:
             raise Refused(
                 f"That format is not for the {tournament.noun}s who are checked in. Untick them first."
             )
@@ -108,7 +107,7 @@ def change_set_up(*, event: Event, actor: Actor, format: str, options: StageOpti
             Round.objects.filter(pk__in=[round_.pk for round_ in tournament.upcoming]).delete()
             stage.planned_for = ""
         before = {"format": stage.format, **stage.options}
-        stage.format, stage.options = format, asdict(options)
+        stage.format, stage.options = format, options.as_stored()
         stage.set_rules(checked_rules(format, rules))
         stage.save()
         log(actor, "tournament.changed", event, before=before, after={"format": format, **stage.options})

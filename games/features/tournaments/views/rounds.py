@@ -19,7 +19,7 @@ from games.features.tournaments.queries.plan import (
     tables_of,
     whole_plan,
 )
-from games.features.tournaments.queries.planning import brief_for, changed_cards, movers, propose
+from games.features.tournaments.queries.planning import changed_cards, movers, propose, seating_request
 from games.features.tournaments.queries.qualifying import pools_in_order
 from games.features.tournaments.queries.tournament import Tournament, opening_seeds
 from games.features.tournaments.services import planning, swaps
@@ -96,13 +96,13 @@ def plan_again(request: HttpRequest, pk: int) -> HttpResponse:
             )
             messages.success(request, "The seating is planned again.")
             return redirect("desk", pk)
-        brief, old = brief_for(tournament), [round_.chart for round_ in tournament.upcoming]
-        new = propose(brief).rounds
+        to_seat, old = seating_request(tournament), [round_.chart for round_ in tournament.upcoming]
+        new = propose(to_seat).rounds
         cards = sorted(changed_cards(old, new)) if tournament.holds else []
         context = {
             "event": event,
             "tournament": tournament,
-            "agreed": brief.digest,
+            "agreed": to_seat.digest,
             "movers": movers(tournament, old[0], new[0]) if old and new else [],
             "cards": [tournament.present[number] for number in cards],
         }

@@ -6,12 +6,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from games import formats
 from games.features.common import access
 from games.features.common.views.handling import form_page, posted, refusals
 from games.features.scoring.forms.house_rules import RulesForm
 from games.features.tournaments.forms.tournaments import FormatForm, KnockoutForm, TournamentForm
-from games.features.tournaments.queries.qualifying import order_of_merit
-from games.features.tournaments.queries.set_up import describe
+from games.features.tournaments.queries.qualifying import ranked_for_knockout
 from games.features.tournaments.queries.tournament import Tournament, load_tournament
 from games.features.tournaments.services import knockout, tournaments
 from games.features.tournaments.views.hall import tournament_event
@@ -34,7 +34,7 @@ def _summary(format_form: FormatForm, rules_form: RulesForm) -> str:
     if not options.expected:
         return "Say how many you expect, to see how the night will go."
     rules = rules_form.rules if rules_form.is_bound else rules
-    return describe(format_form.cleaned_data["format"], options, rules, options.expected)
+    return formats.named(format_form.cleaned_data["format"]).describe(options, rules, options.expected)
 
 
 def _set_up_page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
@@ -103,8 +103,8 @@ def draw(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = fetch_tournament(request, pk)
     event, first = tournament.event, tournament.first
     problem = knockout.why_not_yet(tournament)
-    ranked = [] if problem else order_of_merit(tournament)
-    if len(ranked) < (2 if first.has_teams else 4):
+    ranked = [] if problem else ranked_for_knockout(tournament)
+    if len(ranked) < first.format_entry.entrants_per_table:
         messages.error(request, problem or "Too few are still here for a knockout.")
         return redirect("desk", pk)
 
@@ -124,7 +124,7 @@ def draw(request: HttpRequest, pk: int) -> HttpResponse:
                 actor=access.actor(request),
                 seeds=[entrant.who for entrant in form.seeds],
                 double=bool(form.cleaned_data["double"]),
-                best_of=form.cleaned_data["best_of"] or 1,
+                match_length=form.cleaned_data["best_of"] or 1,
                 balanced=not form.cleaned_data.get("in_order"),
                 rules=rules_form.rules,
             )

@@ -1,0 +1,97 @@
+"""How a night in each format will go, in plain words. Each summary follows a lead such as "13 players: "."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games import seating
+from games.formats.options import StageOptions
+from games.rules import Rules, words
+from games.rules.english import counted
+
+_SMALL_NUMBERS = ("none", "one", "two", "three")
+
+
+class SetUp(NamedTuple):
+    options: StageOptions
+    rules: Rules
+    has_teams: bool
+    #: How many players or teams take part, with the fill-ins who would be seated.
+    entrants: int
+    entrants_per_table: int
+
+
+def games_only(set_up: SetUp) -> str:
+    return f"games {_game_length(set_up.rules)}."
+
+
+def rotating(set_up: SetUp) -> str:
+    players = set_up.entrants
+    partnerships = _rounds(set_up, [players]) * 2 * (players // 4)
+    if partnerships <= players * (players - 1) // 2:
+        return _in_rounds(set_up, "A new partner every round.")
+    return _in_rounds(set_up, "Some people will be partners more than once.")
+
+
+def move_up(set_up: SetUp) -> str:
+    losers = "move down" if set_up.options.losers_move_down else "stay"
+    return _in_rounds(set_up, f"Winners move up a table, losers {losers}, and partners split.")
+
+
+def swiss(set_up: SetUp) -> str:
+    everyone = [set_up.entrants]
+    rematches = " Some must meet twice." if _rounds(set_up, everyone) > _rounds_to_meet_all(everyone) else ""
+    return _in_rounds(set_up, f"Teams with like records meet.{rematches}")
+
+
+def round_robin(set_up: SetUp) -> str:
+    count = set_up.options.pools
+    if 2 * count > set_up.entrants:
+        return f"too few for {count} pools, since a pool needs 2 teams."
+    pools = [len(pool) for pool in seating.split_pools(range(set_up.entrants), count)]
+    within = f" in its pool, of which there are {count}" if count > 1 else ""
+    all_meet = _rounds(set_up, pools) >= _rounds_to_meet_all(pools)
+    return _in_rounds(set_up, f"Every team meets every other{within}." if all_meet else "", pools)
+
+
+def knockout(set_up: SetUp) -> str:
+    options, teams = set_up.options, set_up.entrants
+    bracket = seating.knockout(range(1, teams + 1), double=options.double)
+    certain = [match for match in bracket.matches if not match.if_needed]
+    each = "the best of three games" if options.match_length > 1 else "one game"
+    byes = 2 ** (teams - 1).bit_length() - teams
+    return (
+        f"{counted(len(certain), 'match', 'matches')} over {counted(certain[-1].round, 'round')}, "
+        f"each {each} {_game_length(set_up.rules)}. "
+        f"A team is out after {'two losses' if options.double else 'one loss'}."
+        + (f" {counted(byes, 'team starts', 'teams start')} with a bye." if byes else "")
+    )
+
+
+def _in_rounds(set_up: SetUp, who_meets: str, pools: Sequence[int] = ()) -> str:
+    """The tables and rounds, the sentence `who_meets`, the clock and the playoff. `pools` are their sizes."""
+    options, pools = set_up.options, pools or [set_up.entrants]
+    tables = sum(size // set_up.entrants_per_table for size in pools)
+    out = sum(size % set_up.entrants_per_table for size in pools)
+    sitting = f"{_SMALL_NUMBERS[out] if out < 4 else out} sit{'s' * (out == 1)} out each round"
+    rounds = f"{counted(_rounds(set_up, pools), 'round')} {_game_length(set_up.rules)}"
+    sentences = [f"{counted(tables, 'table')}, {rounds}, {sitting if out else 'nobody sits out'}.", who_meets]
+    if options.minutes:
+        sentences.append(f"Each round has {counted(options.minutes, 'minute')} on the clock.")
+    if options.playoff:
+        top = f"{options.playoff} teams play" if set_up.has_teams else f"{2 * options.playoff} pair off for"
+        sentences.append(f"Then the top {top} a knockout.")
+    return " ".join(filter(None, sentences))
+
+
+def _rounds(set_up: SetUp, pools: Sequence[int]) -> int:
+    return set_up.options.rounds or _rounds_to_meet_all(pools)
+
+
+def _rounds_to_meet_all(pools: Sequence[int]) -> int:
+    return max(size - 1 + size % 2 for size in pools)
+
+
+def _game_length(rules: Rules) -> str:
+    if rules.hand_limit and not rules.target:
+        return f"of {counted(rules.hand_limit, 'hand')}"
+    return words.summary(rules).split(",")[0].lower()
