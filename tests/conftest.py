@@ -1,4 +1,5 @@
 import gc
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from games.seating import rotation
 from tests.empty_database import copy_empty_database
 from tests.factories import make_club
+from tests.world import routes
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -43,6 +45,31 @@ def club():
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+    parser.addoption(
+        "--routes",
+        default="",
+        help='run only the sweeps over routes, for those named: --routes "desk,season-*"',
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--routes"):
+        config.hook.pytest_deselected(
+            items=[item for item in items if not item.get_closest_marker("by_route")]
+        )
+        items[:] = [item for item in items if item.get_closest_marker("by_route")]
+
+
+@pytest.fixture(scope="session")
+def chosen_routes(pytestconfig):
+    """The names of the routes that `--routes` asks for. Without that option there are none."""
+    chosen = set()
+    for pattern in pytestconfig.getoption("--routes").replace(",", " ").split():
+        found = {name for name, _, _ in routes() if fnmatchcase(name, pattern)}
+        if not found:
+            pytest.fail(f"--routes: no route is called “{pattern}”.", pytrace=False)
+        chosen |= found
+    return chosen
 
 
 def _refuse_skip(report, config):

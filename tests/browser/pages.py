@@ -49,13 +49,13 @@ def visitors(world):
     return {"organiser": organiser_client(world.ours.club), "stranger": Client(), "player": player}
 
 
-def pages(world, clients, part=0, parts=1):
+def pages(world, clients, is_wanted, part=0, parts=1):
     """Each route's page, and each further state or `?show=` view of it that has markup not yet seen.
 
-    The routes are dealt into `parts`, so that they can be shared between processes.
+    The routes whose names pass `is_wanted` are dealt into `parts`, for processes to share.
     """
     starts = list(_starts(world))
-    routes = set(list(dict.fromkeys(route for route, _ in starts))[part::parts])
+    routes = set(list(dict.fromkeys(route for route, _ in starts if is_wanted(route)))[part::parts])
     waiting = [(route, page) for route, page in starts if route in routes]
     found, seen, shown, followed = [], set(), set(), set()
     while waiting:

@@ -4,11 +4,14 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 
 from tests.browser.pages import pages, visitors
+from tests.depth import DEEP, in_sample
 from tests.world import build_world
 
 pytestmark = pytest.mark.sweep
 
-PARTS = 2
+PARTS = 2 if DEEP else 1
+#: An ordinary run looks at these, which a night depends on, and at a sample of the other routes.
+ALWAYS = {"game", "desk", "event-join", "table"}
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 #: A dark page differs from a light one only in its colours.
 COLOUR = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
@@ -42,8 +45,12 @@ def faults(tab):
     return found + [f"200% text, {fault}" for fault in tab.evaluate(SIDEWAYS)]
 
 
+@pytest.mark.by_route
 @pytest.mark.parametrize("part", range(PARTS))
-def test_every_page_is_accessible_and_fits_a_phone(new_page, site, part):
+def test_every_page_is_accessible_and_fits_a_phone(new_page, site, chosen_routes, part):
+    def is_wanted(route):
+        return route in chosen_routes if chosen_routes else route in ALWAYS or in_sample(route, 5)
+
     world = build_world(long_names=True)
     clients = visitors(world)
     tabs = {name: new_page(service_workers="block") for name in clients}
@@ -53,8 +60,10 @@ def test_every_page_is_accessible_and_fits_a_phone(new_page, site, part):
         ]
         tabs[name].context.add_cookies(cookies)
         tabs[name].add_init_script(AXE_SCRIPT)
-    every = pages(world, clients, part, PARTS)
-    assert len(every) > 40
+    every = pages(world, clients, is_wanted, part, PARTS)
+    if chosen_routes and not every:
+        pytest.skip("none of the chosen routes shows a page")
+    assert len(every) > (40 if DEEP else 15) or chosen_routes
 
     found = []
     for page in every:

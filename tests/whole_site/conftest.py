@@ -2,15 +2,17 @@
 
 import pytest
 from django.db import transaction
+from django.test import modify_settings
 
 from tests.whole_site.forms import gather_forms
 from tests.whole_site.visits import Site, forget_cached
 
 
 @pytest.fixture(scope="package")
-def built(django_db_setup, django_db_blocker):
-    with django_db_blocker.unblock(), transaction.atomic():
-        yield Site()
+def built(chosen_routes, django_db_setup, django_db_blocker):
+    noting = modify_settings(MIDDLEWARE={"append": "tests.whole_site.visits.NoteReachingAView"})
+    with noting, django_db_blocker.unblock(), transaction.atomic():
+        yield Site(chosen_routes)
         transaction.set_rollback(True)
     forget_cached()
 

@@ -7,8 +7,9 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from django.urls import resolve
 
+from tests.depth import DEEP
 from tests.factories import PASSWORD
-from tests.whole_site.visits import DEPTH
+from tests.whole_site.expectations import EXPECTED
 
 _NAMES = ("Pat", "Quin", "Ray", "Sam", "Tess", "Uma", "Val", "Wyn")
 #: Pages that show other forms when asked to.
@@ -164,10 +165,12 @@ class Forms:
 def gather_forms(site):
     """Of forms that differ only in their ids, the first is kept."""
     found, seen, stranger = Forms(), set(), site.browser()
-    for address in site.addresses:
+    # The form for a route that has no page of its own could be on any page.
+    look_everywhere = any(not EXPECTED[route]["GET"] for route in site.chosen_routes if "api:" not in route)
+    for address in site.addresses if look_everywhere else site.swept:
         if address.route.startswith("api:") or "." in address.pattern:
             continue
-        if address.state and DEPTH == 1 and address.route in _ALIKE_IN_ANY_STATE:
+        if address.state and not DEEP and address.route in _ALIKE_IN_ANY_STATE:
             continue
         queries = ["", *(f"?{query}" for query in _ASKED.get(address.route, []) if not address.state)]
         is_signed_in = address.route not in ("sign-in", "setup", "invitation", "password-reset")
@@ -183,7 +186,7 @@ def gather_forms(site):
                 form = Form(action, fields, str(address), is_signed_in)
                 shape = frozenset(re.sub(r"\d+", "", one.name) for one in fields)
                 key = (re.sub(r"(?<=hands/)\d+", "", action), re.sub(r"\d+", "", form.button), shape)
-                if key not in seen:
+                if key not in seen and (site.sweeps(address.route) or site.sweeps(form.route)):
                     seen.add(key)
                     found.posts.append(form)
     return found

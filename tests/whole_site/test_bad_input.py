@@ -8,7 +8,8 @@ import pytest
 
 from games.features.scoring.queries.games import load_sheet
 from games.models import Club
-from tests.whole_site.visits import DEPTH, MODELS, SEED, where_raised
+from tests.depth import DEEP, DEPTH, SEED
+from tests.whole_site.visits import MODELS, where_raised
 
 pytestmark = pytest.mark.django_db
 
@@ -39,7 +40,9 @@ class Trial:
     """Gathers what went wrong, so that one run reports every kind of fault."""
 
     def __init__(self, site):
-        self.site, self.found, self.accepted, self.tried = site, {}, 0, 0
+        self.site, self.found, self.stopped = site, {}, []
+        #: How many requests were sent, got past a view's access check, and saved something.
+        self.tried = self.admitted = self.accepted = 0
 
     def send(self, client, method, url, data=None, *, label, **options):
         self.tried += 1
@@ -50,6 +53,10 @@ class Trial:
         except Exception as error:
             self.found.setdefault(f"{error!r:.200} at {where_raised(error)}", label)
             return
+        if not visit.reached_a_view:
+            self.stopped.append(label)
+        elif not visit.is_refusal and visit.status != 405:
+            self.admitted += 1
         faults = [f"status {visit.status}"] * (visit.status >= 500)
         faults += [f"shows another club's {name}" for name in visit.names(self.site.theirs.words)]
         faults += [f"reaches another club in {c[0]}" for c in visit.changes if self.is_theirs(*c)]
@@ -63,7 +70,7 @@ class Trial:
         self.accepted += 1
         if onward := visit.headers.get("Location"):
             visit.text += client.get(onward, follow=True).content.decode(errors="replace")
-        if DEPTH > 1 and any(re.search(r"date\((1|999|9999),", repr(change)) for change in visit.changes):
+        if DEEP and any(re.search(r"date\((1|999|9999),", repr(change)) for change in visit.changes):
             for route in (
                 "club",
                 "calendar",
@@ -83,8 +90,19 @@ class Trial:
         points_there = new and any(new[key.attname] in ids[key.related_model._meta.db_table] for key in keys)
         return bool(points_there) or (old is not None and old["id"] in ids[table])
 
-    def check(self):
+    def check(self, *, admitted, reached=1):
+        """Nothing went wrong, and at least these shares of the requests reached a view and were let in.
+
+        A request that is stopped on the way, say for its CSRF token, tests nothing beyond that point.
+        """
         assert not self.found, "\n".join(f"{fault}\n    {label}" for fault, label in self.found.items())
+        print("FIGS", self.tried, len(self.stopped), self.admitted, self.accepted)
+        if reached == 1:
+            assert self.stopped == []
+        # A few chosen routes are too few for a share to mean anything.
+        if not self.site.chosen_routes:
+            assert self.tried - len(self.stopped) >= reached * self.tried > 0, self.stopped
+            assert self.admitted >= admitted * self.tried
 
 
 def their_ids(site):
@@ -135,26 +153,28 @@ def sample(forms, rng, count):
     return [rng.choice(alike) for alike in kinds.values() for _ in range(count)]
 
 
+@pytest.mark.by_route
 def test_spoilt_forms(site, forms):
     trial, rng = Trial(site), Random(SEED)
-    for form in sample(forms, rng, 2 * DEPTH):
+    for form in sample(forms, rng, 20 if site.chosen_routes else 2 * DEPTH):
         # House rules are the same thirty fields on many forms.
         weights = [0.1 if field.name.startswith("rules-") else 1 for field in form.fields]
         fields = rng.choices(form.fields, weights, k=rng.choice((1, 1, 1, 2, 4)))
         post(trial, form, {field.name: spoilt(site, field, rng) for field in fields})
-    trial.check()
+    trial.check(admitted=0.9)
     # If the forms were wrong to begin with, nothing past their first check would have been tried.
-    assert trial.accepted > trial.tried / 8
+    assert trial.accepted > trial.tried / 8 or site.chosen_routes
 
 
+@pytest.mark.by_route
 def test_the_first_and_last_dates(site, forms):
     trial = Trial(site)
     for form in sample(forms, Random(SEED), 1):
         for field in [field for field in form.fields if field.kind == "date"][:1]:
             for date in DATES[:2]:
                 post(trial, form, {field.name: date})
-    trial.check()
-    assert trial.tried > 15
+    trial.check(admitted=0.9)
+    assert trial.tried > 15 or site.chosen_routes
 
 
 _NOT_IDS = re.compile(
@@ -162,6 +182,7 @@ _NOT_IDS = re.compile(
 )
 
 
+@pytest.mark.by_route
 def test_another_clubs_ids_in_posted_fields(site, forms):
     trial, done = Trial(site), set()
     for form in forms.posts:
@@ -171,10 +192,10 @@ def test_another_clubs_ids_in_posted_fields(site, forms):
             if field.kind == "number" or _NOT_IDS.search(field.name) or not values or kind in done:
                 continue
             done.add(kind)
-            for pk in their_ids(site) if DEPTH > 1 else _matching(site, field.name):
+            for pk in their_ids(site) if DEEP else _matching(site, field.name):
                 post(trial, form, {field.name: [pk, *field.values[1:]]})
-    trial.check()
-    assert trial.tried > 30
+    trial.check(admitted=0.7)
+    assert trial.tried > 30 or site.chosen_routes
 
 
 def _matching(site, name):
@@ -186,34 +207,37 @@ def _matching(site, name):
     return [str(thing.pk) for thing in things]
 
 
+@pytest.mark.by_route
 def test_spoilt_query_strings(site, forms):
     trial, rng = Trial(site), Random(SEED)
     values = [*NUMBERS, *TEXTS[:2], *TEXTS[-5:], *DATES[:2], *their_ids(site), "1", "2"]
     Club.objects.filter(pk=site.ours.club.pk).update(is_public=True)
-    for address in site.addresses:
-        if (address.state and DEPTH == 1) or "." in address.pattern:
+    for address in site.swept:
+        if (address.state and not DEEP) or "." in address.pattern:
             continue
         real = forms.asked.get(address.url, {})
-        for _ in range(max(DEPTH // 3, 1)):
+        for _ in range(10 if site.chosen_routes else DEPTH):
             names = rng.sample(ASKED.split(), 20)
             query = real | {
                 name: rng.choice(values) for name in [*names, *rng.sample(list(real), len(real) // 2)]
             }
             trial.send(site.organiser, "GET", address.url, query, label=f"{address}: {query!r:.900}")
-    trial.check()
+    trial.check(admitted=0.6)
 
 
+@pytest.mark.by_route
 def test_spoilt_addresses(site):
     trial, rng = Trial(site), Random(SEED)
     values = ["0", "32768", str(2**31), str(2**63), "9" * 19, "9" * 5000, "%00", "%ff", "²", "-1"]
-    for address in (one for one in site.addresses if not one.state):
+    for address in (one for one in site.swept if not one.state):
         for slot in address.args:
-            for value in values if DEPTH > 1 else rng.sample(values, 1):
+            for value in values if DEEP or site.chosen_routes else rng.sample(values, 1):
                 method = rng.choice(("GET", "POST"))
                 url, label = address.with_args(**{slot: value}), f"{method} {address}: {slot}={value:.30}"
                 headers = {"Authorization": f"Bearer {site.ours.scoring.token}"} if slot == "game_id" else {}
                 trial.send(site.organiser, method, url, label=label, headers=headers)
-    trial.check()
+    # Some of these values fit no route, and nearly all name nothing.
+    trial.check(reached=0.5, admitted=0)
 
 
 JSON = [
@@ -299,7 +323,7 @@ def test_spoilt_api_calls(site):
     ):
         for url in (game, "/api/v1/clubs"):
             trial.send(client, "GET", url, label=f"{url}: {header!r:.50}", headers={"Authorization": header})
-    trial.check()
+    trial.check(admitted=0.9)
 
 
 def test_spoilt_cookies(site):
@@ -309,4 +333,14 @@ def test_spoilt_cookies(site):
         client.cookies.load(dict.fromkeys(("sessionid", "messages", "one_tap", f"player_{c.club.pk}"), value))
         for url in ("/", f"/e/{c.event_link.token}/", f"/games/{c.scoring.token}/"):
             trial.send(client, "GET", url, label=f"{url}: {value}")
-    trial.check()
+    trial.check(admitted=1)
+
+
+@pytest.mark.parametrize(
+    ("url", "options"), [("/nowhere/", {}), ("/sign-in/?next=%00", {}), ("/sign-in/", {"csrf": False})]
+)
+def test_a_request_that_reaches_no_view_is_found_out(site, url, options):
+    trial = Trial(site)
+    trial.send(site.browser(), "POST", url, label="stopped early", **options)
+    with pytest.raises(AssertionError, match="stopped early"):
+        trial.check(admitted=0)

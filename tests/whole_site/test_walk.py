@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from games.models import Club, Event, Fixture, Game, Hand, Link
+from tests.depth import in_sample
 from tests.whole_site import expectations as who
 from tests.whole_site.expectations import EXPECTED
 from tests.world import addresses, routes
@@ -176,12 +177,15 @@ def is_refused(route, visit):
     return visit.is_refusal or (route == "event-join-live" and "HX-Refresh" in visit.headers)
 
 
-def walk(site, forms, visitor):
+def walk(site, forms, name):
+    visitor = visitors(site)[name]
     if visitor.at_public_club:
         Club.objects.filter(pk=site.ours.club.pk).update(is_public=True)
     client = site.browser(visitor.organises, opened=visitor.opened)
-    for address in site.addresses:
+    for address in site.swept:
         if address.state and not is_worth_each_state(visitor, address):
+            continue
+        if not (site.chosen_routes or is_always_tried(visitor, address) or in_sample(f"{name} {address}", 3)):
             continue
         for url, headers, link, game in tries(site, visitor, address):
             for method in methods(visitor, address):
@@ -197,6 +201,14 @@ def walk(site, forms, visitor):
                     site, visitor, address, method, visit, need=need, allowed=allowed, link=link
                 ):
                     yield f"{method} {address} with {f'a {link.scope} link' if link else 'no link'}: {fault}"
+
+
+def is_always_tried(visitor, address):
+    """Outsiders and the organiser try every route, and all visitors try those that take a link."""
+    takes_a_link = {"token", "ref", "game_id"} & address.args.keys()
+    return not address.state and (
+        visitor.is_thorough or visitor.organises or visitor.at_public_club or takes_a_link
+    )
 
 
 def methods(visitor, address):
@@ -215,11 +227,13 @@ def is_worth_each_state(visitor, address):
     return is_for_readers and (visitor.at_public_club or visitor.guest_of is not None)
 
 
+@pytest.mark.by_route
 def test_every_route_has_a_stated_expectation():
     names = [name for name, _, _ in routes()]
     assert sorted(names) == sorted(EXPECTED)
 
 
+@pytest.mark.by_route
 @pytest.mark.parametrize(
     "name",
     [
@@ -235,10 +249,11 @@ def test_every_route_has_a_stated_expectation():
     ],
 )
 def test_every_route_and_method(site, forms, name):
-    found = list(walk(site, forms, visitors(site)[name]))
+    found = list(walk(site, forms, name))
     assert not found, "\n".join(found)
 
 
+@pytest.mark.by_route
 def test_no_page_in_any_state_changes_anything_or_needs_inline_code(site, forms):
     visitor, found = visitors(site)["organiser"], []
     for address, _, visit in (page for page in forms.pages if page[0].route != "event-join-live"):
@@ -248,22 +263,24 @@ def test_no_page_in_any_state_changes_anything_or_needs_inline_code(site, forms)
     assert not found, "\n".join(found)
 
 
+@pytest.mark.by_route
 def test_another_clubs_id_in_the_second_slot_opens_nothing(site, forms):
     tried = 0
     for ours, theirs in zip(site.addresses, addresses(site.world, site.theirs), strict=True):
-        for slot in [] if ours.state else list(ours.args)[1:]:
+        for slot in [] if ours.state or not site.sweeps(ours.route) else list(ours.args)[1:]:
             for method in ("GET", "POST") if ours.args[slot] != theirs.args[slot] else ():
                 url = ours.with_args(**{slot: theirs.args[slot]})
                 visit = site.visit(site.organiser, method, url, **body_for(ours, forms))
                 assert visit.status in (302, 404, 405), (method, str(ours))
                 assert (visit.changes, visit.links, visit.names(site.theirs.words)) == ([], [], []), str(ours)
                 tried += 1
-    assert tried > 30
+    assert tried > 30 or site.chosen_routes
 
 
+@pytest.mark.by_route
 def test_every_post_needs_its_csrf_token(site, forms):
     """The API is left out: it takes no cookie, so another site has nothing to borrow."""
-    for address in site.addresses:
+    for address in site.swept:
         if EXPECTED[address.route]["POST"] and not address.route.startswith("api:") and not address.state:
             visit = site.visit(site.organiser, "POST", address.url, csrf=False, **body_for(address, forms))
             assert (visit.status, visit.changes) == (403, []), str(address)

@@ -9,8 +9,9 @@ from django.db import transaction
 
 from games.features.hosting.services.audit import audit
 from games.models import Change, Event, Game, Season
+from tests.depth import DEEP, DEPTH, SEED
 from tests.whole_site.forms import Form, Page
-from tests.whole_site.visits import CSRF_SECRET, DEPTH, FORM, SEED, where_raised
+from tests.whole_site.visits import CSRF_SECRET, FORM, where_raised
 
 pytestmark = pytest.mark.django_db
 
@@ -80,9 +81,9 @@ class Wanderer:
 @pytest.mark.parametrize("round_", range(DEPTH))
 def test_nothing_breaks_and_the_results_stay_true(site, forms, round_):
     wanderer, page = Wanderer(site, forms, Random(f"{SEED}{round_}")), Page("/", "")
-    for _ in range(100 if DEPTH == 1 else 500):
+    for _ in range(500 if DEEP else 100):
         page = wanderer.step(page)
-    for url in wanderer.starts if DEPTH > 1 else ():
+    for url in wanderer.starts if DEEP else ():
         wanderer.go(url)
     assert not wanderer.found, "\n".join(
         "\n    ".join([fault, *trail]) for fault, trail in wanderer.found.items()

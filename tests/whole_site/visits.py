@@ -2,7 +2,6 @@
 
 import copy
 import io
-import os
 import re
 import sys
 import zipfile
@@ -16,6 +15,7 @@ from django.apps import apps
 from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
+from django.utils.deprecation import MiddlewareMixin
 
 from games.features.tournaments.queries import hall
 from games.models import Link
@@ -28,9 +28,6 @@ FORM = "application/x-www-form-urlencoded"
 #: A poll first reads a bare version, by its token or for a signed stamp, so that it costs one query.
 _POLLS = "games.features.common.queries.versions"
 CSRF_SECRET = "c" * 32
-#: The random tests take a small seeded sample. A depth of 20 tries twenty times as much.
-DEPTH = int(os.environ.get("EUCHRE_TEST_DEPTH", "1"))
-SEED = os.environ.get("EUCHRE_TEST_SEED", "")
 
 
 def rows_of(table):
@@ -43,9 +40,17 @@ def forget_cached():
     hall._halls.clear()
 
 
+class NoteReachingAView(MiddlewareMixin):
+    """As the last middleware, it sees only requests that matched a route and passed every other one."""
+
+    def process_view(self, request, *_):
+        request.reached_a_view = True
+
+
 @dataclass
 class Visit:
     status: int = 0
+    reached_a_view: bool = False
     headers: dict = field(default_factory=dict)
     #: The body, the address redirected to, and what any QR code says.
     text: str = ""
@@ -65,12 +70,18 @@ class Visit:
 
 
 class Site:
-    def __init__(self):
+    def __init__(self, chosen_routes):
+        self.chosen_routes = chosen_routes
         self.world = build_world()
         self.ours, self.theirs = self.world.ours, self.world.theirs
         self.addresses = addresses(self.world)
+        #: The addresses that a sweep tries.
+        self.swept = [address for address in self.addresses if self.sweeps(address.route)]
         self.organiser = self.browser(self.ours.club)
         self.mark()
+
+    def sweeps(self, route):
+        return not self.chosen_routes or route in self.chosen_routes
 
     def mark(self):
         """Take the database as it now is for what changes are measured from."""
@@ -117,6 +128,7 @@ class Site:
                 response = getattr(client, method.lower())(url, data or "", headers=headers, **options)
                 body = b"".join(response.streaming_content) if response.streaming else response.content
             visit.status, visit.headers = response.status_code, response.headers
+            visit.reached_a_view = hasattr(response.wsgi_request, "reached_a_view")
             visit.text = "\n".join([_text(body), *response.headers.values(), *codes])
             for table in sorted(written):
                 old, new = self.rows[table], rows_of(table)
