@@ -131,7 +131,7 @@ def test_only_the_first_phone_after_a_change_costs_more_than_a_query(size, djang
         assert second.get(f"{second.address}live/?version={event.version}").status_code == 204
 
 
-def test_seats_to_come_outlast_a_result_but_no_other_change():
+def test_a_phone_sees_each_change_as_a_new_process_would():
     event = make_tournament(12, rounds=3)
     games = start_next(event)
     me, other = sitting(games[0])[:2]
@@ -143,10 +143,8 @@ def test_seats_to_come_outlast_a_result_but_no_other_change():
         return kept == sees(phone)
 
     sees(phone)
-    outlook = hall._halls[event.uid].outlook
     score(games[0])
     assert "Round 1: Won" in sees(phone)
-    assert hall._halls[event.uid].outlook is outlook
 
     def swap_seats():
         round_ = Round.objects.get(stage__event=event, number=2)
@@ -160,11 +158,11 @@ def test_seats_to_come_outlast_a_result_but_no_other_change():
         lambda: arrive(event, "Latecomer"),
         lambda: event.entrants.filter(player=other).update(present=False),
     ):
-        outlook = hall._halls[event.uid].outlook
+        snapshot = hall._halls[event.uid]
         change()
         bump_event(event.pk)
         sees(phone)
-        assert hall._halls[event.uid].outlook is not outlook
+        assert hall._halls[event.uid] is not snapshot
         assert is_as_a_new_process_sees_it()
 
 

@@ -1,15 +1,16 @@
-"""A tournament as the whole hall sees it, worked out once per `Event.version` in each process.
+"""A snapshot of a tournament for the board and the players' phones.
 
-After a change every phone asks at once. Each request reads the version from the database first, so no
-process can show what a correction has overtaken.
+After a change, every phone in the hall asks at once, so each process keeps one snapshot per event and
+shares it. A request reads the event's version first, and gets a new snapshot if the version has changed.
 """
 
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from threading import Lock
-from typing import Any, NamedTuple
+from functools import wraps
+from threading import Lock, RLock
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef
@@ -18,18 +19,19 @@ from games.features.common.queries.versions import Stamp
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.queries.plan import Place, RoundPlan, TablePlan, begun_rounds, planned_rounds
 from games.features.tournaments.queries.tournament import Tournament, team_members
-from games.models import Entrant, Event, Game, Round
+from games.models import Event, Game, Round
 from games.standings import Row, Table
 
+T = TypeVar("T")
 _MOST_EVENTS = 8
-#: All that the hall's pages show of a game.
-_RESULT = ("round", "table", "ending", "scores", "winner", "disputed")
 
 
-class Person(NamedTuple):
+class Attendee(NamedTuple):
+    """A player who checked in, alone or with a team."""
+
     id: int
     name: str
-    #: Whom the seating and the standings know them as: their team in a team format, else themselves.
+    #: The id that the seating and standings use: their team's in a team format, and otherwise their own.
     competitor: int
     number: int
     present: bool
@@ -60,7 +62,7 @@ def spots(plans: Iterable[RoundPlan]) -> Iterator[tuple[Place, Spot]]:
 
 
 def _by_competitor(plans: Iterable[RoundPlan], *, has_teams: bool) -> dict[int, dict[int, Spot]]:
-    """Then by round. In a match, the latest game stands for the round."""
+    """Each competitor's spots, by round number. In a match of several games, the latest game is used."""
     found: dict[int, dict[int, Spot]] = {}
     for place, spot in spots(plans):
         if competitor := place.team_id if has_teams else place.player_id:
@@ -68,70 +70,34 @@ def _by_competitor(plans: Iterable[RoundPlan], *, has_teams: bool) -> dict[int, 
     return found
 
 
-def _entrant_facts(event: int) -> list[tuple[Any, ...]]:
-    return list(
-        Entrant.objects.filter(event=event)
-        .order_by("pk")
-        .values_list(
-            *("pk", "number", "present", "fill_in", "pinned_to"),
-            *("player", "player__name", "player__note"),
-            *("player__merged_into", "player__merged_into__name", "player__merged_into__note"),
-        )
-    )
+def _once(read: Callable[["Hall"], T]) -> Callable[["Hall"], T]:
+    """Read a part of the snapshot when it is first wanted. Other threads wait for it and share it."""
+
+    @wraps(read)
+    def get(hall: "Hall") -> T:
+        if read not in hall._parts:
+            with hall._lock:
+                if read not in hall._parts:
+                    hall._parts[read] = read(hall)
+        part: T = hall._parts[read]
+        return part
+
+    return get
 
 
-@dataclass
-class Outlook:
-    """Who has entered, and their seats to come: a costly part of a hall, which results leave alone."""
-
-    #: The stored values that it was worked out from. `None` if they can't be compared.
-    facts: object
-    tournament: Tournament
-
-    @cached_property
-    def people(self) -> dict[int, Person]:
-        """By player id. Someone merged into another player is found under both ids."""
-        entrants = self.tournament.entrants
-        members = team_members([entrant.team_id for entrant in entrants if entrant.team_id])
-        found = {}
-        for entrant in entrants:
-            for player in [entrant.player] if entrant.player else members[entrant.team_id or 0]:
-                one = player.resolved
-                found[player.pk] = found[one.pk] = Person(
-                    one.pk,
-                    str(one),
-                    entrant.team_id or one.pk,
-                    entrant.number,
-                    entrant.present,
-                    entrant.fill_in,
-                )
-        return found
-
-    @cached_property
-    def roll(self) -> list[Person]:
-        return sorted(set(self.people.values()), key=lambda person: (person.name.casefold(), person.id))
-
-    @cached_property
-    def to_come(self) -> list[RoundPlan]:
-        tournament = self.tournament
-        is_good = tournament.holds or tournament.is_planned(tournament.places)
-        return planned_rounds(tournament, tournament.upcoming) if is_good else []
-
-    @cached_property
-    def spots(self) -> dict[int, dict[int, Spot]]:
-        return _by_competitor(self.to_come, has_teams=self.tournament.first.has_teams)
-
-
-@dataclass
+@dataclass(frozen=True)
 class Hall:
-    """Each part is read when first wanted. Hold `lock` meanwhile, so that 400 requests read it once."""
+    """One version of an event. A part never changes once it is read, so any thread may use it.
+
+    The parts are read separately because each slide of the board needs only a few of them.
+    """
 
     event: Event
-    #: The latest that any version of the event has worked out.
-    last_outlook: Outlook | None = None
-    lock: Lock = field(default_factory=Lock)
+    _parts: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    _lock: RLock = field(default_factory=RLock, init=False, repr=False)
 
-    @cached_property
+    @property
+    @_once
     def _outline(self) -> Tournament:
         """Stages and rounds in one query, with no entrants: most of the board needs none."""
         rounds: list[Round] = list(
@@ -143,34 +109,48 @@ class Hall:
         stages = list({round_.stage_id: round_.stage for round_ in rounds}.values())
         last = rounds[-1] if rounds else None
         if not last or (last.begun and not getattr(last, "is_playing", False) and not last.stage.is_knockout):
-            # Only now can there be a stage that has no round yet.
+            # A stage with no round yet can exist only before the first round, or between rounds.
             stages = list(self.event.stages.order_by("number"))
         return Tournament(self.event, stages, rounds, [])
 
-    @cached_property
-    def outlook(self) -> Outlook:
-        """A hundred results can come in a minute, so the last one is kept if its facts read the same."""
-        outline, first = self._outline, self._outline.first
-        facts = (
-            None
-            if first.has_teams
-            else (
-                _entrant_facts(event=self.event.pk),
-                list(self.event.kept_apart.values_list("one", "other")),
-                [(round_.pk, round_.number, round_.plan) for round_ in outline.upcoming],
-                (first.format, first.options, first.planned_for, outline.holds, outline.places),
-            )
-        )
-        if not (facts and self.last_outlook and self.last_outlook.facts == facts):
-            entrants = self.event.entrants.select_related("player__merged_into", "team").order_by(
-                "present", "pk"
-            )
-            self.last_outlook = Outlook(facts, replace(outline, entrants=list(entrants)))
-        return self.last_outlook
+    @property
+    @_once
+    def _tournament(self) -> Tournament:
+        """The outline with its entrants. Those present come last, so that they win in `attendees`."""
+        entrants = self.event.entrants.select_related("player__merged_into", "team")
+        return replace(self._outline, entrants=list(entrants.order_by("present", "pk")))
 
     @property
-    def to_come(self) -> list[RoundPlan]:
-        return [] if self.event.closed_at or not self._outline.upcoming else self.outlook.to_come
+    @_once
+    def attendees(self) -> Mapping[int, Attendee]:
+        """By player id. Someone merged into another player is found under both ids."""
+        entrants = self._tournament.entrants
+        members = team_members([entrant.team_id for entrant in entrants if entrant.team_id])
+        found = {}
+        for entrant in entrants:
+            for player in [entrant.player] if entrant.player else members[entrant.team_id or 0]:
+                one = player.resolved
+                competitor = entrant.team_id or one.pk
+                found[player.pk] = found[one.pk] = Attendee(
+                    one.pk, str(one), competitor, entrant.number, entrant.present, entrant.fill_in
+                )
+        return MappingProxyType(found)
+
+    @property
+    @_once
+    def roll(self) -> tuple[Attendee, ...]:
+        """Every attendee once, in alphabetical order."""
+        return tuple(sorted(set(self.attendees.values()), key=lambda one: (one.name.casefold(), one.id)))
+
+    @property
+    @_once
+    def to_come(self) -> tuple[RoundPlan, ...]:
+        """The rounds not yet begun, unless check-in has changed since they were planned."""
+        if self.event.closed_at or not self._outline.upcoming:
+            return ()
+        tournament = self._tournament
+        is_good = tournament.holds or tournament.is_planned(tournament.places)
+        return tuple(planned_rounds(tournament, tournament.upcoming)) if is_good else ()
 
     @property
     def has_teams(self) -> bool:
@@ -199,29 +179,38 @@ class Hall:
             return self.standings.undecided or not any(row.placing == 1 for row in self.standings.rows)
         return bool(outline.stage.settings.playoff) or outline.next_number <= self.total_rounds
 
-    @cached_property
-    def playing(self) -> list[RoundPlan]:
-        """The current round and, as a knockout's matches start when they can, any still open before it."""
+    @property
+    @_once
+    def playing(self) -> tuple[RoundPlan, ...]:
+        """The current round, and any earlier knockout round that is open, since those can overlap."""
         begun = self._outline.begun
         earlier = [one for one in begun[:-1] if one.stage.is_knockout and not one.closed_at]
-        return begun_rounds(self._outline, earlier + begun[-1:], only=_RESULT)
+        return tuple(begun_rounds(self._outline, earlier + begun[-1:]))
 
-    @cached_property
+    @property
+    @_once
     def standings(self) -> Table:
         return final_table(self.event, stages=self._outline.stages)
 
-    @cached_property
-    def rows(self) -> dict[int, Row]:
-        return {row.competitor: row for row in self.standings.rows}
+    @property
+    @_once
+    def rows(self) -> Mapping[int, Row]:
+        return MappingProxyType({row.competitor: row for row in self.standings.rows})
 
-    @cached_property
-    def _spots(self) -> dict[int, dict[int, Spot]]:
+    @property
+    @_once
+    def _spots_now(self) -> dict[int, dict[int, Spot]]:
         return _by_competitor(self.playing, has_teams=self.has_teams)
 
+    @property
+    @_once
+    def _spots_to_come(self) -> dict[int, dict[int, Spot]]:
+        return _by_competitor(self.to_come, has_teams=self.has_teams)
+
     def whereabouts(self, competitor: int) -> list[Spot]:
-        """In the rounds being played, then in those to come."""
-        later = self.outlook.spots.get(competitor, {}) if self.to_come else {}
-        return [*self._spots.get(competitor, {}).values(), *later.values()]
+        """Where a competitor sits in the rounds being played, and then in the rounds to come."""
+        now, later = self._spots_now.get(competitor, {}), self._spots_to_come.get(competitor, {})
+        return [*now.values(), *later.values()]
 
 
 _halls: OrderedDict[UUID, Hall] = OrderedDict()
@@ -234,12 +223,11 @@ def cached_hall(stamp: Stamp) -> Hall | None:
 
 
 def hall_of(event: Event) -> Hall:
-    """`event` must have just been read. Other visitors will share it, so take no rights from `Hall.event`."""
+    """The snapshot of an event that was just read. Visitors share it, so take no rights from its `event`."""
     with _halls_lock:
         if hall := cached_hall(Stamp(event.pk, event.uid, event.version)):
             return hall
-        before = _halls.get(event.uid)
-        hall = _halls[event.uid] = Hall(event, before.last_outlook if before else None)
+        hall = _halls[event.uid] = Hall(event)
         _halls.move_to_end(event.uid)
         if len(_halls) > _MOST_EVENTS:
             _halls.popitem(last=False)

@@ -73,13 +73,11 @@ def whole_plan(tournament: Tournament) -> list[RoundPlan]:
     )
 
 
-def begun_rounds(
-    tournament: Tournament, rounds: Sequence[Round], only: Sequence[str] = ()
-) -> list[RoundPlan]:
+def begun_rounds(tournament: Tournament, rounds: Sequence[Round]) -> list[RoundPlan]:
     if not rounds:
         return []
     plans = {round_.pk: RoundPlan(round_) for round_ in rounds}
-    for table in tables_of(tournament, Q(round__in=list(plans)), only):
+    for table in tables_of(tournament, Q(round__in=list(plans))):
         assert table.game and table.game.round_id
         table.game.round = plans[table.game.round_id].round
         plans[table.game.round_id].tables.append(table)
@@ -91,11 +89,8 @@ def begun_rounds(
     return list(plans.values())
 
 
-def tables_of(tournament: Tournament, which: Q, only: Sequence[str] = ()) -> list[TablePlan]:
-    """These games of the event, with whoever sits in each seat now. Two queries.
-
-    `only` names the fields of a game that are wanted, if not all.
-    """
+def tables_of(tournament: Tournament, which: Q) -> list[TablePlan]:
+    """These games of the event, with whoever sits in each seat now. Two queries."""
     games = Game.objects.filter(which, event=tournament.event)
     sitting: dict[int, list[Place]] = defaultdict(list)
     rows = Seat.objects.filter(game__in=games, last_occupant=True).order_by("game", "number")
@@ -110,7 +105,6 @@ def tables_of(tournament: Tournament, which: Q, only: Sequence[str] = ()) -> lis
         shown = Player.shown_name(new_name, new_note) if merged else Player.shown_name(name, note)
         number = entrant.number if entrant else None
         sitting[game].append(Place(number, shown, merged or player, team, team_name or "", fill_in))
-    games = games.only(*only) if only else games
     return [TablePlan(game.table or 0, sitting[game.pk], game) for game in games.order_by("table", "pk")]
 
 

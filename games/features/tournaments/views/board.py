@@ -28,7 +28,7 @@ _ROWS = 10
 _TWO_COLUMNS_UP_TO = 100
 
 
-class Line(NamedTuple):
+class BoardLine(NamedTuple):
     rank: str
     name: str
     figure: str
@@ -47,13 +47,12 @@ def board(request: HttpRequest, pk: int) -> HttpResponse:
     event = tournament_event(request, pk)
     hall = hall_of(event)
     page = whole_number(asked.get("page", "")) or 1
-    with hall.lock:
-        number = str(hall.current.number) if hall.current else "0"
-        slide = asked.get("slide", "")
-        # When a round starts, everyone looks up to find their table.
-        if slide not in _SLIDES or asked.get("round", number) != number:
-            slide, page = _SLIDES[0], 1
-        context = _slide(hall, slide, page) | {"clock": clock(hall)}
+    number = str(hall.current.number) if hall.current else "0"
+    slide = asked.get("slide", "")
+    # When a round starts, everyone looks up to find their table.
+    if slide not in _SLIDES or asked.get("round", number) != number:
+        slide, page = _SLIDES[0], 1
+    context = _slide(hall, slide, page) | {"clock": clock(hall)}
     context |= {"event": event, "round": number, "stamp": stamp_of("event", pk, event.version)}
     return render(
         request, "tournaments/hall/slide.html" if "live" in asked else "tournaments/hall/board.html", context
@@ -72,7 +71,7 @@ def _slide(hall: Hall, slide: str, page: int) -> dict[str, Any]:
         return shown | {
             "title": "Final standings" if hall.event.closed_at else "Standings",
             "heading": CRITERIA[hall.standings.options.criteria[0]].heading,
-            "lines": [Line(line.rank, line.name, line.cells[0]) for line in layout.lines],
+            "lines": [BoardLine(line.rank, line.name, line.cells[0]) for line in layout.lines],
         }
     if slide == "standings" and hall.is_playing:
         return _slide(hall, "seating", 1)
@@ -85,7 +84,7 @@ def _slide(hall: Hall, slide: str, page: int) -> dict[str, Any]:
     return {"slide": "clock", "title": title, "next": f"slide={'standings' if hall.current else 'seating'}"}
 
 
-def _seating(hall: Hall) -> tuple[str, list[Line]] | None:
+def _seating(hall: Hall) -> tuple[str, list[BoardLine]] | None:
     """The round being played or, once all its results are in, the next."""
     plans = hall.playing if hall.is_playing else hall.to_come[:1]
     tables = {
@@ -98,7 +97,7 @@ def _seating(hall: Hall) -> tuple[str, list[Line]] | None:
     }
     if not tables:
         return None
-    lines = [Line("", name, table) for (name, _), table in tables.items()]
+    lines = [BoardLine("", name, table) for (name, _), table in tables.items()]
     title = f"{'Round' if hall.is_playing else 'Next: round'} {plans[-1].number}"
     return title, sorted(lines, key=lambda line: line.name.casefold())
 

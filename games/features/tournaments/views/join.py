@@ -13,7 +13,7 @@ from games.features.common import access
 from games.features.common.queries.versions import link_stamp
 from games.features.common.views.handling import form_page
 from games.features.common.views.polling import unchanged
-from games.features.tournaments.queries.hall import Hall, Person, Spot, cached_hall, hall_of
+from games.features.tournaments.queries.hall import Attendee, Hall, Spot, cached_hall, hall_of
 from games.features.tournaments.views.hall import clock, tell_the_desk
 from games.models import Link
 from games.rules.english import ordinal
@@ -28,8 +28,8 @@ def _cookie(club_id: int) -> str:
     return f"player_{club_id}"
 
 
-def _person(hall: Hall, said: str) -> Person | None:
-    return hall.outlook.people.get(int(said)) if access.is_id(said) else None
+def _attendee(hall: Hall, said: str) -> Attendee | None:
+    return hall.attendees.get(int(said)) if access.is_id(said) else None
 
 
 @form_page
@@ -80,12 +80,11 @@ def live(request: HttpRequest, token: str) -> HttpResponse:
 
 def _context(request: HttpRequest, hall: Hall, token: str, *, is_choosing: bool) -> dict[str, Any]:
     context = {"poll": f"/e/{token}/live/?version={hall.event.version}"}
-    with hall.lock:
-        me = None if is_choosing else _person(hall, request.COOKIES.get(_cookie(hall.event.club_id), ""))
-        return context | (_night_of(hall, me) if me else {"roll": hall.outlook.roll})
+    me = None if is_choosing else _attendee(hall, request.COOKIES.get(_cookie(hall.event.club_id), ""))
+    return context | (_night_of(hall, me) if me else {"roll": hall.roll})
 
 
-def _night_of(hall: Hall, me: Person) -> dict[str, Any]:
+def _night_of(hall: Hall, me: Attendee) -> dict[str, Any]:
     mine = [] if hall.event.closed_at else hall.whereabouts(me.competitor)
     begun = [_seat(spot, me) for spot in mine if spot.round.begun][-1:]
     later = [_seat(spot, me) for spot in mine if not spot.round.begun]
@@ -116,7 +115,7 @@ def _night_of(hall: Hall, me: Person) -> dict[str, Any]:
     return context
 
 
-def _seat(spot: Spot, me: Person) -> dict[str, Any]:
+def _seat(spot: Spot, me: Attendee) -> dict[str, Any]:
     """Strings only: a template is slow to format numbers, and this is drawn 400 times a change."""
     game, result = spot.table.game if spot.table else None, ""
     if game and game.finished:
