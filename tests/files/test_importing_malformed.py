@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from games.features.files.queries.exports import export_table
 from games.sheets.records import BadFile
 from games.sheets.writing import as_csv
+from tests.depth import DEEP
 from tests.factories import make_club
 from tests.sheets.files import CARDS, GAMES, HEAD, TWO_HANDS, as_workbook, bring, read
 from tests.sheets.varied import varied_club
@@ -42,7 +43,7 @@ def samples():
 def test_any_cells_changed():
     files, club, outcomes = samples(), make_club(), set()
 
-    @settings(max_examples=120)
+    @settings(max_examples=120 if DEEP else 40)
     @given(
         st.randoms(use_true_random=False), st.lists(st.sampled_from(ODD) | st.text(max_size=4), max_size=3)
     )

@@ -18,6 +18,7 @@ from games.rules import (
     score_hand,
 )
 from games.rules.ending import ending_at
+from tests.depth import DEEP
 
 
 @st.composite
@@ -58,7 +59,7 @@ def exact_hands(rules, dealer=None, lone_defenders=(None,)):
 
 
 @given(house_rules(), st.integers(0, 10**6))
-@settings(max_examples=150)
+@settings(max_examples=150 if DEEP else 50)
 def test_every_game_finished_by_played_hands_is_reachable(rules, seed):
     rng, hands = random.Random(seed), []
     pool = exact_hands(rules, lone_defenders=(None, *range(rules.seats)))
@@ -68,7 +69,7 @@ def test_every_game_finished_by_played_hands_is_reachable(rules, seed):
 
 
 @given(house_rules(longest=4))
-@settings(max_examples=40)
+@settings(max_examples=40 if DEEP else 15)
 def test_no_other_score_is_reachable(rules):
     highest, finals = 9, set()
     going = {(0,) * rules.sides}
@@ -82,7 +83,7 @@ def test_no_other_score_is_reachable(rules):
 
 
 @given(house_rules(), st.integers(0, 5))
-@settings(max_examples=80)
+@settings(max_examples=80 if DEEP else 30)
 def test_the_keypad_offers_exactly_the_hands_that_the_engine_accepts(rules, dealer):
     dealer %= rules.seats
     offered = [c for c in choices(rules).values() if c.next_dealers[dealer] is not None]

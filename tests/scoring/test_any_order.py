@@ -13,6 +13,7 @@ from games.features.scoring.services import corrections, table
 from games.features.scoring.services.hands import new_key, record_hand
 from games.models import Change, Event, Game
 from games.rules import Hand, IllegalHand, choices, preset
+from tests.depth import sampled
 from tests.factories import ORGANISER, make_club, make_game, make_night, make_players, phone
 
 pytestmark = pytest.mark.django_db
@@ -54,7 +55,7 @@ def random_write(rng, sheet, spares):
     )
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sampled(range(4), every=2))
 def test_results_match_a_replay_and_nothing_sent_is_lost(seed):
     rng, club = random.Random(seed), make_club()
     game = make_game(

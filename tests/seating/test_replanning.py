@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from games.seating import Move, Round, Table, moves, plan_rotation
+from tests.depth import sampled
 from tests.seating.counting import (
     assert_everyone_once,
     assert_fair_byes,
@@ -24,7 +25,7 @@ def test_sixteen_planned_and_thirteen_come():
     assert repeats(meetings(plan)) <= 67
 
 
-@pytest.mark.parametrize("size", [9, 12, 13, 14, 21])
+@pytest.mark.parametrize("size", sampled([9, 12, 13, 14, 21], every=2))
 def test_after_round_three_one_leaves_and_two_join(size):
     planned = plan_rotation(range(size), 8)
     now = [*range(1, size), 100, 101]
@@ -112,7 +113,7 @@ def test_moves_lists_changes_of_table_and_of_partner():
     assert moves([old], [new]) == (Move(0, 2, 1, 1), Move(0, 4, 1, None), Move(0, 5, None, 1))
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", sampled(range(30), every=4))
 def test_any_night_of_comings_and_goings_keeps_every_promise(seed):
     rng = Random(seed)
     here = list(range(rng.randint(8, 45)))

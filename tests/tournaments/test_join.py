@@ -16,7 +16,7 @@ from games.features.tournaments.services.planning import plan_seating
 from games.features.tournaments.services.rounds import ring_bell
 from games.models import Link, Player, Round
 from tests.factories import ORGANISER, make_players
-from tests.tournaments.making import arrive, make_tournament, play_rounds, score, start_next
+from tests.tournaments.making import arrive, make_tournament, score, start_next
 
 pytestmark = pytest.mark.django_db
 
@@ -103,16 +103,26 @@ def test_a_bye_the_last_round_and_closing_each_say_so():
     assert "That's your night" in sees(phone)
 
 
-@pytest.mark.parametrize("format", ["round-robin", "swiss", "knockout"])
-def test_a_teams_player_sees_the_teams_game(format):
+@pytest.mark.parametrize(
+    ("format", "before", "after"),
+    [
+        ("round-robin", "Next: round 1", r"Next: round 2 of 3 Table \d Partner Player 001b"),
+        ("swiss", "Next: round 1", "No table just now"),
+        ("knockout", "You're checked in", "No table just now"),
+    ],
+)
+@pytest.mark.parametrize(("points", "result"), [((10, 4), "Won 10–4"), ((4, 10), "Lost 4–10")])
+def test_a_teams_player_sees_the_teams_game(format, before, after, points, result):
     event = make_tournament(4, format)
     plan_seating(event=event, actor=ORGANISER)
-    phone = phone_of(event, event.entrants.first().team.members.first())
-    assert ("You're checked in" if format == "knockout" else "Next: round 1") in sees(phone)
-    play_rounds(event)
-    assert "Round 1: Won 10–4" in sees(phone) or "Round 1: Lost 4–10" in sees(phone)
+    me = event.entrants.first().team.members.first()
+    phone = phone_of(event, me)
+    assert before in sees(phone)
+    for game in start_next(event):
+        score(game, points[::-1] if me in sitting(game)[1::2] else points)
+    assert f"Round 1: {result}" in sees(phone)
+    assert re.search(after, sees(phone))
     assert "That's your night" not in sees(phone)
-    assert "Partner Player 001b" in sees(phone) or "No table just now" in sees(phone)
 
 
 @pytest.mark.parametrize("size", [8, 40])

@@ -17,10 +17,11 @@ from games.features.tournaments.services.knockout import draw_knockout
 from games.features.tournaments.services.matches import start_next_games
 from games.features.tournaments.services.planning import fresh, plan_again
 from games.models import Seat
+from tests.depth import sampled
 from tests.factories import ORGANISER, make_players
 from tests.tournaments.making import make_teams, make_tournament, print_cards, score, start_next, unfinished
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("quick_seating")]
+pytestmark = pytest.mark.django_db
 
 
 def set_up(format, rng):
@@ -68,7 +69,7 @@ def start_and_check(event):
         assert seated | resting <= here if tournament.first.pools else seated | resting == here
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sampled(range(4), every=4))
 @pytest.mark.parametrize("format", ["rotating", "move-up", "round-robin", "swiss", "knockout"])
 def test_any_night_reaches_its_end(format, seed):
     rng = Random(f"{format} {seed}")
