@@ -3,8 +3,6 @@
 import segno
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
 
 from games.features.common.queries.addresses import site_address
 from games.rules import words
@@ -21,18 +19,19 @@ def phone_url(context: template.RequestContext, name: str, *args: object) -> str
     return site_address(context.request) + reverse(name, args=args)
 
 
-@register.simple_tag
-def qr(address: str, label: str = "QR code") -> SafeString:
-    drawing = segno.make(address, error="m").svg_inline(
-        omitsize=True, svgclass=None, lineclass=None, border=3
-    )
-    return format_html('<span class="qr" role="img" aria-label="{}">{}</span>', label, mark_safe(drawing))
+@register.inclusion_tag("common/layout/qr.html")
+def qr(address: str, label: str = "QR code") -> dict[str, str]:
+    code = segno.make(address, error="m")
+    return {
+        "label": label,
+        "drawing": code.svg_inline(omitsize=True, svgclass=None, lineclass=None, border=3),
+    }
 
 
-@register.simple_tag(takes_context=True)
+@register.inclusion_tag("common/layout/tab.html", takes_context=True)
 def tab(
     context: template.RequestContext, label: str, name: str, pk: object, rest: str = "", also: str = ""
-) -> SafeString:
+) -> dict[str, str]:
     """A link in a row of tabs, marked on its own page and on the routes named in `also`.
 
     `rest` is the end of a long label, which a phone leaves out.
@@ -40,8 +39,7 @@ def tab(
     url, match = reverse(name, args=[pk]), context.request.resolver_match
     current = ""
     if context.request.path == url:
-        current = mark_safe(' aria-current="page"')
+        current = "page"
     elif match and match.url_name in also.split():
-        current = mark_safe(' aria-current="true"')
-    rest = rest and format_html("<span> {}</span>", rest)
-    return format_html('<a href="{}"{}>{}{}</a>', url, current, label, rest)
+        current = "true"
+    return {"url": url, "current": current, "label": label, "rest": rest}

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from django import template
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
 from games.features.tournaments.queries.desk import game_status
 from games.features.tournaments.queries.plan import TablePlan
@@ -14,10 +12,9 @@ from games.models import Event, Game
 register = template.Library()
 
 
-@register.simple_tag
-def status_badge(event: Event, game: Game) -> SafeString:
-    status = game_status(event, game)
-    return format_html('<span class="badge {}">{}</span>', status.tone, status.text)
+@register.inclusion_tag("tournaments/status_badge.html")
+def status_badge(event: Event, game: Game) -> dict[str, object]:
+    return {"status": game_status(event, game)}
 
 
 @register.filter
@@ -37,7 +34,7 @@ def minutes_and_seconds(seconds: int) -> str:
 
 @register.filter
 def in_runs(numbers: Sequence[int]) -> str:
-    """Rising numbers, such as "1, 2, 5 to 9"."""
+    """Lists ascending numbers, and shortens each run of three or more: "1, 2, 5 to 9"."""
     parts: list[str] = []
     for _, group in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
         run = [str(number) for _, number in group]
