@@ -1,1 +1,1 @@
-"""Spreadsheets to and from plain records."""
+"""Reads spreadsheets of scores into plain records, and writes records out as spreadsheets."""

@@ -8,7 +8,7 @@ from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, legal
 from games.rules.english import counted, listed
 from games.rules.words import score_text, summary
 from games.sheets.card_agreement import Agreement, CardScore, side_score
-from games.sheets.card_tables import Card
+from games.sheets.card_tables import CardRow
 from games.sheets.records import BadFile, Problem
 
 
@@ -18,12 +18,12 @@ class TableCards:
     Raises `BadFile` unless the cards agree on a total for every side.
     """
 
-    def __init__(self, seats: Sequence[Card | None], sides: int) -> None:
+    def __init__(self, seats: Sequence[CardRow | None], sides: int) -> None:
         self.seats = seats
         self.by_side = [[card for card in seats[side::sides] if card] for side in range(sides)]
         self.cards = sorted((card for card in seats if card), key=lambda card: card.row.line)
         self.lines = tuple(card.row.line for card in self.cards)
-        self.header = self.cards[0].row.source.header
+        self.header = self.cards[0].row.context.header
         #: Each side's cards that give the points hand by hand.
         self.detailed = [[card for card in side if card.points] for side in self.by_side]
         self.numbers = sorted({number for card in self.cards for number in (*card.points, *card.calls)})
@@ -116,18 +116,18 @@ class TableCards:
         return hand
 
 
-def _score(card: Card, side: int) -> CardScore:
+def _score(card: CardRow, side: int) -> CardScore:
     return CardScore(card.row.line, side, card.added_up if card.total is None else card.total, card.against)
 
 
-def _hand_points(partners: Sequence[Card], number: int) -> Agreement:
+def _hand_points(partners: Sequence[CardRow], number: int) -> Agreement:
     """On a card that gives its hands, an empty cell means that the side scored nothing."""
     return Agreement({card.row.line: card.points.get(number, 0) for card in partners})
 
 
 @lru_cache(maxsize=1024)
 def _played(rules: Rules, calls: tuple[tuple[int, bool], ...], points: tuple[int, ...]) -> Hand | None:
-    """The one played hand that these marks and points can mean, if there is just one."""
+    """The hand that these call marks and points describe, or None unless exactly one hand fits."""
     ways: list[dict[str, Any]]
     if len(calls) == 1:
         ways = [{"maker": calls[0][0], "alone": calls[0][1]}]

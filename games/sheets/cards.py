@@ -4,81 +4,84 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from games.sheets.card_scores import TableCards
-from games.sheets.card_tables import Card, find_tables, settle_names
-from games.sheets.cells import Row, Source, clockwise, is_bye, quoted, seated
+from games.sheets.card_tables import CardRow, agreed_names, find_tables
+from games.sheets.cells import FileContext, FileRow, clockwise, is_bye, quoted, seated
 from games.sheets.names import name_key
-from games.sheets.records import BadFile, ByeRecord, Claim, GameRecord, Named, Problem
+from games.sheets.records import BadFile, ByeRecord, GameRecord, Named, Problem, UncheckedGame
 
-_ALONE = {
+#: The marks for naming trump, and whether each means going alone.
+_CALL_MARKS = {
     **dict.fromkeys(("v", "✓", "✔", "√", "y", "yes", "c", "called"), False),
     **dict.fromkeys(("x", "a", "alone", "l", "loner"), True),
 }
 
 
-def read_cards(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
-    hands = [role for role in source.header.at if isinstance(role, tuple) and role[0] in ("hand", "called")]
-    rounds: defaultdict[object, dict[str, Card]] = defaultdict(dict)
-    meetings: Counter[object] = Counter()
+def read_cards(context: FileContext, rows: Iterable[FileRow]) -> Iterator[UncheckedGame]:
+    hands = [
+        role for role in context.header.indexes if isinstance(role, tuple) and role[0] in ("hand", "called")
+    ]
+    rounds: defaultdict[object, dict[str, CardRow]] = defaultdict(dict)
+    games_together: Counter[object] = Counter()
     for row in rows:
         card = _card(row, hands)
         if not card.name:
             row.fail("name", "The player's name is missing.")
         if not card.name or is_bye(card.name):
             continue
-        when = [card.whereabouts[part] for part in ("place", "date", "round")]
+        when = [card.when_and_where[part] for part in ("place", "date", "round")]
         if when[-1] is None:
-            if "round" in row.at and not row.failed:
+            if "round" in row.indexes and not row.failed:
                 row.fail("round", "The round is missing.")
-            # With no rounds to go by, a player's nth card with these people is their nth game together.
+            # Without a round column, the first cards that name the same people are one game, and so on.
             when.append(frozenset({card.key, *(name_key(name) for _, name in card.mentions())}))
-            meetings[*when, card.key] += 1
-            when.append(meetings[*when, card.key])
+            games_together[*when, card.key] += 1
+            when.append(games_together[*when, card.key])
         if (first := rounds[tuple(when)].setdefault(card.key, card)) is not card:
             message = f"{card.name} has two cards for one round. If they are two people, name them apart."
-            source.report(Problem(message, (first.row.line, row.line), source.header.label("name")))
+            context.report(Problem(message, (first.row.line, row.line), context.header.label("name")))
 
-    regulars = Counter(key for cards in rounds.values() for key in cards)
+    card_counts = Counter(key for cards in rounds.values() for key in cards)
     for cards in rounds.values():
-        playing = _without_byes(source, cards)
+        playing = _without_byes(context, cards)
         _fill_in_opponents(playing)
         for sides in find_tables(playing):
             seats = [playing.get(key) for key in clockwise([list(side) for side in sides])]
             if any(card and card.row.failed for card in seats):
                 continue
-            names = settle_names(sides, playing, regulars)
+            names = agreed_names(sides, playing, card_counts)
             try:
                 table = TableCards(seats, len(sides))
             except BadFile as error:
-                source.report(*error.problems)
+                context.report(*error.problems)
                 continue
             game = GameRecord(
-                **table.cards[0].whereabouts,
+                **table.cards[0].when_and_where,
                 seats=seated([[Named(names[key]) for key in side] for side in sides]),
                 table=table.cards[0].table,
                 review=table.review,
             )
             game.lines = table.lines
-            yield Claim(game, len(sides), table.entries, table.cards[0].row.rules())
+            yield UncheckedGame(game, len(sides), table.entries, table.cards[0].row.rules())
 
 
-def _card(row: Row, hands: list[tuple[str, int]]) -> Card:
+def _card(row: FileRow, hands: list[tuple[str, int]]) -> CardRow:
     points, calls = {}, {}
     for role in hands:
         if (text := row.text(role).lower()) in ("", "-", "–"):
             continue
         if role[0] == "hand":
             points[role[1]] = row.whole(role) or 0
-        elif text in _ALONE:
-            calls[role[1]] = _ALONE[text]
+        elif text in _CALL_MARKS:
+            calls[role[1]] = _CALL_MARKS[text]
         else:
             row.fail(role, f"{quoted(text)} is not a mark. Write v for naming trump, or x for going alone.")
-    return Card(
+    return CardRow(
         row=row,
         name=row.name("name"),
         partner=row.name("partner"),
         opponents=[name for number in range(4) if (name := row.name(("opponent", number)))],
         table=None if is_bye(row.text("table")) else row.whole("table", 1, 999),
-        whereabouts=row.whereabouts(),
+        when_and_where=row.when_and_where(),
         total=row.whole("total"),
         against=row.whole("against"),
         points=points,
@@ -86,7 +89,7 @@ def _card(row: Row, hands: list[tuple[str, int]]) -> Card:
     )
 
 
-def _without_byes(source: Source, cards: dict[str, Card]) -> dict[str, Card]:
+def _without_byes(context: FileContext, cards: dict[str, CardRow]) -> dict[str, CardRow]:
     playing = {}
     for key, card in cards.items():
         if not all(map(is_bye, card.opponents or [card.partner or card.row.text("table")])):
@@ -98,11 +101,13 @@ def _without_byes(source: Source, cards: dict[str, Card]) -> dict[str, Card]:
         sat_out = [card.name]
         if card.partner and not is_bye(card.partner) and name_key(card.partner) not in cards:
             sat_out.append(card.partner)
-        source.reading.byes += [ByeRecord(**card.whereabouts, player=Named(n), award=award) for n in sat_out]
+        context.parsed.byes += [
+            ByeRecord(**card.when_and_where, player=Named(n), award=award) for n in sat_out
+        ]
     return playing
 
 
-def _fill_in_opponents(cards: dict[str, Card]) -> None:
+def _fill_in_opponents(cards: dict[str, CardRow]) -> None:
     """A card that gives its table's number need not name the opponents."""
     tables = defaultdict(list)
     for card in cards.values():

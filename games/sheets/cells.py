@@ -1,4 +1,4 @@
-"""One row's cells as typed values. A cell that makes no sense is noted, so that all are reported at once."""
+"""Reading a row's cells as numbers, names and dates. Bad cells are collected, and reported together."""
 
 import datetime
 import re
@@ -9,7 +9,7 @@ from uuid import UUID
 from games.rules import Rules, UnplayableRules, limits
 from games.sheets.headers import Header
 from games.sheets.names import name_key, tidy
-from games.sheets.records import BadFile, Defaults, Place, Problem, Reading, SeatRecord
+from games.sheets.records import BadFile, Defaults, ParsedFile, Place, Problem, SeatRecord
 from games.sheets.rules_text import read_rules
 
 MOST_PROBLEMS = 200
@@ -37,13 +37,13 @@ def seated(sides: list[list[Any]]) -> list[SeatRecord]:
 
 
 @dataclass
-class Source:
+class FileContext:
     """What all the rows of one file share."""
 
     header: Header
     defaults: Defaults
     dates: dict[str, datetime.date]
-    reading: Reading
+    parsed: ParsedFile
     problems: list[Problem] = field(default_factory=list)
 
     def report(self, *problems: Problem) -> None:
@@ -52,25 +52,25 @@ class Source:
             raise BadFile(*self.problems, "Reading stopped here, after so many problems.")
 
 
-class Row:
-    def __init__(self, source: Source, line: int, cells: list[str]) -> None:
-        self.source, self.line, self.cells = source, line, cells
-        self.at = source.header.at
+class FileRow:
+    def __init__(self, context: FileContext, line: int, cells: list[str]) -> None:
+        self.context, self.line, self.cells = context, line, cells
+        self.indexes = context.header.indexes
         self.failed = False
 
     def problem(self, role: object, message: str) -> Problem:
-        return Problem(message, (self.line,), self.source.header.label(role))
+        return Problem(message, (self.line,), self.context.header.label(role))
 
     def fail(self, role: object, message: str) -> None:
         self.failed = True
-        self.source.report(self.problem(role, message))
+        self.context.report(self.problem(role, message))
 
     def warn(self, role: object, message: str) -> None:
-        self.source.reading.warnings.append(self.problem(role, message))
+        self.context.parsed.warnings.append(self.problem(role, message))
 
     def text(self, role: object) -> str:
-        place = self.at.get(role)
-        return self.cells[place] if place is not None and place < len(self.cells) else ""
+        index = self.indexes.get(role)
+        return self.cells[index] if index is not None and index < len(self.cells) else ""
 
     def name(self, role: object, most: int = limits.NAME_LENGTH) -> str:
         return self.as_name(role, self.text(role), most)
@@ -112,9 +112,9 @@ class Row:
 
     def date(self, role: str) -> datetime.date | None:
         text = self.text(role)
-        if text and text not in self.source.dates:
+        if text and text not in self.context.dates:
             self.fail(role, f"{quoted(text)} is not a whole date. Write it as 2026-12-31 or 31 Dec 2026.")
-        return self.source.dates.get(text)
+        return self.context.dates.get(text)
 
     def rules(self) -> Rules | None:
         try:
@@ -123,12 +123,14 @@ class Row:
             self.fail("rules", tidy(str(error)[:300]))
             return None
 
-    def whereabouts(self) -> dict[str, Any]:
-        """The fields of a `Record`. The defaults stand in for what the row leaves out."""
-        given = self.source.defaults.place
+    def when_and_where(self) -> dict[str, Any]:
+        """The fields of a `FileRecord`. The defaults fill in what the row leaves out."""
+        given = self.context.defaults.place
         date, season, event = self.date("date"), self.name("season"), self.name("event")
         if event.isdigit():
-            event = f"{self.source.header.titles[self.at['event']].capitalize()[:20]} {event[:20]}"
+            # A 3 under "Week" is the event "Week 3".
+            title = self.context.header.titles[self.indexes["event"]]
+            event = f"{title.capitalize()[:20]} {event[:20]}"
         season = season or given.season
         if event:
             place = Place(season, event, self.date("event_date") or date or given.date, self.id("event_id"))

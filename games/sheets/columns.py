@@ -25,7 +25,7 @@ GAME_COLUMNS = (
     *ONCE_COLUMNS,
 )
 
-#: Each of these holds the field of `rules.Hand` that it is listed with.
+#: The columns that hold a seat's number, each with its field of `rules.Hand`.
 SEAT_FACTS = {f"{name}_seat": name for name in ("dealer", "maker", "loner", "lone_defender", "offender")}
 LIST_FACTS = ("tricks_between", "tricks_by_seat", "best_defenders", "loners", "euchres")
 ENTRY_COLUMNS = (

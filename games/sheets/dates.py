@@ -47,9 +47,9 @@ def _read(text: str, day_first: bool) -> datetime.date:
         return datetime.date(year, *((second, first) if day_first else (first, second)))
     if match := _SERIAL.fullmatch(text):
         return _EXCEL_DAY_ZERO + datetime.timedelta(int(match[1]))
-    # The parser fills in any part that is missing, so two different fillings must agree.
-    fillings = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)
-    dates = {parser.parse(text, default=filling, dayfirst=True, ignoretz=True).date() for filling in fillings}
+    # The parser takes a missing part from its default. A whole date comes out the same under two defaults.
+    defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)
+    dates = {parser.parse(text, default=default, dayfirst=True, ignoretz=True).date() for default in defaults}
     if len(dates) > 1 or not re.search("[A-Za-z]{3}", text):
         raise ValueError(text)
     return dates.pop()
@@ -58,26 +58,28 @@ def _read(text: str, day_first: bool) -> datetime.date:
 def read_dates(
     cells: Iterable[tuple[str, int, str]], day_first: bool | None, known: datetime.date | None
 ) -> dict[str, datetime.date]:
-    """The date for each text that is one, given each cell's text, line and column.
+    """The date that each text means. `cells` has each date cell's text, line and column.
 
-    The order of day and month is settled by a date that only fits one way, else by `day_first`,
-    else by `known`, a date that the file is said to hold.
+    A date that can be read only one way, such as 31/12/2026, settles the order of day and month. If there
+    is none, `day_first` settles it. Failing that, `known` does: a date that the file is said to hold.
     """
     where: dict[str, tuple[int, str]] = {}
     for text, line, column in cells:
         where.setdefault(text, (line, column))
     options = {text: found for text in where if (found := readings(text))}
-    proofs = {order: text for text, found in reversed(options.items()) if len(found) == 1 for order in found}
+    one_way_only = {
+        order: text for text, found in reversed(options.items()) if len(found) == 1 for order in found
+    }
     unclear = [text for text, found in options.items() if len(set(found.values())) > 1]
-    if len(proofs) > 1:
-        lines = tuple(sorted(where[text][0] for text in proofs.values()))
+    if len(one_way_only) > 1:
+        lines = tuple(sorted(where[text][0] for text in one_way_only.values()))
         message = (
-            f"“{proofs[True]}” has the day first and “{proofs[False]}” has the month first. "
+            f"“{one_way_only[True]}” has the day first and “{one_way_only[False]}” has the month first. "
             "Write every date the same way, such as 2026-12-31."
         )
-        raise BadFile(Problem(message, lines, where[proofs[True]][1]))
-    if proofs:
-        (day_first,) = proofs
+        raise BadFile(Problem(message, lines, where[one_way_only[True]][1]))
+    if one_way_only:
+        (day_first,) = one_way_only
     elif day_first is None and unclear:
         fits = {order for text in unclear for order, date in options[text].items() if date == known}
         if len(fits) != 1:

@@ -13,7 +13,7 @@ _Name = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(tidy
 _Score = Annotated[int, Field(ge=-limits.SCORE, le=limits.SCORE)]
 
 
-class Person(BaseModel):
+class PlayerDetails(BaseModel):
     name: Annotated[_Name, Field(min_length=1)]
     id: UUID
     note: _Name = ""
@@ -31,10 +31,10 @@ class SeatDetails(BaseModel):
     seat: int = Field(ge=0, le=5)
     #: The part of the player's name, in brackets, that tells them from a namesake.
     note: _Name = ""
-    stands_in_for: Person | None = None
+    stands_in_for: PlayerDetails | None = None
     fill_in: bool = False
     #: Someone who took the seat over, their first entry, and the scores before it.
-    substitute: Person | None = None
+    substitute: PlayerDetails | None = None
     from_entry: int = Field(default=0, ge=0, le=limits.ENTRIES_PER_GAME + 1)
     scores: list[_Score] = Field(default=[], max_length=3)
 

@@ -1,4 +1,4 @@
-"""Games and byes as the rows of the games and hands exports, which `reading` takes back."""
+"""Games and byes as the rows of the games and hands exports, which can be imported again."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,8 +16,8 @@ from games.sheets.columns import (
     SEAT_FACTS,
     SIDES,
 )
-from games.sheets.details import Details, MatchDetails, Person, SeatDetails
-from games.sheets.records import ByeRecord, GameRecord, Named, Record, SeatRecord
+from games.sheets.details import Details, MatchDetails, PlayerDetails, SeatDetails
+from games.sheets.records import ByeRecord, FileRecord, GameRecord, Named, SeatRecord
 from games.sheets.rules_text import write_rules
 from games.sheets.writing import Cell
 
@@ -53,7 +53,7 @@ def hand_rows(record: GameRecord | ByeRecord) -> Iterator[Sequence[Cell]]:
     names: dict[int | None, str] = {}
     for entry, line in enumerate(game.lines, 1):
         if entry == 1 or len(record.seats) > len(names):
-            names = {seat.number: str(seat.player) for seat in _sitting(record, entry)}
+            names = {seat.number: str(seat.player) for seat in _seated_at_entry(record, entry)}
         row = shared.copy()
         row[_ENTRY : _ENTRY + len(ENTRY_COLUMNS)] = _entry(line.hand, line.points, record.rules.table)
         row[_ENTRY], row[_MAKER], row[_COUNTED] = entry, names.get(line.hand.maker), not line.after_the_end
@@ -63,7 +63,7 @@ def hand_rows(record: GameRecord | ByeRecord) -> Iterator[Sequence[Cell]]:
             shared[_ONCE:] = [None] * len(ONCE_COLUMNS)
 
 
-def _sitting(record: GameRecord, entry: int) -> list[SeatRecord]:
+def _seated_at_entry(record: GameRecord, entry: int) -> list[SeatRecord]:
     seats = sorted(record.seats, key=lambda seat: seat.from_entry)
     return list({seat.number: seat for seat in seats if seat.from_entry <= entry}.values())
 
@@ -82,7 +82,7 @@ def _entry(hand: Hand, points: tuple[int, ...], table: str) -> tuple[Cell, ...]:
     return tuple(values[name] for name in ENTRY_COLUMNS)
 
 
-def _whereabouts(record: Record) -> Values:
+def _whereabouts(record: FileRecord) -> Values:
     place = record.place
     return {
         "season": place.season or None,
@@ -94,7 +94,7 @@ def _whereabouts(record: Record) -> Values:
     }
 
 
-def _named(column: str, who: Named | None) -> Values:
+def _name_and_id(column: str, who: Named | None) -> Values:
     return {column: str(who), f"{column}_id": str(who.id)} if who else {}
 
 
@@ -105,7 +105,7 @@ def _json(details: Details) -> str | None:
 
 def _bye(bye: ByeRecord) -> Values:
     notes = [SeatDetails(seat=0, note=bye.player.note)] if bye.player and bye.player.note else []
-    who = _named("side_1_player_1", bye.player) | _named("side_1_team", bye.team)
+    who = _name_and_id("side_1_player_1", bye.player) | _name_and_id("side_1_team", bye.team)
     return _whereabouts(bye) | who | {"side_1_score": bye.award, "details": _json(Details(seats=notes))}
 
 
@@ -116,8 +116,8 @@ def _game(record: GameRecord, game: Replay) -> Values:
     for seat in record.seats:
         if not seat.from_entry:
             partner, side = divmod(seat.number, record.rules.sides)
-            values |= _named(f"side_{side + 1}_player_{partner + 1}", seat.player)
-            values |= _named(f"side_{side + 1}_team", seat.team)
+            values |= _name_and_id(f"side_{side + 1}_player_{partner + 1}", seat.player)
+            values |= _name_and_id(f"side_{side + 1}_team", seat.team)
         if seat.from_entry or seat.player.note or seat.stands_in_for or seat.fill_in:
             seats.append(_seat_details(seat, game))
     if seats or record.match or record.playoff or record.review or game.forfeiter is not None:
@@ -133,10 +133,10 @@ def _game(record: GameRecord, game: Replay) -> Values:
 
 def _seat_details(seat: SeatRecord, game: Replay) -> SeatDetails:
     details = SeatDetails(seat=seat.number, fill_in=seat.fill_in)
-    details.stands_in_for = Person.of(seat.stands_in_for)
+    details.stands_in_for = PlayerDetails.of(seat.stands_in_for)
     if seat.from_entry:
         before = game.lines[: seat.from_entry - 1]
-        details.substitute, details.from_entry = Person.of(seat.player), seat.from_entry
+        details.substitute, details.from_entry = PlayerDetails.of(seat.player), seat.from_entry
         details.scores = list(before[-1].scores) if before else [0] * game.rules.sides
     else:
         details.note = seat.player.note
@@ -144,7 +144,7 @@ def _seat_details(seat: SeatRecord, game: Replay) -> SeatDetails:
 
 
 def _ending(record: GameRecord, game: Replay) -> Values:
-    """What it takes for the final score alone to be accepted, and to count as the whole game did."""
+    """The ending, reason, loners and euchres. With them, the final score alone imports as the same result."""
     rules = record.rules
     last = next(line.hand for line in reversed(game.lines) if not line.after_the_end)
     ending = Ending.BELL if last.bell else game.ending
@@ -154,7 +154,7 @@ def _ending(record: GameRecord, game: Replay) -> Values:
 
     shares: list[Credit] = [
         credit(game, seat.number, max(seat.from_entry - 1, 0))
-        for seat in sorted(_sitting(record, len(game.lines) + 1), key=lambda seat: seat.number)
+        for seat in sorted(_seated_at_entry(record, len(game.lines) + 1), key=lambda seat: seat.number)
     ]
     loners = tuple(share.loners if share.loners_complete else None for share in shares)
     whole = (credit(game, side) for side in range(rules.sides))

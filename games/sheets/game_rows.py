@@ -9,18 +9,18 @@ from uuid import UUID
 from pydantic import ValidationError
 
 from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limits, replay
-from games.sheets.cells import Row, Source, clockwise, is_bye, quoted, seated
+from games.sheets.cells import FileContext, FileRow, clockwise, is_bye, quoted, seated
 from games.sheets.details import Details
 from games.sheets.names import name_key
 from games.sheets.records import (
     BadFile,
     ByeRecord,
-    Claim,
     GameRecord,
     MatchRecord,
     Named,
     Problem,
     SeatRecord,
+    UncheckedGame,
 )
 
 #: Ways of joining two partners' names, the surest first.
@@ -31,7 +31,7 @@ _ENDINGS = ("", "target", "hand-limit", "final-score", "forfeit", "bye", *_BELL)
 _NO_DETAILS = Details()
 
 
-def read_games(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
+def read_games(context: FileContext, rows: Iterable[FileRow]) -> Iterator[UncheckedGame]:
     for row in rows:
         ending = row.text("ending").lower()
         if ending not in _ENDINGS:
@@ -51,7 +51,7 @@ def read_games(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
         final = _final(row, game, scores, bell=ending in _BELL)
         if row.failed:
             continue
-        # With no hands, one entry for the points scored so far marks each change of player.
+        # This layout has no hands, so the points scored before each change of player become one entry.
         takeovers = dict(sorted((s.from_entry, tuple(s.scores)) for s in details.seats if s.substitute))
         entry = {number: place for place, number in enumerate(takeovers, 2)}
         game.seats = [replace(seat, from_entry=entry.get(seat.from_entry, 0)) for seat in game.seats]
@@ -60,42 +60,44 @@ def read_games(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
             forfeiter = details.forfeited_side - 1 if details.forfeited_side else scores.index(min(scores))
             if not details.forfeited_side and scores.count(min(scores)) > 1:
                 row.fail("ending", "Give the side that forfeited the lower score, to show which it was.")
-        yield Claim(game, sides, partial(_entries, row, final, list(takeovers.values()), forfeiter), rules)
+        yield UncheckedGame(
+            game, sides, partial(_entries, row, final, list(takeovers.values()), forfeiter), rules
+        )
 
 
-def read_details(row: Row) -> Details:
+def read_details(row: FileRow) -> Details:
     try:
         return Details.model_validate_json(text) if (text := row.text("details")) else _NO_DETAILS
     except ValidationError:
-        # In a file of someone's own, a column of this name holds remarks.
-        if "game_id" in row.at:
+        # Only an export has JSON here. In any other file, a column called Details holds remarks.
+        if "game_id" in row.indexes:
             row.fail("details", "This is not as the export wrote it. Put it back, or empty the cell.")
         return _NO_DETAILS
 
 
-def _names(row: Row, side: int) -> list[str]:
-    if ("player", side, 0) in row.at:
+def _names(row: FileRow, side: int) -> list[str]:
+    if ("player", side, 0) in row.indexes:
         return [name for partner in (0, 1) if (name := row.text(("player", side, partner)))]
     text = row.text(("players", side)) or row.text(("team", side))
-    if name_key(text[:200]) not in row.source.defaults.teams:
+    if name_key(text[:200]) not in row.context.defaults.teams:
         for join in _JOINS:
             if len(parts := [part.strip() for part in join.split(text)]) == 2 and all(parts):
                 return parts
     return [text] if text else []
 
 
-def _side(row: Row, side: int, notes: dict[int, str]) -> tuple[list[Named], Named | None]:
-    """A side's players and its team. `notes` is by partner."""
+def _side(row: FileRow, side: int, notes: dict[int, str]) -> tuple[list[Named], Named | None]:
+    """A side's players and its team. `notes` has the note on its first player (0) and its second (1)."""
     team = row.name(("team", side), limits.TEAM_NAME_LENGTH)
     found: list[tuple[object, str, UUID | None]]
-    if ("player", side, 0) in row.at:
+    if ("player", side, 0) in row.indexes:
         roles = [("player", side, partner) for partner in (0, 1) if row.text(("player", side, partner))]
         found = [(role, row.text(role), row.id((*role, "id"))) for role in roles]
-    elif ("players", side) not in row.at and name_key(team) in row.source.defaults.teams:
-        return row.source.defaults.teams[name_key(team)], Named(team)
+    elif ("players", side) not in row.indexes and name_key(team) in row.context.defaults.teams:
+        return row.context.defaults.teams[name_key(team)], Named(team)
     else:
         found = [(("team", side), name, None) for name in _names(row, side)]
-        team = team if ("players", side) in row.at else ""
+        team = team if ("players", side) in row.indexes else ""
     players = []
     for partner, (role, text, known_id) in enumerate(found):
         note = notes.get(partner, "")
@@ -104,29 +106,31 @@ def _side(row: Row, side: int, notes: dict[int, str]) -> tuple[list[Named], Name
     return players, Named(team, row.id(("team", side, "id"))) if team else None
 
 
-def read_byes(row: Row, details: Details) -> None:
-    whereabouts = row.whereabouts()
+def read_byes(row: FileRow, details: Details) -> None:
+    when_and_where = row.when_and_where()
     for side in range(3):
         players, team = _side(row, side, {one.seat: one.note for one in details.seats})
         award = row.whole(("score", side))
-        byes = row.source.reading.byes
+        byes = row.context.parsed.byes
         if team and not players:
-            byes.append(ByeRecord(**whereabouts, team=team, award=award))
+            byes.append(ByeRecord(**when_and_where, team=team, award=award))
         byes += [
-            ByeRecord(**whereabouts, player=p, award=award) for p in players if p.id or not is_bye(p.name)
+            ByeRecord(**when_and_where, player=p, award=award) for p in players if p.id or not is_bye(p.name)
         ]
 
 
-def read_game(row: Row, details: Details) -> tuple[GameRecord, int] | None:
+def read_game(row: FileRow, details: Details) -> tuple[GameRecord, int] | None:
     """Who played, where and when, and the number of sides."""
     count = 3 if _names(row, 2) else 2
     notes = {one.seat: one.note for one in details.seats if not one.substitute}
     sides = [_side(row, s, {p: notes.get(p * count + s, "") for p in (0, 1)}) for s in range(count)]
-    whereabouts = row.whereabouts()
+    when_and_where = row.when_and_where()
     each = max(1, *(len(players) for players, _ in sides))
     for side, (players, _) in enumerate(sides):
         if len(players) < each:
-            empty = [role for p in (0, 1) if (role := ("player", side, p)) in row.at and not row.text(role)]
+            empty = [
+                role for p in (0, 1) if (role := ("player", side, p)) in row.indexes and not row.text(role)
+            ]
             if empty or not players:
                 row.fail(empty[0] if empty else ("team", side), "A player's name is missing.")
             else:
@@ -135,7 +139,7 @@ def read_game(row: Row, details: Details) -> tuple[GameRecord, int] | None:
         return None
     seats = [replace(s, team=sides[s.number % count][1]) for s in seated([players for players, _ in sides])]
     game = GameRecord(
-        **whereabouts,
+        **when_and_where,
         seats=_with_details(row, seats, details),
         id=_game_id(row),
         table=row.whole("table", 1, 999),
@@ -147,12 +151,12 @@ def read_game(row: Row, details: Details) -> tuple[GameRecord, int] | None:
     return game, count
 
 
-def _game_id(row: Row) -> UUID | None:
-    """People number their own games under this title too, and those numbers are no ids."""
+def _game_id(row: FileRow) -> UUID | None:
+    """A short value under “Game ID” is someone's own numbering, not an id from an export."""
     return row.id("game_id") if len(row.text("game_id")) > 30 else None
 
 
-def _with_details(row: Row, seats: list[SeatRecord], details: Details) -> list[SeatRecord]:
+def _with_details(row: FileRow, seats: list[SeatRecord], details: Details) -> list[SeatRecord]:
     starters, places = len(seats), [(one.seat, one.from_entry) for one in details.seats]
     for one in details.seats:
         is_sound = one.seat < starters and bool(one.substitute) == bool(one.from_entry)
@@ -168,8 +172,8 @@ def _with_details(row: Row, seats: list[SeatRecord], details: Details) -> list[S
     return seats
 
 
-def _scores(row: Row, sides: int) -> tuple[int, ...]:
-    if "scores" in row.at:
+def _scores(row: FileRow, sides: int) -> tuple[int, ...]:
+    if "scores" in row.indexes:
         found = _SCORES.fullmatch(row.text("scores"))
         scores = tuple(int(score) for score in found.groups() if score) if found else ()
         if len(scores) != sides:
@@ -184,7 +188,7 @@ def _scores(row: Row, sides: int) -> tuple[int, ...]:
     return tuple(row.whole(("score", side)) or 0 for side in range(sides))
 
 
-def _final(row: Row, game: GameRecord, scores: tuple[int, ...], *, bell: bool) -> Hand:
+def _final(row: FileRow, game: GameRecord, scores: tuple[int, ...], *, bell: bool) -> Hand:
     sides = range(len(scores) or 2)
     partners = range(sum(not seat.from_entry for seat in game.seats) // len(sides))
     loners = clockwise([[row.whole(("player", s, p, "loners"), 0, 99) for p in partners] for s in sides])
@@ -200,7 +204,12 @@ def _final(row: Row, game: GameRecord, scores: tuple[int, ...], *, bell: bool) -
 
 
 def _entries(
-    row: Row, final: Hand, steps: list[tuple[int, ...]], forfeiter: int | None, rules: Rules, _: list[Problem]
+    row: FileRow,
+    final: Hand,
+    steps: list[tuple[int, ...]],
+    forfeiter: int | None,
+    rules: Rules,
+    _: list[Problem],
 ) -> list[Hand]:
     assert final.points is not None
     hands, before = [], (0,) * rules.sides
@@ -216,7 +225,9 @@ def _entries(
             hands += _forfeit(rules, final, before, forfeiter)
         replay(rules, hands)
     except IllegalHand as error:
-        raise BadFile(row.problem("scores" if "scores" in row.at else ("score", 0), error.message)) from None
+        raise BadFile(
+            row.problem("scores" if "scores" in row.indexes else ("score", 0), error.message)
+        ) from None
     return hands
 
 
@@ -225,7 +236,7 @@ def _forfeit(rules: Rules, final: Hand, before: tuple[int, ...], side: int) -> l
     scored = (
         [Hand(kind=Kind.ADJUSTMENT, points=gained, reason="Scored before the forfeit")] if any(gained) else []
     )
-    # A forfeit written as 10-0 holds what it was worth, which is the event's to say, not points played for.
+    # A forfeit written as 10-0 shows an award, not points played for. The event's options set the award.
     if replay(rules, scored).finished:
         scored = []
     return [*scored, Hand(kind=Kind.FORFEIT, offender=side, reason=final.reason)]

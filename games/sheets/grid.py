@@ -11,20 +11,24 @@ from typing import Any, NamedTuple
 
 from games.rules import limits
 from games.rules.english import listed
-from games.sheets.headers import Header, Layout, recognise
+from games.sheets.headers import FileLayout, Header, recognise
 from games.sheets.records import BadFile, Problem
 from games.sheets.writing import unguard
-
-Line = tuple[int, list[str]]
 
 _ROWS_ABOVE_HEADER = 30
 _LAST_XLSX_ROW = 1_048_576
 _SAVE_AS = "In your spreadsheet, choose Save As, then “CSV UTF-8” or “Excel Workbook (.xlsx)”."
 
 
+class NumberedCells(NamedTuple):
+    #: Where the row starts in the file, counted from 1.
+    number: int
+    cells: list[str]
+
+
 class Grid(NamedTuple):
     header: Header
-    rows: list[Line]
+    rows: list[NumberedCells]
     warnings: list[Problem]
     is_csv: bool = False
 
@@ -47,19 +51,21 @@ def _too_many_rows() -> BadFile:
     return BadFile(f"The file has too many rows: the limit is {limits.ROWS_PER_FILE:,}. Split it.")
 
 
-def _find_header(lines: Iterator[Line], seen: list[Line]) -> Header | None:
+def _find_header(lines: Iterator[NumberedCells], tried: list[NumberedCells]) -> Header | None:
     for line in islice(lines, _ROWS_ABOVE_HEADER):
-        seen.append(line)
-        if header := recognise(line[1][: limits.COLUMNS_PER_FILE]):
-            header.line = line[0]
+        tried.append(line)
+        if header := recognise(line.cells[: limits.COLUMNS_PER_FILE]):
+            header.line = line.number
             return header
     return None
 
 
-def _no_header(seen: list[Line]) -> BadFile:
-    if not seen:
+def _no_header(tried: list[NumberedCells]) -> BadFile:
+    if not tried:
         return BadFile("The file is empty.")
-    number, cells = max(seen, key=lambda line: sum(any(map(str.isalpha, cell[:20])) for cell in line[1][:12]))
+    number, cells = max(
+        tried, key=lambda line: sum(any(map(str.isalpha, cell[:20])) for cell in line.cells[:12])
+    )
     found = listed(f"“{' '.join(cell[:30].split())}”" for cell in [cell for cell in cells if cell][:12])
     message = (
         f"No header row was recognised: the columns here are {found}. A file with a row per game needs "
@@ -79,28 +85,28 @@ def _read_csv(content: bytes) -> Grid:
         raise BadFile(f"The file is not UTF-8 text: it holds NUL bytes. {_SAVE_AS}")
     if max(text.count("\n"), text.count("\r")) > limits.ROWS_PER_FILE + 1:
         raise _too_many_rows()
-    seen: list[Line] = []
+    tried: list[NumberedCells] = []
     broken = None
     for separator in ",;\t":
         lines = _csv_lines(text, separator)
         try:
-            header = _find_header(lines, seen)
+            header = _find_header(lines, tried)
         except BadFile as error:
             broken = error
             continue
         if header:
             return Grid(header, list(lines), [], is_csv=True)
-    raise broken if broken and not seen else _no_header(seen)
+    raise broken if broken and not tried else _no_header(tried)
 
 
-def _csv_lines(text: str, separator: str) -> Iterator[Line]:
+def _csv_lines(text: str, separator: str) -> Iterator[NumberedCells]:
     source = io.StringIO(text, newline="")
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
     number = 1
     try:
         for row in reader:
             if any(cells := [unguard(cell).strip() if cell else "" for cell in row]):
-                yield number, cells
+                yield NumberedCells(number, cells)
             number = reader.line_num + 1
     except csv.Error:
         message = 'A quotation mark (") is out of place or never closed, or a cell is far too long.'
@@ -108,7 +114,7 @@ def _csv_lines(text: str, separator: str) -> Iterator[Line]:
 
 
 def _read_xlsx(content: bytes) -> Grid:
-    # Loading it takes longer than starting the rest of the site, and few requests need it.
+    # Importing openpyxl takes longer than starting the rest of the site, and few requests need it.
     import openpyxl
 
     try:
@@ -127,34 +133,34 @@ def _read_xlsx(content: bytes) -> Grid:
 
 
 def _best_sheet(sheets: list[Any]) -> Grid:
-    seen: list[Line] = []
+    tried: list[NumberedCells] = []
     found = []
     for sheet in sheets:
         lines = _sheet_lines(sheet)
-        if header := _find_header(lines, seen):
+        if header := _find_header(lines, tried):
             found.append((sheet.title, header, lines))
     if not found:
-        raise _no_header(seen)
-    # A season's workbook has its games twice, and the hands say more.
+        raise _no_header(tried)
+    # An exported workbook has each game on two sheets, and the sheet of hands has more detail.
     title, header, lines = min(
-        found, key=lambda one: {Layout.HANDS: 0, Layout.TOTALS: 2}.get(one[1].layout, 1)
+        found, key=lambda one: {FileLayout.HANDS: 0, FileLayout.TOTALS: 2}.get(one[1].layout, 1)
     )
     rows = list(islice(lines, limits.ROWS_PER_FILE + 1))
     if len(rows) > limits.ROWS_PER_FILE:
         raise _too_many_rows()
-    others = [f"“{name}”" for name, *_ in found if name != title and header.layout != Layout.HANDS]
+    others = [f"“{name}”" for name, *_ in found if name != title and header.layout != FileLayout.HANDS]
     if not others:
         return Grid(header, rows, [])
     note = f"Only the sheet “{title}” was read. To import {listed(others)}, save each as a file of its own."
     return Grid(header, rows, [Problem(note)])
 
 
-def _sheet_lines(sheet: Any) -> Iterator[Line]:
+def _sheet_lines(sheet: Any) -> Iterator[NumberedCells]:
     # The size that a sheet states for itself is often wrong.
     sheet.reset_dimensions()
     for number, row in enumerate(islice(sheet.iter_rows(values_only=True), _LAST_XLSX_ROW), 1):
         if any(cells := ["" if cell is None else _text(cell) for cell in row[: limits.COLUMNS_PER_FILE]]):
-            yield number, cells
+            yield NumberedCells(number, cells)
 
 
 def _text(cell: object) -> str:

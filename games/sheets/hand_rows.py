@@ -5,22 +5,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limits, score_hand
-from games.sheets.cells import Row, Source, quoted
+from games.sheets.cells import FileContext, FileRow, quoted
 from games.sheets.columns import LIST_FACTS, SEAT_FACTS
 from games.sheets.game_rows import read_byes, read_details, read_game
-from games.sheets.records import BadFile, Claim, Problem
+from games.sheets.records import BadFile, Problem, UncheckedGame
 
 _LIST = re.compile(r"(?:\d{1,2}|\?)(?: (?:\d{1,2}|\?)){0,5}")
 _POINTS_GIVEN = (Kind.POINTS, Kind.ADJUSTMENT, Kind.FINAL)
 
-#: A row, its entry, and the points that it says the entry scored.
-Entry = tuple[Row, Hand, tuple[int | None, ...]]
+
+class _EntryRow(NamedTuple):
+    row: FileRow
+    hand: Hand
+    #: What the row says that each side scored, to be checked against the rules.
+    points: tuple[int | None, ...]
 
 
-def read_hands(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
+def read_hands(context: FileContext, rows: Iterable[FileRow]) -> Iterator[UncheckedGame]:
     games = defaultdict(list)
     for row in rows:
         if row.text("kind").lower() == "bye":
@@ -43,10 +47,10 @@ def read_hands(source: Source, rows: Iterable[Row]) -> Iterator[Claim]:
                 game, sides = found
                 entries, rules = [_entry(row, sides) for row in own], own[0].rules()
                 if not any(row.failed for row in own):
-                    yield Claim(game, sides, partial(_checked, entries), rules)
+                    yield UncheckedGame(game, sides, partial(_checked, entries), rules)
 
 
-def _entry(row: Row, sides: int) -> Entry:
+def _entry(row: FileRow, sides: int) -> _EntryRow:
     kind = row.text("kind").lower()[:20]
     points = tuple(row.whole(f"side_{side + 1}_points") for side in range(sides))
     facts: dict[str, Any] = {name: row.whole(column) for column, name in SEAT_FACTS.items()}
@@ -70,10 +74,10 @@ def _entry(row: Row, sides: int) -> Entry:
         points=tuple(one or 0 for one in points) if kind in _POINTS_GIVEN else None,
         **facts,
     )
-    return row, hand, points
+    return _EntryRow(row, hand, points)
 
 
-def _checked(entries: list[Entry], rules: Rules, _: list[Problem]) -> list[Hand]:
+def _checked(entries: list[_EntryRow], rules: Rules, _: list[Problem]) -> list[Hand]:
     problems = []
     for row, hand, stated in entries:
         try:
@@ -90,4 +94,4 @@ def _checked(entries: list[Entry], rules: Rules, _: list[Problem]) -> list[Hand]
                 problems.append(row.problem(f"side_{side}_points", message))
     if problems:
         raise BadFile(*problems)
-    return [hand for _, hand, _ in entries]
+    return [entry.hand for entry in entries]

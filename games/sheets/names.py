@@ -20,7 +20,7 @@ def tidy(text: str) -> str:
 
 
 def likenesses(name: str) -> list[str]:
-    """Keys that two names share when only accents or punctuation part them or, if long, one letter."""
+    """Keys shared by names that differ only in accents or punctuation, or by long names one letter apart."""
     bare = "".join(c for c in unicodedata.normalize("NFD", name_key(name)) if c.isalnum())
     # A last letter is often an initial that tells two people apart.
     places = range(len(bare) - 1) if len(bare) > 7 and bare.isalpha() else ()

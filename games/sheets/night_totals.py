@@ -4,17 +4,17 @@ import datetime
 from collections.abc import Iterable
 
 from games.rules import limits
-from games.sheets.cells import Row, Source, quoted
+from games.sheets.cells import FileContext, FileRow, quoted
 from games.sheets.dates import read_dates
 from games.sheets.headers import night_number
-from games.sheets.records import BadFile, Claim, Named, Place, Problem, TotalRecord
+from games.sheets.records import BadFile, Named, Place, Problem, TotalRecord, UncheckedGame
 
 _AWAY = {"", "x", "a", "ab", "abs", "absent", "away", "out", "sick", "na", "n/a", "dnp"}
 
 
-def read_totals(source: Source, rows: Iterable[Row]) -> list[Claim]:
-    """The totals go into the reading. There are no games to claim."""
-    places, zeros = _places(source), []
+def read_totals(context: FileContext, rows: Iterable[FileRow]) -> list[UncheckedGame]:
+    """Add the totals to `context.parsed`. This layout has no games, so the list is always empty."""
+    places, zeros = _places(context), []
     for count, row in enumerate(rows, 1):
         if count * len(places) > limits.TOTALS_PER_FILE:
             raise BadFile(f"The file has too many totals: the limit is {limits.TOTALS_PER_FILE:,}. Split it.")
@@ -27,23 +27,23 @@ def read_totals(source: Source, rows: Iterable[Row]) -> list[Claim]:
                 zeros.append(row.line)
             elif points and name:
                 player = Named(name)
-                source.reading.totals.append(
+                context.parsed.totals.append(
                     TotalRecord(lines=(row.line,), place=place, player=player, points=points)
                 )
             elif points:
                 row.warn("name", "This row has no name, so it was left out.")
                 break
     if zeros:
-        source.reading.warnings.append(Problem("A total of 0 was read as a night missed.", (zeros[0],)))
+        context.parsed.warnings.append(Problem("A total of 0 was read as a night missed.", (zeros[0],)))
     return []
 
 
-def _places(source: Source) -> dict[object, Place]:
-    header, given = source.header, source.defaults.place
-    titles = {role: header.titles[at] for role, at in header.at.items() if role != "name"}
+def _places(context: FileContext) -> dict[object, Place]:
+    header, given = context.header, context.defaults.place
+    titles = {role: header.titles[index] for role, index in header.indexes.items() if role != "name"}
     cells = [(title, header.line, header.label(role)) for role, title in titles.items()]
     dates = read_dates(
-        [cell for cell in cells if not night_number(cell[0])], source.defaults.day_first, given.date
+        [cell for cell in cells if not night_number(cell[0])], context.defaults.day_first, given.date
     )
     first = min(filter(None, map(night_number, titles.values())), default=0)
     places: dict[object, Place] = {}

@@ -7,7 +7,7 @@ _BULLET = re.compile(r"^\s*(?:\(?\d{1,4}(?:[.):]\s*|\s+-?\s*)|[-*–—]+\s+|[�
 _CONTACT = re.compile(r"[<(]?[\w.+-]{1,64}@[\w-]+\.[\w.-]+[>)]?|\+?\(?\d[\d ().-]{5,20}\d")
 _HEADING = re.compile(r"((first|last|full|player)[ _]?)?names?|surname|players?|members?|roster|.*:", re.I)
 _BETWEEN = re.compile(r"\s*(?:;|\s&\s|,?\sand\s)\s*")
-#: A comma between two names, which the one in "O'Neil, Jr." is not.
+#: A comma between two names. It doesn't match the one in "O'Neil, Jr.".
 _COMMA = re.compile(r",(?!\s*(?:Jr|Sr|Jnr|Snr|II|III|IV)\b)", re.I)
 
 
@@ -26,9 +26,9 @@ def split_names(text: str) -> list[str]:
         cells = [cell for cell in cells if any(letter.isalpha() for letter in cell)] or cells[:1]
         if len(lines) > 1 and len(cells) > 1 and " " not in cells[0]:
             cells = [" ".join(cells[:2])]
-        # Down a list, a line with one comma is "Lee, Ann".
-        is_run = len(lines) == 1 or len(_COMMA.findall(line)) > 1
+        # In a list of several lines, a line with one comma is one name, such as "Lee, Ann".
+        commas_part_names = len(lines) == 1 or len(_COMMA.findall(line)) > 1
         for part in (part for cell in cells for part in _BETWEEN.split(cell)):
-            names += _COMMA.split(part) if is_run else [part]
+            names += _COMMA.split(part) if commas_part_names else [part]
     tidy = (" ".join(name.split()) for name in names)
     return [name.removeprefix('"').removesuffix('"') if name[0] == '"' else name for name in tidy if name]

@@ -47,7 +47,7 @@ class Named(NamedTuple):
 
 
 class Place(NamedTuple):
-    """The event that a game belongs to, as far as anyone has said."""
+    """The event that a game belongs to. Any part that neither the file nor the organiser gave is empty."""
 
     season: str = ""
     name: str = ""
@@ -75,7 +75,9 @@ class MatchRecord(NamedTuple):
 
 
 @dataclass(kw_only=True)
-class Record:
+class FileRecord:
+    """What a game, a bye and a total share: where it is in the file, and when it took place."""
+
     lines: tuple[int, ...] = ()
     place: Place
     date: datetime.date | None = None
@@ -83,7 +85,7 @@ class Record:
 
 
 @dataclass(kw_only=True)
-class GameRecord(Record):
+class GameRecord(FileRecord):
     seats: Sequence[SeatRecord]
     id: UUID | None = None
     table: int | None = None
@@ -102,34 +104,34 @@ class GameRecord(Record):
 
 
 @dataclass(kw_only=True)
-class ByeRecord(Record):
+class ByeRecord(FileRecord):
     player: Named | None = None
     team: Named | None = None
     award: int | None = None
 
 
 @dataclass(kw_only=True)
-class TotalRecord(Record):
+class TotalRecord(FileRecord):
     """A player's points for a whole night."""
 
     player: Named
     points: int
 
 
-class Claim(NamedTuple):
-    """A game that the engine has yet to see, so that it can be tried under more than one set of rules."""
+class UncheckedGame(NamedTuple):
+    """A game as the file gives it, not yet checked, so that it can be tried under several sets of rules."""
 
     game: GameRecord
     sides: int
     #: Gives the entries under some rules and adds to a list of warnings, or raises `BadFile`.
     entries: Callable[[Rules, list[Problem]], Sequence[Hand]]
-    #: The file's own word on the rules.
+    #: The rules that the file gives for this game, if it gives any.
     rules: Rules | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Defaults:
-    """What stands in wherever the file says nothing."""
+    """What to use wherever the file says nothing."""
 
     rules: Rules = field(default_factory=Rules)
     place: Place = field(default_factory=Place)
@@ -139,7 +141,9 @@ class Defaults:
 
 
 @dataclass
-class Reading:
+class ParsedFile:
+    """Everything that was read from one file."""
+
     games: list[GameRecord] = field(default_factory=list)
     byes: list[ByeRecord] = field(default_factory=list)
     totals: list[TotalRecord] = field(default_factory=list)

@@ -37,7 +37,7 @@ Table = Worksheet
 
 
 def guard(text: str) -> str:
-    """Text that no spreadsheet takes for a formula."""
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
     return "'" + text if _FORMULA.match(text) else text
 
 
@@ -82,7 +82,7 @@ def as_json(table: Worksheet) -> Iterator[bytes]:
 
 
 def as_xlsx(*tables: Worksheet) -> Iterator[bytes]:
-    """A workbook with a sheet for each table. A zip can't be sent until it is whole, so it goes by disk."""
+    """A workbook with a sheet for each table. It can't be sent until it is whole, so it is built on disk."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         for table in tables:

@@ -122,7 +122,7 @@ def test_imported_hands_have_no_dealer(club):
 
 def test_stopping_part_way_saves_nothing(club, monkeypatch):
     monkeypatch.setattr(save, "STEP", 1)
-    steps = save.save_import(club=club, actor=ORGANISER, reading=read(GAMES))
+    steps = save.save_import(club=club, actor=ORGANISER, parsed=read(GAMES))
     assert next(steps).saved == Game.objects.count() == 1
     steps.close()
     assert not (Game.objects.exists() or Player.objects.exists() or Event.objects.exists())

@@ -31,7 +31,7 @@ def read(content, rules=None, day_first=None, teams=None, **place):
 
 def bring(club, content, **options):
     reading = read(content, teams=teams_by_name(club), **options)
-    *_, plan = save_import(club=club, actor=ORGANISER, reading=reading)
+    *_, plan = save_import(club=club, actor=ORGANISER, parsed=reading)
     return plan
 
 

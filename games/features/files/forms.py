@@ -29,7 +29,7 @@ class UploadForm(forms.Form):
 
 
 class PlaceForm(forms.Form):
-    """Its fields are those of `Upload`."""
+    """The night, date and season to use where the file gives none. Each field is saved on the `Upload`."""
 
     event_name = forms.CharField(label="Night", max_length=limits.NAME_LENGTH, required=False)
     date = DayField(label="Date", required=False, help_text="Today, if left empty.")

@@ -11,7 +11,7 @@ from django.db import transaction
 from games.features.clubs.services.clubs import create_club
 from games.features.common.services.locks import lock_clubs
 from games.features.common.services.names import checked_name
-from games.features.files.services.importing.additions import Plan
+from games.features.files.services.importing.additions import ImportPlan
 from games.features.files.services.importing.people import teams_by_name
 from games.features.files.services.importing.plan import plan_import
 from games.features.files.services.importing.save import STEP, outcome, save_import
@@ -22,7 +22,7 @@ from games.rules import PRESETS, Rules, UnplayableRules, limits
 from games.rules.english import counted, long_date
 from games.sheets.dates import AmbiguousDate, readings
 from games.sheets.reading import read_scores
-from games.sheets.records import BadFile, Defaults, Place, Reading
+from games.sheets.records import BadFile, Defaults, ParsedFile, Place
 from games.sheets.rules_text import read_rules
 
 _LONG_FILE = 1_000_000
@@ -57,12 +57,12 @@ class Command(SiteCommand):
         if _LONG_FILE < len(content) <= limits.UPLOAD_BYTES:
             self._progress("Checking the file…")
         try:
-            reading = self._read(content, defaults)
+            parsed = self._read(content, defaults)
             with transaction.atomic():
                 if known is None:
                     lock_clubs()
                     known = _club(name) or create_club(actor=Actor(), name=name)
-                plan = plan_import(known, reading) if dry_run else self._save(known, reading)
+                plan = plan_import(known, parsed) if dry_run else self._save(known, parsed)
                 transaction.set_rollback(dry_run)
         except BadFile as error:
             raise CommandError(self._refusal(error)) from error
@@ -77,7 +77,7 @@ class Command(SiteCommand):
         if dry_run:
             self.stdout.write("This was a dry run, so nothing was saved.")
 
-    def _read(self, content: bytes, defaults: Defaults) -> Reading:
+    def _read(self, content: bytes, defaults: Defaults) -> ParsedFile:
         try:
             return read_scores(content, defaults)
         except AmbiguousDate as question:
@@ -88,8 +88,8 @@ class Command(SiteCommand):
                 raise
             return read_scores(content, replace(defaults, day_first=answer == "1"))
 
-    def _save(self, club: Club, reading: Reading) -> Plan:
-        for plan in save_import(club=club, actor=Actor(), reading=reading):
+    def _save(self, club: Club, parsed: ParsedFile) -> ImportPlan:
+        for plan in save_import(club=club, actor=Actor(), parsed=parsed):
             if plan.saved >= STEP:
                 self._progress(f"{plan.saved:,} of {len(plan.games):,} games…")
         return plan

@@ -1,4 +1,4 @@
-"""A club's stored games, in the little detail that it takes to know one again in a file."""
+"""A club's stored games, with just enough detail to recognise them in a file."""
 
 import datetime
 from collections import defaultdict
@@ -11,18 +11,18 @@ from django.db.models.functions import Coalesce
 from games.models import Club, Seat
 
 #: A side's players, by their ids in exports.
-Side = frozenset[UUID]
+SidePlayers = frozenset[UUID]
 
 
 @dataclass(eq=False)
-class Stored:
+class StoredGame:
     pk: int
     uid: UUID
     event_id: int
     date: datetime.date
     round: int | None
     #: In the order of the game's sides.
-    scores: dict[Side, int]
+    scores: dict[SidePlayers, int]
 
     @property
     def was_imported(self) -> bool:
@@ -30,7 +30,7 @@ class Stored:
         return self.uid.version == 5
 
 
-def stored_games(club: Club, event_ids: Iterable[int], uids: dict[int, UUID]) -> list[Stored]:
+def stored_games(club: Club, event_ids: Iterable[int], uids: dict[int, UUID]) -> list[StoredGame]:
     """The games of these events, oldest first. `uids` has each player's id in exports."""
     events = list(event_ids)
     sides: defaultdict[int, defaultdict[int, set[UUID]]] = defaultdict(lambda: defaultdict(set))
@@ -40,7 +40,9 @@ def stored_games(club: Club, event_ids: Iterable[int], uids: dict[int, UUID]) ->
     rows = club.games.filter(event__in=events).order_by("pk")
     columns = ("pk", "uid", "event", "date", "round__number", "scores")
     return [
-        Stored(pk, uid, event, date, round, {frozenset(sides[pk][side]): n for side, n in enumerate(scores)})
+        StoredGame(
+            pk, uid, event, date, round, {frozenset(sides[pk][side]): n for side, n in enumerate(scores)}
+        )
         for pk, uid, event, date, round, scores in rows.values_list(*columns)
     ]
 

@@ -9,7 +9,7 @@ from games.rules import limits
 
 
 def make_token(*, club: Club, actor: Actor, label: str) -> Link:
-    """A label has one token, so a double click makes no second."""
+    """If the label has a token already, that one is returned, so a double click doesn't make two."""
     label = checked_name(label, "A token")
     with changing_club(club, actor):
         tokens = Link.objects.valid().filter(club=club, scope=Link.Scope.API)

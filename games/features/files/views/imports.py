@@ -14,7 +14,7 @@ from games.features.common import access
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import form_page, posted
 from games.features.files.forms import PlaceForm
-from games.features.files.services.importing.additions import Plan
+from games.features.files.services.importing.additions import ImportPlan
 from games.features.files.services.importing.plan import plan_import
 from games.features.files.services.importing.save import STEP, outcome, save_import
 from games.features.files.services.importing.uploads import change_upload, discard_upload, read_upload
@@ -44,21 +44,21 @@ def preview(request: HttpRequest, pk: int, upload: int) -> HttpResponseBase:
     rules_form = RulesForm(posted(request), current=file.rules)
     is_confirmed = False
     if place.is_valid() and rules_form.is_valid():
-        if _change(request, file, place, rules_form) or not posted(request, "import"):
+        if _save_settings(request, file, place, rules_form) or not posted(request, "import"):
             return redirect(file)
         is_confirmed = True
     context: dict[str, Any] = {"club": club, "upload": file, "form": place, "rules_form": rules_form}
     try:
-        reading = read_upload(file)
+        parsed = read_upload(file)
         if is_confirmed:
-            steps = save_import(club=club, actor=access.actor(request), reading=reading)
-            if len(reading.games) > STEP:
+            steps = save_import(club=club, actor=access.actor(request), parsed=parsed)
+            if len(parsed.games) > STEP:
                 return _with_progress(request, club, file, steps)
             *_, plan = steps
             discard_upload(upload=file)
             messages.success(request, outcome(plan))
-            return redirect(_afterwards(club, plan))
-        plan = plan_import(club, reading)
+            return redirect(_address_afterwards(club, plan))
+        plan = plan_import(club, parsed)
         context |= {"plan": plan, "outcome": outcome(plan, "This will add", if_nothing="Nothing to add")}
         context["is_undated"] = any(not (n.event or n.games[0].date) for n in plan.nights if n.games)
         context["games"] = [
@@ -76,8 +76,11 @@ def preview(request: HttpRequest, pk: int, upload: int) -> HttpResponseBase:
     return render(request, "files/preview.html", context)
 
 
-def _change(request: HttpRequest, file: Upload, place: PlaceForm, rules_form: RulesForm) -> bool:
-    """The buttons that answer a question, or take a suggestion, overrule the form's own fields."""
+def _save_settings(request: HttpRequest, file: Upload, place: PlaceForm, rules_form: RulesForm) -> bool:
+    """Save the preview's settings, and say whether any changed.
+
+    A button that picks a date or takes the suggested rules overrules the form's own fields.
+    """
     fields, rules = place.cleaned_data, rules_form.rules
     if "day" in request.POST:
         fields["day_first"] = request.POST["day"] == "first"
@@ -91,13 +94,15 @@ def _change(request: HttpRequest, file: Upload, place: PlaceForm, rules_form: Ru
     return changed
 
 
-def _afterwards(club: Club, plan: Plan) -> str:
+def _address_afterwards(club: Club, plan: ImportPlan) -> str:
     if len(plan.nights) == 1 and plan.nights[0].event:
         return reverse("event-standings", args=[plan.nights[0].event.pk])
     return club.get_absolute_url()
 
 
-def _with_progress(request: HttpRequest, club: Club, file: Upload, steps: Iterator[Plan]) -> HttpResponseBase:
+def _with_progress(
+    request: HttpRequest, club: Club, file: Upload, steps: Iterator[ImportPlan]
+) -> HttpResponseBase:
     """A page sent a piece at a time as the games are stored. Closing it early saves nothing."""
     top = render_to_string("files/progress.html", {"club": club}, request)
 
@@ -109,7 +114,7 @@ def _with_progress(request: HttpRequest, club: Club, file: Upload, steps: Iterat
                     "files/progress.html#step", {"done": plan.saved, "of": len(plan.games)}
                 )
             discard_upload(upload=file)
-            end = {"outcome": outcome(plan), "next": _afterwards(club, plan)}
+            end = {"outcome": outcome(plan), "next": _address_afterwards(club, plan)}
         except (BadFile, Refused) as error:
             end = {"failure": str(error), "next": file.get_absolute_url()}
         except DatabaseFailure:

@@ -9,11 +9,11 @@ from django.utils import timezone
 from games.features.clubs.services.casual import NIGHT_NAME
 from games.features.files.services.importing.people import People, players_in
 from games.models import Event, Player
-from games.sheets.records import ByeRecord, GameRecord, Place, Problem, Record, TotalRecord
+from games.sheets.records import ByeRecord, FileRecord, GameRecord, Place, Problem, TotalRecord
 
 
 @dataclass
-class Night:
+class ImportedNight:
     """The part of a file that belongs to one event. Once planned, it holds only what is new."""
 
     place: Place
@@ -38,19 +38,21 @@ class Night:
         return str(self.event.season or "") if self.event else self.place.season
 
 
-class Changed(NamedTuple):
+class ChangedGame(NamedTuple):
+    """A stored game that the file has with another score or another player. An import leaves it alone."""
+
     problem: Problem
     game_id: int
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     people: People
     warnings: list[Problem]
-    nights: list[Night] = field(default_factory=list)
-    #: Games and byes that the club has already, those that differ included.
+    nights: list[ImportedNight] = field(default_factory=list)
+    #: How many games and byes the club has already, including those in `changed`.
     repeats: int = 0
-    changed: list[Changed] = field(default_factory=list)
+    changed: list[ChangedGame] = field(default_factory=list)
     #: How many of the games are stored so far.
     saved: int = 0
     players_added: int = 0
@@ -69,6 +71,6 @@ class Plan:
 
     @property
     def new_players(self) -> list[Player]:
-        records: list[Record] = [*self.games, *self.byes, *self.totals]
+        records: list[FileRecord] = [*self.games, *self.byes, *self.totals]
         players = (self.people.players[named] for record in records for named in players_in(record))
         return list({player.uid: player for player in players if not player.pk}.values())

@@ -1,4 +1,4 @@
-"""Which of a club's players and teams a file means, and which it brings with it."""
+"""Matching the names in a file to a club's players and teams, and finding which are new."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,10 +8,19 @@ from games.features.common.queries.roster import Roster, name_key
 from games.models import Club, Player, Team
 from games.rules.english import listed
 from games.sheets.names import likenesses
-from games.sheets.records import BadFile, ByeRecord, GameRecord, Named, Problem, Reading, Record, TotalRecord
+from games.sheets.records import (
+    BadFile,
+    ByeRecord,
+    FileRecord,
+    GameRecord,
+    Named,
+    ParsedFile,
+    Problem,
+    TotalRecord,
+)
 
 
-def players_in(record: Record) -> Iterator[Named]:
+def players_in(record: FileRecord) -> Iterator[Named]:
     if isinstance(record, GameRecord):
         for seat in record.seats:
             yield from filter(None, (seat.player, seat.stands_in_for))
@@ -20,7 +29,7 @@ def players_in(record: Record) -> Iterator[Named]:
 
 
 def teams_by_name(club: Club | None) -> dict[str, list[Named]]:
-    """The teams that a name alone can seat: those with two members and no namesake."""
+    """The players of each team that a file may give by name alone: it has two members and a unique name."""
     teams = list(club.teams.prefetch_related("members")) if club else []
     uses = Counter(name_key(team.name) for team in teams)
     return {
@@ -31,18 +40,18 @@ def teams_by_name(club: Club | None) -> dict[str, list[Named]]:
 
 
 class People:
-    """An id decides where there is one, and otherwise the name. Newcomers are left unsaved."""
+    """Finds players and teams by id if the file has one, and otherwise by name. New ones are not saved."""
 
-    def __init__(self, club: Club, reading: Reading) -> None:
+    def __init__(self, club: Club, parsed: ParsedFile) -> None:
         self.club, self.roster = club, Roster(club)
         self.players: dict[Named, Player] = {}
         self._by_uid = {player.uid: player for player in self.roster.by_id.values()}
         self._teams = {team.uid: team for team in club.teams.order_by("-pk")}
         self._named_teams = {name_key(team.name): team for team in self._teams.values()}
 
-        records: list[Record] = [*reading.games, *reading.byes, *reading.totals]
+        records: list[FileRecord] = [*parsed.games, *parsed.byes, *parsed.totals]
         lines = {named: record.lines for record in reversed(records) for named in players_in(record)}
-        #: Players who answer to an id in the file, and so can't be the namesake that another id means.
+        #: The ids that the file has already accounted for. Their owners can't be matched again by name.
         self._claimed = {named.id for named in lines}
         problems = []
         for named in sorted(lines, key=lambda one: (one.id is None, lines[one])):
@@ -51,7 +60,7 @@ class People:
             if len(found) > 1:
                 message = f"“{named}” could be {listed(found, 'or')}. Write which, as the roster has it."
                 problems.append(Problem(message, lines[named]))
-        problems += [problem for game in reading.games for problem in self._seated_twice(game)]
+        problems += [problem for game in parsed.games for problem in self._seated_twice(game)]
         if problems:
             raise BadFile(*problems)
         self.warnings = list(self._near_misses(lines))

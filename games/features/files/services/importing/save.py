@@ -11,7 +11,7 @@ from games.features.clubs.services.events import create_event
 from games.features.common.queries.roster import name_key
 from games.features.common.services.base import Refused, bump_event, log
 from games.features.common.services.locks import changing_club
-from games.features.files.services.importing.additions import Night, Plan
+from games.features.files.services.importing.additions import ImportedNight, ImportPlan
 from games.features.files.services.importing.people import People
 from games.features.files.services.importing.plan import plan_import
 from games.features.leagues.services.seasons import create_season
@@ -19,27 +19,27 @@ from games.features.scoring.queries.games import Sheet
 from games.features.scoring.services.games import draft_game, save_games
 from games.models import Actor, Bye, Club, Event, Match, Player, Playoff, Round, Ruling, Seat, Stage, Team
 from games.rules.english import counted, listed
-from games.sheets.records import GameRecord, Reading
+from games.sheets.records import GameRecord, ParsedFile
 
 #: Games stored between one report of progress and the next.
 STEP = 250
 
 
-def save_import(*, club: Club, actor: Actor, reading: Reading) -> Iterator[Plan]:
-    """Add what is new, giving the plan each time its `saved` rises and once more when all is committed.
+def save_import(*, club: Club, actor: Actor, parsed: ParsedFile) -> Iterator[ImportPlan]:
+    """Add what is new. It yields the plan after each `STEP` games, and once more when all is committed.
 
-    A caller that stops early saves nothing.
+    If the caller stops iterating early, nothing is saved.
     """
-    with _once(), changing_club(club, actor) as club:
-        plan = plan_import(club, reading)
+    with _all_or_nothing(), changing_club(club, actor) as club:
+        plan = plan_import(club, parsed)
         if players := plan.new_players:
             Player.objects.bulk_create(players)
             log(actor, "players.added", club, after={"players": [player.pk for player in players]})
             plan.players_added = len(players)
         _save_teams(plan)
         seasons = {name_key(season.name): season for season in club.seasons.all()}
-        waiting: list[Sheet] = []
-        # Oldest first, so that two imports take their events' locks in one order.
+        unsaved: list[Sheet] = []
+        # Oldest first, so that two imports lock events in the same order and can't deadlock.
         for night in sorted(plan.nights, key=lambda night: night.event.pk if night.event else 0):
             if night.event is None:
                 if night.season and name_key(night.season) not in seasons:
@@ -58,11 +58,11 @@ def save_import(*, club: Club, actor: Actor, reading: Reading) -> Iterator[Plan]
                 if night.games and all(game.playoff for game in night.games):
                     Playoff.objects.create(event=night.event)
             bump_event(night.event.pk)
-            for sheet in _Filling(night.event, plan.people).fill(night):
-                waiting.append(sheet)
-                if len(waiting) == STEP:
-                    save_games(waiting)
-                    plan.saved, waiting = plan.saved + STEP, []
+            for sheet in _EventFiller(night.event, plan.people).fill(night):
+                unsaved.append(sheet)
+                if len(unsaved) == STEP:
+                    save_games(unsaved)
+                    plan.saved, unsaved = plan.saved + STEP, []
                     yield plan
             if night.totals:
                 _save_totals(night, plan.people)
@@ -70,13 +70,13 @@ def save_import(*, club: Club, actor: Actor, reading: Reading) -> Iterator[Plan]
             else:
                 after = {"games": len(night.games), "byes": len(night.byes)}
                 log(actor, "scores.imported", night.event, after=after)
-        save_games(waiting)
-    plan.saved += len(waiting)
+        save_games(unsaved)
+    plan.saved += len(unsaved)
     yield plan
 
 
 @contextmanager
-def _once() -> Iterator[None]:
+def _all_or_nothing() -> Iterator[None]:
     try:
         with transaction.atomic():
             yield
@@ -84,7 +84,7 @@ def _once() -> Iterator[None]:
         raise Refused("The club changed during the import, so nothing was saved. Try again.") from error
 
 
-def outcome(plan: Plan, verb: str = "Imported", *, if_nothing: str = "Nothing was added") -> str:
+def outcome(plan: ImportPlan, verb: str = "Imported", *, if_nothing: str = "Nothing was added") -> str:
     """One or two sentences on what was added. A preview passes its own wording, for what would be."""
     if not plan.nights:
         return f"{if_nothing}: everything in this file has already been imported."
@@ -102,7 +102,7 @@ def outcome(plan: Plan, verb: str = "Imported", *, if_nothing: str = "Nothing wa
     return f"{verb} {added} into {where}.{repeats}"
 
 
-def _save_totals(night: Night, people: People) -> None:
+def _save_totals(night: ImportedNight, people: People) -> None:
     Ruling.objects.bulk_create(
         Ruling(
             event=night.event,
@@ -115,7 +115,7 @@ def _save_totals(night: Night, people: People) -> None:
     )
 
 
-def _has_teams(plan: Plan, season: str) -> bool:
+def _has_teams(plan: ImportPlan, season: str) -> bool:
     """Whether fixed teams played every game that the file has for this season."""
     seats = [
         seat for night in plan.nights if night.season == season for game in night.games for seat in game.seats
@@ -123,8 +123,8 @@ def _has_teams(plan: Plan, season: str) -> bool:
     return bool(seats) and all(seat.team for seat in seats)
 
 
-def _save_teams(plan: Plan) -> None:
-    """A team that the file brings has as its members whoever sat for it in their own right."""
+def _save_teams(plan: ImportPlan) -> None:
+    """Create the file's new teams. A team's members are its regular players, never their substitutes."""
     people = plan.people
     teams = {team.uid: team for bye in plan.byes if bye.team and not (team := people.team(bye.team)).pk}
     members: set[tuple[UUID, int]] = set()
@@ -137,8 +137,8 @@ def _save_teams(plan: Plan) -> None:
     membership.objects.bulk_create(membership(team=teams[uid], player_id=player) for uid, player in members)
 
 
-class _Filling:
-    """One event taking in its games. The caller holds its lock."""
+class _EventFiller:
+    """Adds a night's rounds and byes to its event, and drafts its games. The caller locks the event."""
 
     def __init__(self, event: Event, people: People) -> None:
         self.event, self.people = event, people
@@ -147,7 +147,7 @@ class _Filling:
         self.tables = set(event.games.filter(match=None).values_list("round__number", "table"))
         self.matches: dict[int, Match] = {}
 
-    def fill(self, night: Night) -> Iterator[Sheet]:
+    def fill(self, night: ImportedNight) -> Iterator[Sheet]:
         numbers = {record.round for record in (*night.games, *night.byes) if record.round}
         now = timezone.now()
         new = [Round(stage=self.stage, number=n, closed_at=now) for n in sorted(numbers - self.rounds.keys())]

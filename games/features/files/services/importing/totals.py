@@ -23,6 +23,7 @@ class KnownTotals:
         self.by_date: defaultdict[datetime.date | None, list[Event]] = defaultdict(list)
         for event in events:
             self.by_date[event.date].append(event)
+        #: The stored totals, by event and then by player.
         self.kept: defaultdict[int, dict[int, int]] = defaultdict(dict)
         live = Ruling.objects.filter(event__club=club, kind=Ruling.Kind.TOTAL, undone_at=None)
         for pk, player, points in live.values_list(

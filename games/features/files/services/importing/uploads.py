@@ -11,7 +11,7 @@ from games.models import Event, Season, Upload
 from games.rules import Rules, limits
 from games.sheets.names import tidy
 from games.sheets.reading import read_scores
-from games.sheets.records import Defaults, Place, Reading
+from games.sheets.records import Defaults, ParsedFile, Place
 
 KEPT_FOR = timedelta(days=1)
 
@@ -33,7 +33,7 @@ def keep_upload(*, into: Period, filename: str, content: bytes) -> Upload:
 
 
 def change_upload(*, upload: Upload, rules: Rules, **fields: Any) -> bool:
-    """Set what stands in for the file's silence, and say whether any of it changed."""
+    """Save what to use where the file says nothing, and say whether any of it changed."""
     fields["house_rules"] = rules.as_dict()
     changes = {name: value for name, value in fields.items() if getattr(upload, name) != value}
     if changes:
@@ -45,7 +45,7 @@ def discard_upload(*, upload: Upload) -> None:
     Upload.objects.filter(pk=upload.pk).delete()
 
 
-def read_upload(upload: Upload) -> Reading:
+def read_upload(upload: Upload) -> ParsedFile:
     """Raises `BadFile`."""
     if event := upload.event:
         place = Place(name=event.name, id=event.uid)
