@@ -1,5 +1,5 @@
-// The sheet as it will be once the waiting taps are in. This only adds up: every number in it
-// came from the server's engine, with the game's state or on the button that was tapped.
+// Works out the score sheet as it will be once the server has the waiting taps. It knows no rules of euchre.
+// It only adds up points that the server sent, either in the game's state or on the button that was tapped.
 function addUp(state, taps) {
   const entries = [...state.entries];
   const undone = state.redo ? [state.redo] : [];
@@ -21,13 +21,13 @@ function addUp(state, taps) {
       entries.push(undone.pop());
       dealer = entries.at(-1).next ?? dealer;
     } else if (fields.key in state.known || entries.some(({ key }) => key === fields.key)) {
-      // The server stored it, and only its answer was lost.
+      // The server already has this hand. Only its answer was lost, so there is nothing to add.
     } else if (standingFor(fields.follows) === lastKey) {
       entries.push({ ...entry, key: fields.key, unsent: true });
       undone.length = 0;
       dealer = entry.next ?? dealer;
     } else {
-      // Another phone has entered hands since, and the server will match them up.
+      // Another phone has entered hands since this tap. The server will decide where this one goes.
       unplaced.push({ ...entry, key: fields.key });
       dealer = entry.next ?? dealer;
     }
@@ -37,7 +37,8 @@ function addUp(state, taps) {
   const handsLeft = state.limit && Math.max(state.limit - entries.filter(({ played }) => played).length, 0);
   const [best, second] = [...scores].sort((a, b) => b - a);
   const looksOver = handsLeft === 0 || (state.target && best >= state.target && best - second >= state.winBy);
-  // The next hand follows this phone's own last, or it would compete with one of them for a place.
+  // The next hand follows the last one entered on this phone, even if that has no place on the sheet yet.
+  // Otherwise two of this phone's hands would claim the same place.
   const last = unplaced.at(-1) ?? entries.at(-1);
   return { entries, unplaced, last, redo: undone.at(-1), scores, dealer, finished, handsLeft, looksOver };
 }

@@ -21,7 +21,7 @@
       showConnection(!fresh && answer.status !== 204);
       if (fresh) {
         if (turn || fresh.dataset.here !== here || fresh.dataset.round !== round) shownAt = Date.now();
-        // The code is fetched anew once a cycle. Fetching it with every page would make it blink.
+        // Keep the QR code that is on show, or it would blink at every slide. It is renewed on turning to the clock.
         if (!turn || !fresh.dataset.here.startsWith("slide=clock")) fresh.querySelector("img").replaceWith(slide().querySelector("img"));
         slide().replaceWith(fresh);
       }

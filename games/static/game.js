@@ -32,9 +32,9 @@
     if (taps.length) drawWaiting();
     if (canScore) {
       one(".pad").classList.toggle("one-tap", /(^|; )one_tap=1/.test(document.cookie));
-      // A half-entered hand is dropped once the sheet moves on: another phone has just scored it.
+      // Keep the chosen caller and trump, unless the last hand has changed. Then the hand being entered has just been scored.
       if (lastKey === view.last?.key) chosen.forEach((id) => one(`#${id}`)?.setAttribute("checked", ""));
-      // Or a second scorekeeper, a few seconds behind, would enter it again as the next hand.
+      // Say when the last hand came from another phone, so that a second scorekeeper does not enter it again.
       if (theirs && theirs === view.last?.key && !view.finished) one(".last").dataset.from = "From another phone";
       if (focused) refocus(focused);
     }
@@ -120,7 +120,7 @@
     panel = html;
     state = stateOf(html);
     draw();
-    // A page reopened with no signal is as old as its last full load, so the latest panel is kept beside it.
+    // The cached page is only as fresh as its last full load. Cache the latest panel too, for reopening with no signal.
     if (keepsOffline) caches.open("euchre").then((cache) => cache.put(url + KEPT, new Response(html)));
   }
 
@@ -139,7 +139,7 @@
     const asked = panel;
     const answer = await outbox.ask(`${url}live/?version=${state.poll}`);
     polling = false;
-    // A tap's own answer may have overtaken this one.
+    // If a tap was made or answered while the poll was on its way, the poll's answer may be out of date.
     if (asked !== panel || waiting().length) return;
     const { status, headers } = answer?.response ?? {};
     const isOurs = status === 204 || (status === 200 && headers.has("Game-Version"));
@@ -165,7 +165,7 @@
     }
     const follows = view.last?.key ?? "";
     if (event.detail > 1 && button.closest(".points, .extras, .last")) {
-      // An unsteady finger, not a second hand or a second undo.
+      // Take a double tap for a slip of the finger, and don't enter a second hand or a second undo.
       return;
     } else if (button.id === "undo") {
       outbox.add({ game: uid, url, fields: { undo: follows } });
@@ -183,7 +183,8 @@
     outbox.flush();
   });
 
-  // Leaving with no signal ends on the browser's error page, and Back can't bring the game up again.
+  // With no signal, stop links and forms from leaving the page. They would end on the browser's error page,
+  // and Back could not bring the game up again.
   function stay(event) {
     if (trouble?.problem !== "signal" || !canScore) return;
     event.preventDefault();
@@ -203,7 +204,7 @@
     event.target.checked = true;
   });
 
-  // Only https allows these: reopening with no signal, and keeping the screen on.
+  // Reopening with no signal, and keeping the screen on. Browsers allow both only over https.
 
   const keepsOffline = "serviceWorker" in navigator && "keep" in game.dataset;
 
@@ -223,7 +224,7 @@
     poll();
   }
 
-  // Hands that waited behind a link that has been replaced go by the one that opened this page.
+  // Send this game's waiting taps through the link that opened this page, since their own link may have been replaced.
   waiting().forEach((tap) => outbox.keep({ ...tap, url }));
   caughtUp = waiting().length > 0;
   draw();

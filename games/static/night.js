@@ -1,4 +1,4 @@
-// Picking players by tapping names. The form's own lists stay the record of who sits where.
+// Picking players by tapping their names. A tap fills one of the form's drop-down lists, and the form sends those.
 const picker = document.getElementById("picker");
 if (picker) {
   const sides = [...picker.querySelectorAll("fieldset[data-side]")];
@@ -31,7 +31,7 @@ if (picker) {
     });
   }
   guest.addEventListener("input", show);
-  // Half a name and Enter means the one player it finds, not a guest of that half name.
+  // Enter after part of a name picks the one player who matches. It must not add a guest with half a name.
   guest.addEventListener("keydown", (event) => {
     const found = names.filter((name) => !name.hidden);
     if (event.key !== "Enter" || !found.length) return;

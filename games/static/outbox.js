@@ -1,9 +1,9 @@
-// Taps that the server has not yet answered for. They stay on the phone, and any page of the site sends them.
-// Each has a storage item of its own, so two tabs can't overwrite each other; the server ignores repeats.
+// The outbox holds taps until the server confirms them. They stay on the phone, and any page of the site sends them.
+// Each tap is a separate item in localStorage, so two tabs can't overwrite each other's. The server ignores a tap sent twice.
 const outbox = (() => {
   const PREFIX = "euchre.tap.";
   const PATIENCE = 8000;
-  // Taps that storage refused (it is full, or switched off) last as long as the page does.
+  // If localStorage is full or switched off, taps are kept here until the page is closed.
   const unstored = new Map();
   let sending = false;
 
@@ -102,14 +102,14 @@ const outbox = (() => {
       discard.onclick = () => confirm("Discard these hands for good?") && (waiting.forEach(forget), notice.remove());
       notice.append(list, discard);
     }
-    // Below another game, so as not to move its buttons.
+    // On another game's page the notice goes at the bottom, so that the buttons don't move.
     document.querySelector("main")[shown ? "append" : "prepend"](notice);
   });
 
   addEventListener("online", flush);
   addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
   setInterval(flush, 2500);
-  // After the other deferred scripts, so that the game page hears the answers.
+  // Send only after the other deferred scripts have run, so that the game page is listening for the answers.
   addEventListener("DOMContentLoaded", flush);
   return { all, add, keep, forget, ask, flush };
 })();

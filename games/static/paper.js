@@ -1,4 +1,5 @@
-// Typing from paper: each row is sent as it is left. An answer only ever changes the row's words, never its boxes.
+// Typing scores from paper. Each row is sent when the cursor leaves it. The server's answer changes the row's
+// message, and never what was typed in its boxes.
 (() => {
   const form = document.getElementById("paper");
   if (!form) return;
@@ -114,7 +115,7 @@
     const row = target.closest(".entry");
     if (row && !row.contains(relatedTarget) && document.hasFocus()) save(row);
   });
-  // A score that is clicked is typed over, like one reached by keyboard.
+  // Clicking a score selects it, so that typing replaces it, as it does in a box reached by keyboard.
   form.addEventListener("click", ({ target }) => target.matches("[data-box]") && target.select());
   form.addEventListener("change", ({ target }) => {
     const row = target.closest(".entry");
@@ -123,7 +124,7 @@
   // An Enter held down past the last row must not start the next round.
   onward?.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   form.addEventListener("submit", (event) => event.preventDefault());
-  // B ticks it, so that Tab runs straight down the scores.
+  // Tab skips the bell's tick box and goes straight down the scores. The B key ticks the box.
   rows.forEach((row) => (field(row, "bell").tabIndex = -1));
 
   jump?.form.addEventListener("submit", (event) => {
@@ -133,7 +134,7 @@
     else jump.select();
   });
 
-  // Leaving waits for what is on its way, and stops at a row that was not saved.
+  // Before leaving the page, wait for the rows that are being sent. If one was not saved, stay and go to it.
   async function leave(event, proceed) {
     rows.forEach((row) => save(row));
     if (!onTheirWay.length) return;

@@ -1,7 +1,7 @@
-// Small comforts for any page. Each page works without them.
+// Small conveniences for every page. The pages work without them.
 document.documentElement.classList.add("js");
 
-// Text as a search sees it, so that "zoe" finds Zoë.
+// Drops accents and capitals, so that a search for "zoe" finds Zoë.
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
 document.addEventListener("click", (event) => {
@@ -13,7 +13,7 @@ document.addEventListener("change", (event) => {
   event.target.closest("[data-submit-on-change]")?.closest("form").requestSubmit();
 });
 
-// A live page redraws itself under its reader, who keeps their place: the focus, and how far a table was slid.
+// When a live page redraws itself, the reader keeps their place: the focus, and how far each table was scrolled sideways.
 const likeness = (control) =>
   control.tagName + (control.getAttribute("href") ?? control.getAttribute("aria-label") ?? control.name + control.value + control.textContent);
 const controlsLike = (kind) =>
@@ -33,12 +33,12 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   place = null;
   document.querySelectorAll(".scroll").forEach((box, number) => (box.scrollLeft = slid[number] ?? 0));
   if (!kind || document.activeElement !== document.body) return;
-  // If the control has gone, its neighbour must not get a key press that was meant for it.
+  // If the focused control has gone, focus the redrawn area. Another control must not get a key press meant for the old one.
   const same = controlsLike(kind)[among] ?? Object.assign(target, { tabIndex: -1 });
   same.focus({ preventScroll: true });
 });
 
-// A live page that has lost the server must not pass for current.
+// Warn when a live page can't reach the server, so that nobody takes it to be up to date.
 function showConnection(isLost) {
   let notice = document.getElementById("connection");
   if (!notice && isLost) {

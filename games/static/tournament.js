@@ -1,4 +1,4 @@
-// Comforts for check-in and the desk. The pages work without them.
+// Conveniences for check-in and the desk. The pages work without them.
 
 const nameIn = (row) => plain(row.querySelector("[data-name]").textContent);
 
@@ -17,19 +17,19 @@ document.addEventListener("input", ({ target }) => {
   if (box) matching(box);
 });
 
-// Enter after part of a name means the one name left, not a new player called "mar".
+// Enter after part of a name checks in the one person who matches. It must not add a new player called "mar".
 document.addEventListener("keydown", (event) => {
   const box = event.key === "Enter" && event.target.matches("input") && event.target.closest("[data-filters]");
   const found = box && event.target.value.trim() ? matching(box) : [];
   const typed = found.length ? plain(event.target.value.trim()) : "";
-  // A walk-in called Al is not Cal.
+  // What was typed must be the start of a word in the name, so that a newcomer called Al is not taken for Cal.
   if (!found.some((row) => ` ${nameIn(row)}`.includes(` ${typed.split(/\s/)[0]}`))) return;
   event.preventDefault();
   const meant = found.length > 1 ? found.filter((row) => nameIn(row) === typed) : found;
   if (meant.length === 1) meant[0].querySelector("[name=arrive]")?.click();
 });
 
-// A tap finishes a search, so that the next person's name can be typed at once.
+// After a name is tapped, select the search text, so that typing the next person's name replaces it.
 document.addEventListener("htmx:afterSettle", () => {
   const box = document.querySelector("[data-filters]");
   const input = box?.querySelector("input:not([type=hidden])");
@@ -40,7 +40,7 @@ document.addEventListener("htmx:beforeRequest", () => {
   if (input) input.dataset.tapped = input.value;
 });
 
-// Planning can take a moment, and a press should not look ignored meanwhile.
+// Planning can take a moment. Disable the button meanwhile, so that the press does not look ignored.
 document.addEventListener("submit", (event) => {
   if (!event.target.matches("[data-once]") || !event.submitter) return;
   const button = event.submitter;
