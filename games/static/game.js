@@ -105,7 +105,7 @@
   let spoken = null;
   function speak() {
     const scores = state.sides.map((side, index) => `${side} ${view.scores[index]}`).join(", ");
-    const ending = view.finished ? one(".status").textContent : `${state.names[view.dealer]} deals`;
+    const ending = view.finished ? one(".status").textContent.trim() : `${state.names[view.dealer]} deals`;
     const text = `${scores}. ${ending}.`;
     if (spoken !== null && text !== spoken) document.getElementById("spoken").textContent = text;
     spoken = text;

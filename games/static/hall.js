@@ -16,7 +16,7 @@
     for (const name of document.querySelectorAll(".names button")) name.hidden = !plain(name.textContent).includes(wanted);
   }
 
-  const news = () => [...document.querySelectorAll("[data-say]")].map((part) => part.textContent).join(". ");
+  const news = () => [...document.querySelectorAll("[data-say]")].map((part) => part.textContent.trim()).join(". ");
   let said = news();
 
   document.addEventListener("input", findName);
