@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from random import Random
 
-from games.seating.team_tables import Pair, place, times_met
+from games.seating.team_tables import Pair, assign_tables, times_met
 from games.seating.values import SeatingError, TeamRound, check_teams
 
 MAX_CYCLES = 20
@@ -13,7 +13,7 @@ MAX_MATCHES = 20_000
 
 
 def split_pools(teams: Sequence[int], count: int) -> tuple[tuple[int, ...], ...]:
-    """Deal teams, best first, to and fro into pools of even strength and nearly equal size."""
+    """Deal teams, best first, into pools in snake order (1, 2, 3, 3, 2, 1), so that the pools are even."""
     check_teams(teams)
     if not 1 <= count <= len(teams) // 2:
         raise SeatingError(f"A pool needs 2 teams, so {len(teams)} teams cannot make {count} pools.")
@@ -61,7 +61,7 @@ def pool_round_robin(
     for by_pool in zip_longest(*schedules, fillvalue=()):
         pairs = [pair for matches in by_pool for pair in matches]
         rng.shuffle(pairs)
-        pairings = place(pairs, pins or {}, visits)
+        pairings = assign_tables(pairs, pins or {}, visits)
         visits.update((team, pairing.table) for pairing in pairings for team in pairing.teams)
         busy = {team for pair in pairs for team in pair}
         active = (team for pool, matches in zip(pools, by_pool, strict=True) if matches for team in pool)
@@ -111,11 +111,11 @@ def _remaining(
             rounds = packed
             break
     if cycles == 1:
-        # Catching up leaves some rounds nearly empty; last, they keep the fewest teams waiting.
+        # A late team's extra matches leave some rounds nearly empty. They go last, so that few teams wait.
         rounds.sort(key=len, reverse=True)
     # A team that has just arrived should not begin by sitting out.
-    seen = {team for round_ in played for team in (*round_.seated, *round_.byes)}
-    if seen and (new := set(teams) - seen):
+    known = {team for round_ in played for team in (*round_.seated, *round_.byes)}
+    if known and (new := set(teams) - known):
         first = max(rounds, key=lambda pairs: sum(team in new for pair in pairs for team in pair))
         rounds.insert(0, rounds.pop(rounds.index(first)))
     return rounds
@@ -126,8 +126,8 @@ def pack(
 ) -> list[list[Pair]] | None:
     """Fit the matches into `count` rounds, or None if a bounded search cannot.
 
-    The fullest rounds of `start` stand. Each other match takes a round in which one of its teams is free,
-    turning out whatever match is in its way.
+    The fullest rounds of `start` are kept. Each other match goes into a round in which at least one of its
+    teams is free. A match that is in its way is taken out, and waits to be placed again.
     """
     fullest = sorted(sorted(range(len(start)), key=lambda r: -len(start[r]))[:count])
     rounds = [{team: pair for pair in start[r] for team in pair} for r in fullest]

@@ -3,30 +3,31 @@
 from math import exp
 from random import Random
 
-from games.seating.chart import RANKED, Chart, Orders, Weights
+from games.seating.chart import RANKED, Orders, Weights, WorkingChart
 
-# Temperatures, first and last: for a random chart, and for one whose pattern is worth keeping.
+# The first and last temperatures of a search. WARM suits a random chart, and COOL one that is already good.
 WARM = (0.3, 0.1)
 COOL = (0.16, 0.08)
 
 
-def improve(chart: Chart, rng: Random, steps: int, heats: tuple[float, float]) -> None:
-    """Leave the chart as the best found in about this many steps."""
+def improve(chart: WorkingChart, rng: Random, steps: int, temperatures: tuple[float, float]) -> None:
+    """Search for about this many steps, and change the chart to the best one found."""
     mend_partners(chart, rng, steps // 2)
     partnered = sum(code % chart.apart // chart.partner * pairs for code, pairs in chart.before.items())
     share_used = (partnered + chart.seats * chart.rounds / 2) / chart.before.total()
-    # With few partnerships to spare, a search that lets one repeat seldom finds its way back, and
-    # moving partners together is nearly the only move left. Two players pinned to one table would be
-    # made partners again and again, to spare them being opponents, unless that is priced out too.
+    # A repeated partner is priced very high in two cases. If few partnerships are left unused, a search
+    # that allows a repeat seldom gets rid of it. If two players are pinned to one table, the search would
+    # make them partners again and again, so that they aren't opponents.
     partners = 500.0
     if len(set(chart.pins.values())) == len(chart.pins):
         if share_used < 0.65 and not chart.apart_pairs:
             partners = 1.2
         elif share_used < 0.65 or chart.size < 12:
             partners = 6
+    # When nearly every partnership is used, moving two partners together is almost the only useful move.
     couples = 0.75 if 0.85 < share_used <= 1 else 0.2
     weights = Weights(50 * partners, partners, 3, 0.8, 1, 0.1)
-    anneal(chart, rng, steps * 9 // 10, weights, heats, couples=couples, enough=RANKED.meetings)
+    anneal(chart, rng, steps * 9 // 10, weights, temperatures, couples=couples, enough=RANKED.meetings)
     # Changing partners within a table alters no meeting, so it can spread opponents at no cost.
     anneal(
         chart, rng, steps // 10, Weights(200 * partners, 4 * partners, 0, 3, 0, 1), WARM, within_tables=True
@@ -36,7 +37,7 @@ def improve(chart: Chart, rng: Random, steps: int, heats: tuple[float, float]) -
 class _Best:
     """The best chart seen. It is copied only when the search is about to leave it."""
 
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: WorkingChart) -> None:
         self.chart = chart
         self.cost = chart.cost
         self.orders: Orders = chart.snapshot()
@@ -50,8 +51,8 @@ class _Best:
             self.chart.load(self.orders)
 
 
-def mend_partners(chart: Chart, rng: Random, steps: int) -> None:
-    """Give whoever has a repeated partner a new one, and chase the clash that this leaves.
+def mend_partners(chart: WorkingChart, rng: Random, steps: int) -> None:
+    """Give whoever has a repeated partner a new one, and then mend any repeat that this causes.
 
     When nearly every partnership is needed, a random swap almost never helps; this walk finishes quickly.
     """
@@ -87,8 +88,8 @@ def mend_partners(chart: Chart, rng: Random, steps: int) -> None:
     best.restore()
 
 
-def _trade_byes(chart: Chart, rng: Random) -> list[tuple[list[int], int, int]]:
-    """Swaps by which two players exchange their turns to sit out, or none if the two picked cannot."""
+def _trade_byes(chart: WorkingChart, rng: Random) -> list[tuple[list[int], int, int]]:
+    """Pick two players, and list the swaps that exchange their turns to sit out, if that is allowed."""
     orders, seats = chart.orders, chart.seats
     now = rng.randrange(chart.rounds)
     i, j = rng.randrange(seats, chart.size), rng.randrange(seats)
@@ -111,7 +112,7 @@ def _trade_byes(chart: Chart, rng: Random) -> list[tuple[list[int], int, int]]:
     return [(orders[now], i, j), *((orders[r], orders[r].index(a), orders[r].index(b)) for r in then)]
 
 
-def _try_byes(chart: Chart, rng: Random, price: list[float], heat: float, best: _Best) -> None:
+def _try_byes(chart: WorkingChart, rng: Random, price: list[float], temperature: float, best: _Best) -> None:
     swaps = _trade_byes(chart, rng)
     if not swaps:
         return
@@ -122,17 +123,17 @@ def _try_byes(chart: Chart, rng: Random, price: list[float], heat: float, best: 
     for swap in swaps:
         chart.swap(*swap)
     rise = sum(price[code] for row in rows for code in row) - before
-    if rise > 0 and rng.random() >= exp(-rise / heat):
+    if rise > 0 and rng.random() >= exp(-rise / temperature):
         for swap in swaps:
             chart.swap(*swap)
 
 
 def anneal(
-    chart: Chart,
+    chart: WorkingChart,
     rng: Random,
     steps: int,
     weights: Weights,
-    heats: tuple[float, float],
+    temperatures: tuple[float, float],
     *,
     couples: float = 0,
     within_tables: bool = False,
@@ -147,6 +148,8 @@ def anneal(
     met, unit, seats, pins = chart.met, chart.partner, chart.seats, chart.pins
     price = chart.prices(weights)
     codes = len(price)
+    # What it costs a pair to gain (add) or lose (drop) a game as partners (p) or opponents (o), or to have
+    # one game turned into the other kind (to).
     add_p, add_o, drop_p, drop_o, to_p, to_o = (
         [price[(code + change) % codes] - price[code] for code in range(codes)]
         for change in (unit, 1, -unit, -1, unit - 1, 1 - unit)
@@ -157,8 +160,8 @@ def anneal(
     for done in range(0, steps, batch):
         if chart.excess(enough) <= 0:
             break
-        heat = heats[0] * (heats[1] / heats[0]) ** (done / steps)
-        hopeless = 12 * heat
+        temperature = temperatures[0] * (temperatures[1] / temperatures[0]) ** (done / steps)
+        hopeless = 12 * temperature
         faulty = [
             (order, i)
             for order in chart.orders
@@ -209,7 +212,7 @@ def anneal(
                     + drop_o[row_d[left_b]] + drop_o[row_d[right_b]]
                     + add_o[row_d[left_a]] + add_o[row_d[right_a]]
                 )  # fmt: skip
-            if rise > 0 and (rise > hopeless or random() >= exp(-rise / heat)):
+            if rise > 0 and (rise > hopeless or random() >= exp(-rise / temperature)):
                 continue
             if rise > 0 or seats < 64:
                 best.note()
@@ -220,6 +223,6 @@ def anneal(
                 return
         if seats < chart.size < 64 and not within_tables:
             for _ in range(batch // 50):
-                _try_byes(chart, rng, price, heat, best)
+                _try_byes(chart, rng, price, temperature, best)
         best.note()
     best.restore()

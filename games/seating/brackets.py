@@ -90,36 +90,36 @@ def knockout(
     """
     check_teams(seeds)
     depth = (len(seeds) - 1).bit_length()
-    draw = _Draw(seeds, winners or {})
-    line = [1]
+    builder = _BracketBuilder(seeds, winners or {})
+    seed_order = [1]
     for _ in range(depth):
-        line = [seed for top in line for seed in (top, 2 * len(line) + 1 - top)]
-    alive = [Source("seed", seed=seed) if seed <= len(seeds) else None for seed in line]
+        seed_order = [seed for top in seed_order for seed in (top, 2 * len(seed_order) + 1 - top)]
+    alive = [Source("seed", seed=seed) if seed <= len(seeds) else None for seed in seed_order]
     dropped = []
     for column in range(depth):
-        alive, losers = draw.column("winners", alive, _label(column, depth, double), eliminates=not double)
+        alive, losers = builder.column("winners", alive, _label(column, depth, double), eliminates=not double)
         dropped.append(losers)
     if not double:
-        return draw.finish(draw.team(alive[0]))
+        return builder.finish(builder.team(alive[0]))
 
     survivors = dropped[0]
     for column, losers in enumerate(dropped[1:], 1):
-        survivors, _ = draw.column("losers", survivors, draw.losers_label(), eliminates=True)
+        survivors, _ = builder.column("losers", survivors, builder.losers_label(), eliminates=True)
         # Crossing the newly beaten to the far side puts off rematches.
         half = len(losers) // 2
         crossed = losers[::-1] if column % 2 else losers[half:] + losers[:half]
         mixed = [source for pair in zip(crossed, survivors, strict=True) for source in pair]
-        label = "Losers' final" if len(losers) == 1 else draw.losers_label()
-        survivors, _ = draw.column("losers", mixed, label, eliminates=True)
+        label = "Losers' final" if len(losers) == 1 else builder.losers_label()
+        survivors, _ = builder.column("losers", mixed, label, eliminates=True)
 
-    draw.column("final", alive + survivors, "Final", eliminates=False)
-    final = draw.matches["F1"]
+    builder.column("final", alive + survivors, "Final", eliminates=False)
+    final = builder.matches["F1"]
     if final.winner is not None and final.winner == final.teams[0]:
-        draw.exits.append([final])
-        return draw.finish(final.winner)
+        builder.exits.append([final])
+        return builder.finish(final.winner)
     again: list[Source | None] = [Source("loser", match="F1"), Source("winner", match="F1")]
-    draw.column("final", again, "Deciding final", eliminates=True, if_needed=final.winner is None)
-    return draw.finish(draw.matches["F2"].winner)
+    builder.column("final", again, "Deciding final", eliminates=True, if_needed=final.winner is None)
+    return builder.finish(builder.matches["F2"].winner)
 
 
 def _label(column: int, depth: int, double: bool) -> str:
@@ -127,7 +127,7 @@ def _label(column: int, depth: int, double: bool) -> str:
     return f"Winners' {name}" if double else name.capitalize()
 
 
-class _Draw:
+class _BracketBuilder:
     """Builds a bracket a column at a time. A source of None is a bye."""
 
     def __init__(self, seeds: Sequence[int], winners: Mapping[str, int]) -> None:

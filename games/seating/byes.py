@@ -8,8 +8,8 @@ from games.seating.values import Round, TeamRound
 class ByeQueue:
     """Counts byes through the rounds so far.
 
-    Someone who arrives late, or comes back, is counted level with whoever has had fewest, so that they
-    neither owe a run of byes nor escape their turn. They are never first to sit out.
+    Someone who arrives late, or comes back, starts with as many byes as whoever has had the fewest. So they
+    don't sit out several times to catch up, and they still get their turn. They are never first to sit out.
     """
 
     def __init__(self, present: Sequence[int], played: Iterable[Round | TeamRound] = ()) -> None:
@@ -24,7 +24,7 @@ class ByeQueue:
 
     def _admit(self, present: Sequence[int], regulars: Sequence[int]) -> None:
         stayed = set(self.present) & set(present)
-        # Fill-ins never sit out, so one who has gone again must not hold the level down.
+        # Only those still here set the level. A fill-in who has left never sat out, and would lower it.
         level = min((self.counts[one] for one in stayed & set(regulars)), default=0)
         self.late = set(present) - stayed if stayed else set()
         for one in set(present) - stayed:
@@ -38,11 +38,11 @@ class ByeQueue:
         self.late = set()
 
     def turn(self, one: int) -> tuple[bool, int]:
-        """Lower sits out sooner; it is fair to choose freely among equals."""
+        """A sort key: the lowest sits out next. It is fair to choose any of those who are equal."""
         return one in self.late, self.counts[one]
 
     def take(self, count: int, prefer: Callable[[int], tuple[float, ...]]) -> list[int]:
-        """Choose and record the next round's byes; `prefer` orders those whose turn it equally is."""
+        """Choose and record the next round's byes. `prefer` is a sort key that breaks ties in `turn`."""
         byes = sorted(self.present, key=lambda one: (self.turn(one), prefer(one)))[:count] if count else []
         self.record(byes)
         return byes

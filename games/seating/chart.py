@@ -28,7 +28,7 @@ class Weights(NamedTuple):
     opponents: float
 
 
-# Whole numbers so far apart that no amount of one fault outweighs a single worse one.
+# These weights are so far apart that no amount of one fault outweighs a single worse one.
 RANKED = Weights(*(10 ** (7 * place) for place in range(5, -1, -1)))
 
 
@@ -49,8 +49,12 @@ def _least_cost(counts: Iterable[int], extra: int, cost: Callable[[int], int]) -
     return sum(cost(level) * pairs for level, pairs in levels.items())
 
 
-class Chart:
-    """`met[a][b]` packs a pair's history into one index: kept apart, times partnered, times opposed."""
+class WorkingChart:
+    """The rounds that a search is changing, and what their faults cost.
+
+    `met[a][b]` packs a pair's history into one number, which indexes `price`. Each time that they are
+    opponents adds 1, each time that they are partners adds `partner`, and being kept apart adds `apart`.
+    """
 
     def __init__(self, room: Room, played: Sequence[Round], rounds: int) -> None:
         self.size, self.seats, self.rounds = len(room.players), room.seats, rounds
@@ -95,12 +99,16 @@ class Chart:
         return ordinary + [weights.apart_partners * p + weights.apart_opponents * o for p, o in counts]
 
     def _too_often(self, opponents: int) -> int:
-        """Rises steeply, then steadily: two players pinned to one table must not swamp every other fault."""
+        """The cost of being opponents too often.
+
+        It rises steeply at first and then steadily, so that two players who are pinned to one table don't
+        outweigh every other fault.
+        """
         excess = max(0, opponents - self.usual_opponents)
         return excess**3 if excess < 3 else 19 * excess - 30
 
     def _floor(self) -> int:
-        """A cost that no chart can beat, by counting. A search that reaches it can stop."""
+        """The cost if meetings were spread perfectly evenly. No chart beats it, so a search stops there."""
         counts = [divmod(code, self.partner) for code in self.before.elements() if code < self.apart]
         partners, opponents = [p for p, _ in counts], [o for _, o in counts]
         new = self.seats * self.rounds // 2
@@ -146,7 +154,7 @@ class Chart:
         for seat, player in ((i, order[j]), (j, order[i])):
             if seat < self.seats:
                 others = order[seat ^ 2], order[seat ^ 1], order[seat ^ 3]
-                # Midway through a swap within one table, a player is in two seats; that pair nets to nothing.
+                # Midway through a swap within one table, a player is in two seats and must not meet themself.
                 for other, step in zip(others, (self.partner, 1, 1), strict=True):
                     if other != order[seat]:
                         self._count(order[seat], other, -step)

@@ -30,7 +30,7 @@ def is_stored(players: int, rounds: int) -> bool:
 
 
 def starts(players: int, rounds: int, rng: Random) -> list[Design]:
-    """Designs worth starting from. They may have too few rounds, and leave the byes to be shared out."""
+    """Designs worth starting from. One may have too few rounds, and the caller shares out the byes."""
     seats = players - players % 4
     found = [design[:rounds] for design in _find("best", players) if abs(len(design) - rounds) <= 1]
     for whist in _find("whist", players):

@@ -6,7 +6,7 @@ from itertools import combinations
 from random import Random
 
 from games.seating.byes import ByeQueue
-from games.seating.chart import Chart, Orders
+from games.seating.chart import Orders, WorkingChart
 from games.seating.room import Room
 from games.seating.values import Round
 
@@ -15,7 +15,7 @@ EMPTY = -1
 Draft = list[list[int]]
 
 
-def from_plan(chart: Chart, room: Room, plan: Sequence[Round]) -> Draft:
+def from_plan(chart: WorkingChart, room: Room, plan: Sequence[Round]) -> Draft:
     draft = []
     for round_ in plan:
         tables = {table.number: table.seats for table in round_.tables if len(table.seats) == 4}
@@ -29,7 +29,7 @@ def from_plan(chart: Chart, room: Room, plan: Sequence[Round]) -> Draft:
     return draft
 
 
-def from_design(chart: Chart, design: Draft, rng: Random) -> Draft:
+def from_design(chart: WorkingChart, design: Draft, rng: Random) -> Draft:
     """Deal the players into a design's places, so that those who should not meet seldom do."""
     place = rng.sample(range(chart.size), chart.size)
     pinned_apart = [[a, b] for a, b in combinations(chart.pins, 2) if chart.pins[a] != chart.pins[b]]
@@ -65,22 +65,23 @@ def from_design(chart: Chart, design: Draft, rng: Random) -> Draft:
     return draft
 
 
-def complete(chart: Chart, room: Room, played: Sequence[Round], draft: Draft, rng: Random) -> Orders:
+def complete(chart: WorkingChart, room: Room, played: Sequence[Round], draft: Draft, rng: Random) -> Orders:
     """Every round filled in, as near to the draft as byes and pins allow."""
     queue = ByeQueue(room.players, played)
-    wishes = draft + [[EMPTY] * chart.seats] * (chart.rounds - len(draft))
-    return [_complete_round(chart, queue, wish, rng) for wish in wishes]
+    drafts = draft + [[EMPTY] * chart.seats] * (chart.rounds - len(draft))
+    return [_complete_round(chart, queue, drafted, rng) for drafted in drafts]
 
 
-def _complete_round(chart: Chart, queue: ByeQueue, wish: list[int], rng: Random) -> list[int]:
-    wanted = set(wish)
+def _complete_round(chart: WorkingChart, queue: ByeQueue, drafted: list[int], rng: Random) -> list[int]:
+    wanted = set(drafted)
     resting = queue.take(
         chart.size - chart.seats,
         lambda player: (chart.index[player] in wanted, player in queue.rested, rng.random()),
     )
     byes = [chart.index[player] for player in resting]
     order = [
-        EMPTY if one in byes or chart.pins.get(one, i >> 2) != i >> 2 else one for i, one in enumerate(wish)
+        EMPTY if one in byes or chart.pins.get(one, i >> 2) != i >> 2 else one
+        for i, one in enumerate(drafted)
     ]
     for pinned, home in chart.pins.items():
         seats = range(4 * home, 4 * home + 4)
@@ -91,12 +92,12 @@ def _complete_round(chart: Chart, queue: ByeQueue, wish: list[int], rng: Random)
     return [standing.pop() if one == EMPTY else one for one in order] + byes
 
 
-def follow(chart: Chart, orders: Orders, old: Draft) -> Orders:
+def keep_old_tables(chart: WorkingChart, orders: Orders, old: Draft) -> Orders:
     """Renumber each round's tables so that many players stay at the table they were given before."""
     fixed = set(chart.pins.values())
     result = [order[:] for order in orders]
-    for order, wish in zip(result, old, strict=False):
-        was_at = {player: i >> 2 for i, player in enumerate(wish)}
+    for order, drafted in zip(result, old, strict=False):
+        was_at = {player: i >> 2 for i, player in enumerate(drafted)}
         shared = Counter((i >> 2, was_at[one]) for i, one in enumerate(order[: chart.seats]) if one in was_at)
         source = {table: table for table in fixed}
         for (table, target), _ in shared.most_common():
@@ -108,22 +109,24 @@ def follow(chart: Chart, orders: Orders, old: Draft) -> Orders:
     return result
 
 
-def settle(chart: Chart, orders: Orders, old: Draft) -> Orders:
+def keep_old_seats(chart: WorkingChart, orders: Orders, old: Draft) -> Orders:
     """Put players back in the seats they were given before, wherever the chart is no worse for it."""
     chart.load(orders)
     for _ in range(3):
-        for order, wish in zip(chart.orders, old, strict=False):
-            for seat, player in enumerate(wish):
+        for order, drafted in zip(chart.orders, old, strict=False):
+            for seat, player in enumerate(drafted):
                 if player in (EMPTY, order[seat]) or (now := order.index(player)) >= chart.seats:
                     continue
                 alone, with_partner = [(seat, now)], [(seat, now), (seat ^ 2, now ^ 2)]
                 for swaps in (alone, with_partner):
-                    if all(chart.may_swap(order, *swap) for swap in swaps) and _free(chart, order, swaps):
+                    if all(chart.may_swap(order, *swap) for swap in swaps) and _swap_if_free(
+                        chart, order, swaps
+                    ):
                         break
     return chart.orders
 
 
-def _free(chart: Chart, order: list[int], swaps: list[tuple[int, int]]) -> bool:
+def _swap_if_free(chart: WorkingChart, order: list[int], swaps: list[tuple[int, int]]) -> bool:
     """Make the swaps if they cost nothing."""
     cost = chart.cost
     for swap in swaps:

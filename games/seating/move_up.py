@@ -8,7 +8,8 @@ from games.seating.byes import ByeQueue
 from games.seating.room import CANNOT_KEEP_APART, Room, make_room
 from games.seating.values import Round, SeatingError
 
-# Partners kept apart, partners again straight away, opponents kept apart.
+# A table's faults, worst first: kept-apart pairs who are partners, pairs who were partners last round too,
+# and kept-apart pairs who are opponents.
 Faults = tuple[int, int, int]
 
 
@@ -108,7 +109,7 @@ class _Partners:
 
 
 def _separate(tables: list[list[int]], room: Room, partners: _Partners) -> None:
-    """Part those kept apart by the nearest exchange that helps, until none does."""
+    """Swap players with the nearest table that lessens the faults, until no swap does."""
 
     def faults(*at: int) -> tuple[int, ...]:
         return tuple(map(sum, zip(*(partners.faults(tables[i]) for i in at), strict=True)))

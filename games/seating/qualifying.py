@@ -9,7 +9,7 @@ from games.seating.values import SeatingError, check_distinct
 
 @dataclass(frozen=True)
 class Cut:
-    """Who is `through` for certain; and, if a tie straddles the cut, the `places` left for the `tied`."""
+    """Who is `through` for certain. If there is a tie for the last places, the `tied` share `places`."""
 
     through: tuple[int, ...]
     tied: tuple[int, ...] = ()

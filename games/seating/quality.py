@@ -48,7 +48,7 @@ def measure(rounds: Sequence[Round]) -> Quality:
 
 
 def fewest_repeat_meetings(players: int, rounds: int) -> int:
-    """The counting bound: meetings that the night holds, less the pairs there are. Not always reachable."""
+    """The night's meetings less the number of pairs. No chart has fewer repeats, and some need more."""
     return max(0, 6 * (players // 4) * rounds - comb(players, 2))
 
 

@@ -7,8 +7,8 @@ from random import Random
 
 from games.seating import designs
 from games.seating.anneal import COOL, WARM, improve
-from games.seating.chart import RANKED, Chart, Orders
-from games.seating.drafts import Draft, complete, follow, from_design, from_plan, settle
+from games.seating.chart import RANKED, Orders, WorkingChart
+from games.seating.drafts import Draft, complete, from_design, from_plan, keep_old_seats, keep_old_tables
 from games.seating.room import CANNOT_KEEP_APART, Room, make_room
 from games.seating.values import MAX_ROUNDS, Round, SeatingError
 
@@ -50,7 +50,7 @@ def plan_rotation(
 
 
 def _rounds_before_a_repeat(room: Room, played: Sequence[Round], most: int) -> int:
-    """Long nights are planned a rotation at a time, so that repeated partners come as late as they can."""
+    """How many rounds to plan at once. A long night is planned in parts, so that partners repeat late."""
     if len(room.players) > 2 * (len(played) + most):
         return most
     times = Counter(frozenset(t.side(side)) for round_ in played for t in round_.tables for side in (0, 1))
@@ -64,15 +64,15 @@ def _rounds_before_a_repeat(room: Room, played: Sequence[Round], most: int) -> i
 def _plan(
     room: Room, played: Sequence[Round], rounds: int, keep: Sequence[Round], rng: Random, steps: int
 ) -> list[Round]:
-    chart = Chart(room, played, rounds)
+    chart = WorkingChart(room, played, rounds)
 
     def costed(draft: Draft) -> tuple[int, Orders]:
         chart.load(complete(chart, room, played, draft, rng))
         return chart.cost, chart.orders
 
-    def improved(orders: Orders, budget: int, heats: tuple[float, float]) -> tuple[int, Orders]:
+    def improved(orders: Orders, budget: int, temperatures: tuple[float, float]) -> tuple[int, Orders]:
         chart.load(orders)
-        improve(chart, rng, budget, heats)
+        improve(chart, rng, budget, temperatures)
         return chart.cost, chart.orders
 
     def unbeatable(found: tuple[int, Orders] | None) -> bool:
@@ -98,9 +98,9 @@ def _plan(
         if kept and kept[0] // int(RANKED.meetings) <= best[0] // int(RANKED.meetings):
             best = kept
         elif keep:
-            best = best[0], follow(chart, best[1], old)
+            best = best[0], keep_old_tables(chart, best[1], old)
     assert best is not None
-    orders = settle(chart, best[1], old) if keep else best[1]
+    orders = keep_old_seats(chart, best[1], old) if keep else best[1]
     plan = [room.round([room.players[i] for i in order]) for order in orders]
     if any(frozenset(t.side(side)) in room.apart for r in plan for t in r.tables for side in (0, 1)):
         raise SeatingError(CANNOT_KEEP_APART)

@@ -6,7 +6,7 @@ from itertools import combinations, islice
 from random import Random
 
 from games.seating.byes import ByeQueue
-from games.seating.team_tables import Pair, place, times_met
+from games.seating.team_tables import Pair, assign_tables, times_met
 from games.seating.values import TeamRound, check_teams
 
 # Matching all 19,900 pairs of 200 teams is slow, and a team's best opponent is always near it in the table.
@@ -28,8 +28,8 @@ def swiss_round(
     """The next round, with the leaders at table 1. The first round is drawn by lot.
 
     `teams` are in order of standing, best first, and `scores` is what they are grouped by, usually wins.
-    Of the teams whose turn it is, the lowest gets the bye, unless that would force a rematch. A small field
-    can pair itself into a corner, so say how many `rounds_to_come` after this one need new opponents too.
+    Of the teams whose turn it is, the lowest gets the bye, unless that would force a rematch. With few teams,
+    one round's pairings can force a rematch later. To avoid that, give the number of `rounds_to_come`.
     """
     check_teams(teams)
     score = {team: (scores or {}).get(team, 0) for team in teams}
@@ -71,7 +71,7 @@ def swiss_round(
             ways = _rounds_from(fresh, nodes, ahead + 1)
             pairs = min(ways, key=lambda way: sum(map(cost, way)), default=pairs)
     matches = [(order[a], order[b]) for a, b in pairs if b < size]
-    return TeamRound(place(matches, pins or {}), tuple(order[a] for a, b in pairs if b == size))
+    return TeamRound(assign_tables(matches, pins or {}), tuple(order[a] for a, b in pairs if b == size))
 
 
 def _match(costs: Mapping[Pair, int]) -> list[Pair]:

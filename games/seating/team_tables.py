@@ -12,12 +12,13 @@ def times_met(played: Iterable[TeamRound]) -> Counter[frozenset[int]]:
     return Counter(frozenset(pairing.teams) for round_ in played for pairing in round_.pairings)
 
 
-def place(
+def assign_tables(
     pairs: Sequence[Pair], pins: Mapping[int, int], visits: Counter[tuple[int, int]] | None = None
 ) -> tuple[Pairing, ...]:
-    """Pinned teams get their table; where two pins clash, the lower number or the earlier match has it.
+    """Give each match a table. A pinned team gets its own table, unless an earlier match has taken it.
 
-    The rest go in order or, given the `visits` so far by (team, table), to tables they have seen least.
+    If both teams are pinned, the lower table wins. The other matches take the free tables in order. If
+    `visits` counts the games so far by (team, table), they go to the tables that they have used least.
     """
     if min(pins.values(), default=1) < 1:
         raise SeatingError("Tables are numbered from 1.")
@@ -36,14 +37,13 @@ def place(
 
 
 def _spread(pairs: list[Pair], numbers: Sequence[int], visits: Counter[tuple[int, int]]) -> None:
-    def wear(pair: Pair, number: int) -> int:
+    def repeat_visits(pair: Pair, number: int) -> int:
         return visits.get((pair[0], number), 0) ** 2 + visits.get((pair[1], number), 0) ** 2
 
     # Looking only a few tables along keeps 200 teams quick, and covers every table of a usual field.
     for _ in range(3 if len(pairs) <= 25 else 1):
         for i, here in enumerate(numbers):
             for j, there in enumerate(numbers[i + 1 : i + 16], i + 1):
-                if wear(pairs[i], there) + wear(pairs[j], here) < wear(pairs[i], here) + wear(
-                    pairs[j], there
-                ):
+                now = repeat_visits(pairs[i], here) + repeat_visits(pairs[j], there)
+                if repeat_visits(pairs[i], there) + repeat_visits(pairs[j], here) < now:
                     pairs[i], pairs[j] = pairs[j], pairs[i]

@@ -27,7 +27,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Round:
-    """Tables in order of number, and who sits out. Numbers skip only to reach a pinned table."""
+    """Tables in order of number, and who sits out. A number is skipped only to reach a pinned table."""
 
     tables: tuple[Table, ...]
     byes: tuple[int, ...] = ()

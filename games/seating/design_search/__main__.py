@@ -3,19 +3,19 @@ from collections.abc import Iterator
 from random import Random
 
 from games.seating import designs
-from games.seating.chart import Chart
+from games.seating.chart import WorkingChart
 from games.seating.design_search import exact
 from games.seating.designs import Design
 from games.seating.room import make_room
 from games.seating.rotation import plan_rotation
 
-# Usual nights on which nearly every pair must meet, so that a short search's result depends on its seed.
+# Common (players, rounds) at which nearly every pair must meet. A short search does well there only by luck.
 BEST_SIZES = [(10, 10), *((players, 8) for players in (13, 16, *range(19, 27), 29, 30))]
 
 
 def best(players: int, rounds: int, rng: Random) -> Design:
     """The best of several long runs of the ordinary planner."""
-    chart = Chart(make_room(range(players), (), None, ()), (), rounds)
+    chart = WorkingChart(make_room(range(players), (), None, ()), (), rounds)
     found = []
     for _ in range(4):
         plan = plan_rotation(range(players), rounds, seed=rng.randrange(10**6), effort=4)
