@@ -17,6 +17,7 @@ from games.models.fixtures import Fixture as Fixture
 from games.models.fixtures import Playoff as Playoff
 from games.models.games import Game as Game
 from games.models.games import Hand as Hand
+from games.models.games import Removal as Removal
 from games.models.games import Seat as Seat
 from games.models.links import Actor as Actor
 from games.models.links import Link as Link

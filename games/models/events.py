@@ -113,9 +113,6 @@ class Stage(HasRules):
 
 
 class Round(models.Model):
-    #: The number of a closed round that is never played, and keeps the games that were set aside.
-    ASIDE = 0
-
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="rounds")
     #: Runs on through the event's stages.
     number = models.PositiveSmallIntegerField()
@@ -166,8 +163,8 @@ class Match(models.Model):
     length = models.PositiveSmallIntegerField(default=1)
     #: Whether it stops once a team has won most of `length`.
     best_of = models.BooleanField(default=True)
-    #: What it takes to bring back a match that a correction took out of its bracket.
-    set_aside = models.JSONField(null=True)
+    #: The place that it had, while a correction keeps it out of the bracket.
+    former_code = models.CharField(max_length=20, blank=True)
 
     class Meta:
         constraints = [

@@ -12,6 +12,19 @@ from games.models.clubs import Club, HasRules, Player, Team
 from games.models.events import Event, Match, Round, Stage
 
 
+class Removal(models.Model):
+    """One step that took one or more games out of the standings. Putting them back deletes it."""
+
+    class Reason(models.TextChoices):
+        #: An organiser took out a casual game that was entered by mistake.
+        MISTAKE = "mistake"
+        #: The seating or the bracket changed, and has no place for these games.
+        SEATING = "seating"
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="removals")
+    reason = models.CharField(max_length=12, choices=Reason)
+
+
 class Game(HasRules):
     uid = models.UUIDField(default=uuid.uuid4)
     #: A quick game has no club, event or stage. Any other game has all three.
@@ -28,6 +41,8 @@ class Game(HasRules):
     #: A digest of the address that started a quick game, for the hourly limit.
     origin = models.CharField(max_length=16, blank=True)
     next_game = models.OneToOneField("self", models.SET_NULL, null=True, related_name="previous_game")
+    #: Set while the game is taken out. Its sheet is then empty, so it counts nowhere.
+    removal = models.ForeignKey(Removal, models.RESTRICT, null=True, related_name="games")
 
     first_dealer = models.PositiveSmallIntegerField(default=0)
     #: Someone said who deals now: {"dealer": seat, "after": key}. It lapses with the next entry.
@@ -72,8 +87,8 @@ class Game(HasRules):
 
     @property
     def is_set_aside(self) -> bool:
-        """Taken out of play by a change to the seating or the bracket. It counts nowhere."""
-        return self.round is not None and self.round.number == Round.ASIDE
+        """Whether it is taken out and takes no score. One taken out as a mistake may be scored afresh."""
+        return self.removal is not None and self.removal.reason != Removal.Reason.MISTAKE
 
 
 class Seat(models.Model):
@@ -134,6 +149,8 @@ class Hand(models.Model):
         MERGED = "merged"
         #: Someone chose another entry over it.
         SET_ASIDE = "set-aside"
+        #: It was on the sheet when its game was taken out, and returns if the game is put back.
+        TAKEN_OUT = "taken-out"
 
     class Held(models.TextChoices):
         TAKEN = "taken", "Another phone entered this hand differently."

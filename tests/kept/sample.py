@@ -7,6 +7,7 @@ from random import Random
 from django.contrib.auth import authenticate
 from django.test import Client, RequestFactory
 
+from games.features.clubs.services.withdrawals import withdraw_game
 from games.features.hosting.services.simulation import simulate_season
 from games.features.leagues.services.playoffs import seed_playoffs
 from games.features.scoring.services.corrections import undo
@@ -57,6 +58,7 @@ def fill():
     seeds = [player.pk for player in players[:4]]
     seed_playoffs(season=season, actor=ORGANISER, name="Playoffs", date=tournament.date, seeds=seeds)
     play_rounds(make_tournament(4, "knockout", club=club))
+    withdraw_game(game=make_game(game.stage, players[:4], hands=[made(0)]), actor=ORGANISER)
     quick = make_game()
     play(quick, march(0), actor=phone(quick))
     # Two more clubs, which between them use every other table.

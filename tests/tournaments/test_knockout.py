@@ -15,7 +15,7 @@ from games.features.tournaments.services.knockout import cancel_knockout, create
 from games.features.tournaments.services.matches import start_next_games
 from games.features.tournaments.services.planning import fresh
 from games.features.tournaments.services.rounds import open_table
-from games.models import Actor, Hand, Round, Seat
+from games.models import Actor, Hand, Seat
 from tests.factories import ORGANISER, loner, make_club, make_players, phone, play
 from tests.tournaments.making import make_tournament, numbered, play_rounds, score, start_next
 
@@ -65,7 +65,7 @@ def test_best_of_three_goes_on_from_the_table_link_or_the_desk():
     with pytest.raises(NeedsConsent, match="game 3 of this match"):
         score(second, (10, 4))
     score(second, (10, 4), actor=AGREES)
-    assert event.games.get(pk=third.pk).round.number == Round.ASIDE
+    assert event.games.get(pk=third.pk).is_set_aside
     assert load_draw(fresh(event).stage).bracket.champion == first.match.home_id
 
 
@@ -83,7 +83,7 @@ def test_a_new_winner_says_what_it_affects_then_sets_it_aside_and_can_be_put_bac
 
     score(semi, (4, 10), actor=AGREES)
     assert not Seat.objects.filter(game=final, counted=True).exists()
-    assert final.hands.get().state == Hand.State.SET_ASIDE
+    assert final.hands.get().state == Hand.State.TAKEN_OUT
     assert [teams(game) for game in start_next(event)] == [[4, 2]]
 
     score(semi, (10, 4), actor=AGREES)
@@ -95,7 +95,7 @@ def test_a_new_winner_says_what_it_affects_then_sets_it_aside_and_can_be_put_bac
 def test_a_match_that_the_same_team_won_against_someone_else_is_set_aside_too():
     event, _, semi, final = played_out()
     score(semi, (4, 10), actor=AGREES)
-    assert event.games.get(pk=final.pk).round.number == Round.ASIDE
+    assert event.games.get(pk=final.pk).is_set_aside
     assert load_draw(fresh(event).stage).bracket.champion is None
 
 

@@ -16,7 +16,7 @@ from games.features.tournaments.services.rounds import (
     start_round,
     take_back_round,
 )
-from games.models import Actor, Hand, Round
+from games.models import Actor, Hand
 from tests.factories import ORGANISER, loner, made, phone, play
 from tests.tournaments.making import arrive, charts, make_tournament, play_rounds, score, start_next
 
@@ -113,7 +113,7 @@ def test_taking_back_a_start_seats_a_latecomer_and_keeps_what_a_phone_sends():
     games = start_next(event)
     assert len(games) == 2
     late = play(game, made(0), actor=scorer)
-    assert (late.game.round.number, len(late.held), late.live) == (Round.ASIDE, 1, [])
+    assert (late.game.is_set_aside, len(late.held), late.live) == (True, 1, [])
     play(games[1], made(0))
     with pytest.raises(Refused, match="Table 2 has begun scoring"):
         take_back_round(event=event, actor=ORGANISER, number=1)

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Q
 
 from games.features.scoring.queries.games import Sheet
-from games.models import Change, Event, Game, Ruling, Seat
+from games.models import Event, Game, Ruling, Seat
 
-WITHDRAWN, PUT_BACK = "game.withdrawn", "game.put-back"
 NEEDS_CHECKING = Q(held__gt=0) | Q(disputed=True) | ~Q(review="")
 
 
@@ -24,7 +23,10 @@ class Side(NamedTuple):
 class GameLine:
     game: Game
     sides: list[Side]
-    is_withdrawn: bool
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return self.game.removal_id is not None
 
     @property
     def title(self) -> str:
@@ -39,12 +41,6 @@ class GameLine:
         return self.game.review
 
 
-def with_withdrawals(games: QuerySet[Game]) -> QuerySet[Game]:
-    """For `game_lines`. A game is out while its sheet is empty and the log last shows it taken out."""
-    moves = Change.objects.filter(game=OuterRef("pk"), action__in=(WITHDRAWN, PUT_BACK)).order_by("-pk")
-    return games.annotate(last_move=Subquery(moves.values("action")[:1]))
-
-
 def game_lines(games: Iterable[Game]) -> list[GameLine]:
     """Each game's sides and score, in one more query."""
     games, seats = list(games), defaultdict(list)
@@ -55,13 +51,12 @@ def game_lines(games: Iterable[Game]) -> list[GameLine]:
         names = Sheet(game, [], seats[game.pk]).side_names()
         winner = None if game.disputed else game.winner
         sides = [Side(name, game.scores[side], side == winner) for side, name in enumerate(names)]
-        lines.append(GameLine(game, sides, not game.entries and getattr(game, "last_move", "") == WITHDRAWN))
+        lines.append(GameLine(game, sides))
     return lines
 
 
 def games_in_progress(event: Event) -> list[GameLine]:
-    games = with_withdrawals(event.games.filter(ending="")).order_by("-pk")[:100]
-    return [line for line in game_lines(games) if not line.is_withdrawn]
+    return game_lines(event.games.filter(ending="", removal=None).order_by("-pk")[:100])
 
 
 def has_totals(events: Iterable[Event]) -> bool:

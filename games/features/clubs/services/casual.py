@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from games import rules as engine
-from games.features.clubs.queries.nights import WITHDRAWN
 from games.features.clubs.services.events import create_event
 from games.features.common.services import links
 from games.features.common.services.base import Refused, log, uid_for
@@ -77,7 +76,7 @@ def start_game(*, event: Event, actor: Actor, players: Sequence[Player]) -> Game
         _check_open(event)
         stage = event.stages.latest("number")
         recent = event.games.filter(ending="", created_at__gt=timezone.now() - _STILL_PLAYING)
-        theirs = recent.filter(seats__player=players[0]).exclude(changes__action=WITHDRAWN).distinct()
+        theirs = recent.filter(seats__player=players[0], removal=None).distinct()
         for sheet in load_sheets(theirs):
             seated = [seat.player for seat in sheet.occupants()]
             if _sides(sheet.game.rules, seated) == _sides(stage.rules, players):

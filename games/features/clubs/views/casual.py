@@ -18,7 +18,6 @@ from games.features.common.services.links import link_for
 from games.features.common.views.handling import form_page, posted, refusals, whole_number
 from games.features.common.views.polling import unchanged
 from games.features.scoring.forms.house_rules import RulesForm
-from games.features.scoring.services.hands import new_key
 from games.models import Event, Game, Link, Player, Seat
 
 
@@ -68,10 +67,10 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     game = access.part(event.games.all(), whole_number(chosen) or 0)
     with refusals(request):
         if "out" in request.POST:
-            withdrawals.withdraw_game(game=game, actor=access.actor(request), key=new_key())
+            withdrawals.withdraw_game(game=game, actor=access.actor(request))
             messages.success(request, "That game is taken out, and counts for nothing.")
         else:
-            withdrawals.put_game_back(game=game, actor=access.actor(request), key=new_key())
+            withdrawals.put_game_back(game=game, actor=access.actor(request))
             messages.success(request, "That game is back.")
     return redirect(request.get_full_path())
 

@@ -28,9 +28,7 @@ NIGHT_SCANNED = "night"
 
 def page_of_games(request: HttpRequest, event: Event) -> dict[str, Any]:
     """The newest games first, with those still being played at the top."""
-    games = nights.with_withdrawals(event.games.all()).order_by(
-        F("finished_at").desc(nulls_first=True), "-pk"
-    )
+    games = event.games.order_by(F("finished_at").desc(nulls_first=True), "-pk")
     page = Paginator(games, GAMES_A_PAGE).get_page(request.GET.get("page"))
     return {"event": event, "page": page, "lines": nights.game_lines(page)}
 

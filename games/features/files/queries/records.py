@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from games.features.common.queries.periods import Period, club_of
 from games.features.common.queries.roster import Roster
 from games.features.common.queries.snapshot import snapshot
-from games.models import Bye, Event, Game, Hand, Match, Round, Seat
+from games.models import Bye, Event, Game, Hand, Match, Seat
 from games.rules import Rules
 from games.sheets.records import ByeRecord, GameRecord, MatchRecord, Named, Place, SeatRecord
 
@@ -27,10 +27,8 @@ def events_in(period: Period) -> QuerySet[Event]:
 
 
 def recorded_games() -> QuerySet[Game]:
-    """Games that have begun, less those in dispute and those that a change of seating set aside."""
-    return Game.objects.filter(
-        Q(round=None) | Q(round__number__gt=Round.ASIDE), entries__gt=0, disputed=False
-    )
+    """Games that have begun, less those in dispute. A game that is taken out has no entries."""
+    return Game.objects.filter(entries__gt=0, disputed=False)
 
 
 @lru_cache(maxsize=256)

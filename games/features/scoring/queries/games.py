@@ -17,8 +17,8 @@ from games.rules import Replay, words
 
 #: How long after a casual game ends its link still writes.
 LINK_GRACE = timedelta(hours=12)
-#: Games that have no undisputed result.
-UNSETTLED = Q(ending="") | Q(disputed=True)
+#: Games that still need an undisputed result.
+UNSETTLED = (Q(ending="") | Q(disputed=True)) & Q(removal=None)
 RESULT_FIELDS = ("counted", "last_occupant", "forfeit", *(field.name for field in fields(rules.Credit)))
 
 
@@ -162,7 +162,7 @@ def is_closed(game: Game) -> bool:
     """
     if game.event is None:
         return False
-    if game.event.closed_at:
+    if game.event.closed_at or game.is_set_aside:
         return True
     if game.round:
         return game.round.closed_at is not None

@@ -43,7 +43,9 @@ class Told(NamedTuple):
 
 def tell(changes: Sequence[Change], sentences: Mapping[str, str]) -> list[Told]:
     """`changes` need `user` loaded. `sentences` has a format for each action that is not a game's own."""
-    games = Game.objects.filter(pk__in={change.game_id for change in changes}).select_related("round")
+    games = Game.objects.filter(pk__in={change.game_id for change in changes}).select_related(
+        "round", "removal"
+    )
     sheets = {sheet.game.pk: sheet for sheet in load_sheets(games)}
     moves = list(Change.objects.filter(game__in=list(sheets), action="game.seats").order_by("-pk"))
     swaps = [c for c in changes if c.action in ("game.substitute", "game.player")]

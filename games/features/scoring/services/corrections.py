@@ -39,10 +39,14 @@ def change_once(
     action: str,
     change: Callable[[Sheet], Logged],
     *,
-    also: tuple[str, ...] = (),
+    wake_event: bool = False,
+    reseated: bool = False,
     even_if_closed: bool = False,
 ) -> Sheet:
-    """Make a keyed change under the game's lock. A repeat of the key changes nothing."""
+    """Make a keyed change under the game's lock. A repeat of the key changes nothing.
+
+    `wake_event` and `reseated` are passed on to `settle`.
+    """
     with changing_game(game, actor) as sheet:
         if Change.objects.filter(game=game, key=key).exists():
             return sheet
@@ -53,7 +57,7 @@ def change_once(
             log(actor, "game.unchanged", sheet.game, key=key)
             return sheet
         release_followers(sheet)
-        settle(sheet, actor, also=also)
+        settle(sheet, actor, wake_event=wake_event, reseated=reseated)
         log(actor, action, sheet.game, before=logged[0], after=logged[1], key=key)
         return sheet
 

@@ -1,14 +1,12 @@
 """What a correction does to the games that were seated from the old result."""
 
-from collections.abc import Iterator
-
 from django.db.models import Max
-from django.utils import timezone
 
-from games.features.common.services.base import Refused, log
-from games.features.scoring.queries.games import Sheet, load_sheets
+from games.features.common.services.base import Refused
+from games.features.scoring.queries.games import load_sheets
 from games.features.scoring.queries.knockout import Tally, load_draw
-from games.models import Actor, Game, Hand, Round, Stage
+from games.features.scoring.services.removals import set_aside
+from games.models import Actor, Game, Round, Stage
 from games.rules import words
 
 
@@ -25,12 +23,12 @@ def _ask(actor: Actor, effects: list[str]) -> None:
         raise NeedsConsent(" ".join(effects))
 
 
-def follow_correction(game: Game, actor: Actor, *, new_winner: bool) -> Iterator[tuple[Sheet, list[str]]]:
-    """Call once a finished game's new result is saved, inside its transaction, which a refusal undoes.
+def follow_correction(game: Game, actor: Actor, *, new_winner: bool) -> None:
+    """Ask before a corrected result affects later games, and set aside those that the bracket has lost.
 
-    Gives each game that it sets aside, with the fields changed, for the caller to settle.
+    Call it after saving the new result, in the same transaction, so that a refusal undoes the correction.
     """
-    if game.round is None or game.is_set_aside:
+    if game.round is None:
         return
     stages = list(Stage.objects.filter(event=game.event_id).order_by("number"))
     stage = next(stage for stage in stages if stage.pk == game.stage_id)
@@ -53,14 +51,10 @@ def follow_correction(game: Game, actor: Actor, *, new_winner: bool) -> Iterator
 
     why = "an earlier result was corrected"
     for tally in draw.misfits:
-        sheets = list(load_sheets(tally.games))
-        hands = {str(sheet.game.uid): [hand.key for hand in sheet.live] for sheet in sheets}
-        tally.match.code, tally.match.set_aside = "", {"code": tally.match.code, "hands": hands}
-        tally.match.save(update_fields=["code", "set_aside"])
-        yield from ((sheet, set_aside(sheet, actor, why)) for sheet in sheets)
-    for sheet in load_sheets(extra for _, extra in surplus):
-        sheet.game.match = None
-        yield sheet, set_aside(sheet, actor, why)
+        tally.match.code, tally.match.former_code = "", tally.match.code
+        tally.match.save(update_fields=["code", "former_code"])
+        set_aside(list(load_sheets(tally.games)), actor, why, keep_match=True)
+    set_aside(list(load_sheets(extra for _, extra in surplus)), actor, why)
     stage.rounds.filter(games=None).delete()
 
 
@@ -84,25 +78,3 @@ def _what_stands(round_: Round, stage: Stage, last: Stage, *, new_winner: bool) 
 def _describe(tally: Tally, label: str) -> str:
     scores = ", ".join(words.score_text(game.scores) for game in tally.games if game.entries)
     return f"{label}, {tally.match.home} against {tally.match.away} ({scores or 'no score yet'})"
-
-
-def aside_round(stage_id: int) -> Round:
-    closed = {"closed_at": timezone.now()}
-    return Round.objects.get_or_create(stage_id=stage_id, number=Round.ASIDE, defaults=closed)[0]
-
-
-def set_aside(sheet: Sheet, actor: Actor, why: str) -> list[str]:
-    """Take a game out of play and out of the standings, erasing nothing. Gives the fields to settle.
-
-    It moves to a closed round, so whatever its phones still send is held for the organiser.
-    """
-    game = sheet.game
-    before = {"table": game.table, "scores": game.scores, "hands": [hand.key for hand in sheet.live]}
-    at = f" at {words.score_text(game.scores)}" if sheet.live else ""
-    game.round = aside_round(game.stage_id or 0)
-    game.table, game.review = None, f"Set aside{at}, as {why}."
-    for hand in sheet.live:
-        hand.state = Hand.State.SET_ASIDE
-    Hand.objects.filter(game=game, state=Hand.State.LIVE).update(state=Hand.State.SET_ASIDE)
-    log(actor, "game.set-aside", game, before=before, after={"why": why})
-    return ["round", "table", "match", "review"]

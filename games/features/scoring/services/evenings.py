@@ -96,7 +96,8 @@ def start_next_game(
             origin=game.origin,
             first_dealer=sheet.dealer,
         )
-        settle(sheet, actor, also=["next_game"])
+        game.save(update_fields=["next_game"])
+        settle(sheet, actor, wake_event=True)
         return game.next_game
 
 

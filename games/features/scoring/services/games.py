@@ -10,8 +10,10 @@ from django.utils import timezone
 
 from games import rules
 from games.features.common.services.base import Refused, bump_event, log, recheck_link
-from games.features.scoring.queries.games import RESULT_FIELDS, Sheet, load_sheet
+from games.features.scoring.queries.games import Sheet, load_sheet
 from games.features.scoring.services.dependants import follow_correction
+from games.features.scoring.services.removals import start_afresh
+from games.features.scoring.services.results import derive_results, store_results
 from games.models import Actor, Event, Game, Hand, Player, Seat, Stage
 
 
@@ -58,7 +60,7 @@ def draft_game(
         for position, hand in enumerate(hands, 1)
     ]
     sheet = Sheet(game, rows, seats)
-    _derive(sheet)
+    derive_results(sheet)
     return sheet
 
 
@@ -100,57 +102,20 @@ def changing_game(game: Game, actor: Actor) -> Iterator[Sheet]:
         yield load_sheet(locked)
 
 
-def _derive(sheet: Sheet) -> list[Seat]:
-    """Bring the game's and seats' derived fields in line with the hands. Gives the seats that changed."""
-    sheet.changed()
-    game = sheet.game
-    for name, value in sheet.summary().items():
-        setattr(game, name, value)
-    game.finished_at = (game.finished_at or timezone.now()) if game.finished else None
-    changed = []
-    for seat, result in zip(sheet.seats, sheet.results(), strict=True):
-        if any(getattr(seat, name) != value for name, value in result.items()):
-            vars(seat).update(result)
-            changed.append(seat)
-    return changed
+def settle(sheet: Sheet, actor: Actor, *, wake_event: bool = False, reseated: bool = False) -> None:
+    """Finish a change to a game: store its results, and deal with later games that depend on them.
 
-
-def _flags(game: Game) -> tuple[object, ...]:
-    """What the event's pages show of a game. A round's first hands would wake the hall for nothing."""
-    return game.ending, game.held, bool(game.entries or game.round_id)
-
-
-def settle(sheet: Sheet, actor: Actor, *, also: Sequence[str] = ()) -> None:
-    """End a change to a game: rewrite its results, and wake the phones and boards that show it.
-
-    `also` names the game's other fields that the caller changed.
+    The caller saves whatever else it changed on the game. The event's pages reload when a result changes,
+    and `wake_event` reloads them in any case. `reseated` says that someone has a different seat.
     """
     game = sheet.game
-    result, flags = (game.scores, game.ending), _flags(game)
-    was_finished, was_disputed, winner = game.finished, game.disputed, game.winner
-    seats = _derive(sheet)
-    if sheet.live and game.is_set_aside:
-        raise Refused("This game was set aside, so it takes no score. Use the game that replaced it.")
-    derived = [*sheet.summary(), "finished_at", "version"]
-    if result != (game.scores, game.ending) and (game.finished or game.finished_by or game.confirmed_at):
-        game.finished_by, game.confirmed_at = actor.device if game.finished else "", None
-        derived += ["finished_by", "confirmed_at"]
-    if was_disputed and not game.disputed and game.finished and actor.is_organiser:
-        # Both sides have had their say, and the organiser the last word.
-        game.confirmed_at = timezone.now()
-        derived.append("confirmed_at")
-    game.version += 1
-    game.save(update_fields=[*derived, *also])
-    if seats:
-        # An upsert on rows that all exist: one plain statement, where bulk_update builds a CASE per field.
-        Seat.objects.bulk_create(
-            seats, update_conflicts=True, update_fields=RESULT_FIELDS, unique_fields=["id"]
-        )
-    if game.event_id and (seats or also or flags != _flags(game)):
-        bump_event(game.event_id)
+    result, was_finished, winner = (game.scores, game.ending), game.finished, game.winner
+    sheet.changed()
+    if game.removal_id and sheet.live:
+        start_afresh(sheet)
+    store_results(sheet, actor, wake_event=wake_event or reseated)
     if was_finished and game.round_id:
-        # Reseating can hand the win to the other team while the winning side's number stays.
-        new_winner = winner != game.winner or not game.finished or ("seating" in also and bool(game.match_id))
+        # Changing seats can give the win to the other team, although the same side has won.
+        new_winner = winner != game.winner or not game.finished or (reseated and bool(game.match_id))
         if new_winner or result != (game.scores, game.ending):
-            for later, fields in follow_correction(game, actor, new_winner=new_winner):
-                settle(later, actor, also=fields)
+            follow_correction(game, actor, new_winner=new_winner)

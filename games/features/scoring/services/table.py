@@ -23,9 +23,10 @@ def set_dealer(*, game: Game, actor: Actor, key: str, dealer: int) -> Sheet:
             sheet.game.dealer_change = {"dealer": dealer, "after": sheet.last_key}
         else:
             sheet.game.first_dealer = dealer
+        sheet.game.save(update_fields=["dealer_change", "first_dealer"])
         return {"dealer": before}, {"dealer": dealer}
 
-    return change_once(game, actor, key, "game.dealer", change, also=("dealer_change", "first_dealer"))
+    return change_once(game, actor, key, "game.dealer", change, wake_event=True)
 
 
 def move_seats(*, game: Game, actor: Actor, key: str, order: Sequence[int]) -> Sheet:
@@ -59,11 +60,10 @@ def move_seats(*, game: Game, actor: Actor, key: str, order: Sequence[int]) -> S
         if game.dealer_change:
             game.dealer_change["dealer"] = new_seat[game.dealer_change["dealer"]]
         game.seating += 1
+        game.save(update_fields=["first_dealer", "dealer_change", "seating"])
         return {"order": sorted(order)}, {"order": list(order)}
 
-    return change_once(
-        game, actor, key, "game.seats", change, also=("first_dealer", "dealer_change", "seating")
-    )
+    return change_once(game, actor, key, "game.seats", change, reseated=True)
 
 
 def _move_hands(sheet: Sheet, order: Sequence[int]) -> None:
@@ -71,7 +71,7 @@ def _move_hands(sheet: Sheet, order: Sequence[int]) -> None:
         try:
             row.facts = Hand.encode(rules.reseated(sheet.game.rules, row.value, order))
         except rules.IllegalHand as error:
-            if row.state in ("live", "held"):
+            if row.state in ("live", "held", "taken-out"):
                 entry = sheet.sentence(row)
                 raise Refused(f"The seats were not changed, because of “{entry}” {error}") from error
             if row.state in ("undone", "removed"):
@@ -113,8 +113,7 @@ def seat_player(*, game: Game, actor: Actor, key: str, seat: int, player: Player
         return before, {"seat": seat, "player": player.pk}
 
     action = "game.substitute" if substitute else "game.player"
-    # No field of the game changes, but naming one wakes the event's boards, which show who sits where.
-    return change_once(game, actor, key, action, change, also=("seating",))
+    return change_once(game, actor, key, action, change, reseated=True)
 
 
 def rename_seats(*, game: Game, actor: Actor, key: str, names: Sequence[str]) -> Sheet:
@@ -144,9 +143,10 @@ def confirm_result(*, game: Game, actor: Actor, key: str, scores: str) -> Sheet:
         if not actor.is_organiser and actor.device in ("", game.finished_by):
             raise Refused("The other side confirms the result, on a different phone.")
         game.confirmed_at = timezone.now()
+        game.save(update_fields=["confirmed_at"])
         return None, {"scores": game.scores}
 
-    return change_once(game, actor, key, "game.confirmed", change, also=("confirmed_at",))
+    return change_once(game, actor, key, "game.confirmed", change, wake_event=True)
 
 
 def mark_reviewed(*, game: Game, actor: Actor, key: str) -> Sheet:
@@ -154,6 +154,7 @@ def mark_reviewed(*, game: Game, actor: Actor, key: str) -> Sheet:
         if not actor.is_organiser:
             raise Refused("Only an organiser can mark a game as checked.")
         sheet.game.review = ""
+        sheet.game.save(update_fields=["review"])
         return None, None
 
-    return change_once(game, actor, key, "game.reviewed", change, also=("review",))
+    return change_once(game, actor, key, "game.reviewed", change, wake_event=True)

@@ -166,7 +166,11 @@ def add_hand(request: HttpRequest, game_id: int, body: NewHand) -> JsonResponse:
     )
     status = 409 if done.held else 201 if done.is_new and done.hand.state == Hand.State.LIVE else 200
     detail = done.hand.get_held_because_display() if done.held else done.sheet.sentence(done.hand)
-    return JsonResponse(_state(done.sheet) | {"state": done.hand.state, "detail": detail}, status=status)
+    state = done.hand.state
+    if state == Hand.State.TAKEN_OUT:
+        # Programs know only the states that `StoredHand` lists.
+        state = Hand.State.SET_ASIDE if done.sheet.game.is_set_aside else Hand.State.REMOVED
+    return JsonResponse(_state(done.sheet) | {"state": state, "detail": detail}, status=status)
 
 
 @router.post("/games/{int:game_id}/undo", response=GameState, summary="Undo the last hand")

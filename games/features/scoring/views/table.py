@@ -105,7 +105,7 @@ def seats(request: HttpRequest, ref: str) -> HttpResponse:
     if seen.game.club_id is None:
         rename = RenameForm(**bound("rename"))
         actions["rename"] = (rename, lambda **keyed: table.rename_seats(names=rename.names(), **keyed))
-    if seen.is_organiser or not seen.game.round_id:
+    if seen.is_organiser or not (seen.game.round_id or seen.game.is_set_aside):
         newcomer = SubstituteForm(**bound("newcomer"))
         actions["newcomer"] = (newcomer, partial(_substitute, newcomer))
     for form, write in actions.values():

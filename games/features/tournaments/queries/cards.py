@@ -10,7 +10,7 @@ from games import rules
 from games.features.common.queries.roster import name_key
 from games.features.scoring.queries.games import Sheet, load_sheets
 from games.features.tournaments.queries.tournament import Tournament, team_members
-from games.models import CardEntry, Entrant, Game, Round, Seat
+from games.models import CardEntry, Entrant, Game, Seat
 from games.sheets.card_agreement import Agreement, CardScore, side_score
 
 #: Begins the line of `Game.review` that is about cards.
@@ -172,7 +172,7 @@ def card_games(tournament: Tournament, number: int) -> list[tuple[Sheet, Seat]]:
     players = {entrant.player_id for entrant in theirs if entrant.player_id}
     teams = {entrant.team_id for entrant in theirs if entrant.team_id}
     seats = Seat.objects.filter(Q(player__in=players) | Q(stands_in_for__in=players) | Q(team__in=teams))
-    games = tournament.event.games.filter(pk__in=seats.values("game"), round__number__gt=Round.ASIDE)
+    games = tournament.event.games.filter(pk__in=seats.values("game"), round__isnull=False)
 
     def seat_in(sheet: Sheet) -> Seat:
         return next(

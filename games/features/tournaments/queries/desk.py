@@ -46,8 +46,7 @@ class Desk:
     def _tables(self) -> list[TablePlan]:
         """This round's games, and any other that is unfinished or needs a decision."""
         current, event = self.tournament.current, self.tournament.event
-        in_play = ~Q(round__number=Round.ASIDE)
-        wanted = Q(held__gt=0) | Q(round=None) | (in_play & (UNSETTLED | ~Q(review="")))
+        wanted = Q(held__gt=0) | (Q(removal=None) & (Q(round=None) | UNSETTLED | ~Q(review="")))
         if current:
             wanted |= Q(round=current)
         if event.confirm_results:
@@ -62,7 +61,8 @@ class Desk:
     @cached_property
     def tables(self) -> list[TablePlan]:
         current = self.tournament.current
-        return [t for t in self._tables if t.game and t.game.round_id == (current.pk if current else None)]
+        round_id = current.pk if current else None
+        return [t for t in self._tables if t.game and t.game.round_id == round_id and not t.game.removal_id]
 
     @cached_property
     def earlier(self) -> list[TablePlan]:

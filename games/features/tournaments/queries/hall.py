@@ -101,7 +101,7 @@ class Hall:
     def _outline(self) -> Tournament:
         """Stages and rounds in one query, with no entrants: most of the board needs none."""
         rounds: list[Round] = list(
-            Round.objects.filter(stage__event=self.event, number__gt=Round.ASIDE)
+            Round.objects.filter(stage__event=self.event)
             .select_related("stage")
             .annotate(is_playing=Exists(Game.objects.filter(round=OuterRef("pk"), ending="")))
             .order_by("number")

@@ -171,7 +171,7 @@ class Tournament:
 def load_tournament(event: Event) -> Tournament:
     """Three queries."""
     stages = {stage.pk: stage for stage in event.stages.order_by("number")}
-    rounds = list(Round.objects.filter(stage__in=list(stages), number__gt=Round.ASIDE).order_by("number"))
+    rounds = list(Round.objects.filter(stage__in=list(stages)).order_by("number"))
     for round_ in rounds:
         round_.stage = stages[round_.stage_id]
     entrants = event.entrants.select_related("player__merged_into", "team").order_by("number", "pk")

@@ -10,7 +10,6 @@ from games.features.common.services.base import Refused, log
 from games.features.common.services.locks import changing_club
 from games.features.common.services.roster import team_for
 from games.features.scoring.queries.games import UNSETTLED
-from games.features.scoring.services.dependants import aside_round
 from games.features.tournaments.queries.tournament import Tournament
 from games.features.tournaments.services.check_in import check_in, entrant_for
 from games.features.tournaments.services.tournaments import (
@@ -74,7 +73,7 @@ def why_not_yet(tournament: Tournament) -> str:
         return "Play a round first, so that there are standings to seed it from."
     if tournament.current.stage.is_knockout:
         return "The knockout has begun, so its draw stands."
-    unsettled = tournament.first.games.filter(UNSETTLED, round__number__gt=Round.ASIDE)
+    unsettled = tournament.first.games.filter(UNSETTLED, round__isnull=False)
     for number, table in unsettled.order_by("round__number", "table").values_list("round__number", "table"):
         return f"Round {number}, table {table} needs a result before the knockout can be drawn."
     return ""
@@ -125,8 +124,8 @@ def cancel_knockout(*, event: Event, actor: Actor) -> None:
             return
         if any(round_.stage is stage for round_ in tournament.rounds):
             raise Refused("The knockout has begun, so its draw stands.")
-        if stage.games.exists():
-            stage.games.update(stage=first, round=aside_round(first.pk), match=None)
+        # Any games that it still has were set aside, and must outlive it.
+        stage.games.update(stage=first, match=None)
         stage.delete()
         set_options(first, playoff=0)
         log(actor, "knockout.cancelled", event)

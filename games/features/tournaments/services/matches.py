@@ -5,12 +5,13 @@ from itertools import count
 
 from games import rules, seating
 from games.features.common.services.base import Refused, log
-from games.features.scoring.queries.games import Sheet, load_sheets
+from games.features.scoring.queries.games import Sheet
 from games.features.scoring.queries.knockout import load_draw
-from games.features.scoring.services.games import draft_game, save_games, settle
+from games.features.scoring.services.games import draft_game, save_games
+from games.features.scoring.services.removals import put_back
 from games.features.tournaments.queries.tournament import Tournament, opening_seeds, team_members
 from games.features.tournaments.services.tournaments import running
-from games.models import Actor, Event, Hand, Match, Player, Round, Seat, Team
+from games.models import Actor, Event, Match, Player, Removal, Round, Seat, Team
 
 Members = dict[int, list[Player]]
 
@@ -35,7 +36,7 @@ def start_matches(tournament: Tournament, actor: Actor) -> Round:
     members = team_members(stage.seeds)
     busy = {tally.games[0].table for tally in draw.tallies.values() if not tally.winner}
     tables = _tables(tournament, draw.ready, members, busy)
-    earlier = list(stage.matches.exclude(set_aside=None).order_by("-pk"))
+    earlier = list(stage.matches.exclude(former_code="").order_by("-pk"))
     sheets = []
     for drawn in draw.ready:
         if not _bring_back(earlier, drawn, round_, tables[drawn.code], actor):
@@ -103,19 +104,12 @@ def _bring_back(
 ) -> bool:
     """When a correction is itself corrected, the same two teams' games stand again as they were."""
     for match in earlier:
-        assert match.set_aside
-        if match.set_aside["code"] != drawn.code or {match.home_id, match.away_id} != set(drawn.teams):
+        if match.former_code != drawn.code or {match.home_id, match.away_id} != set(drawn.teams):
             continue
-        for sheet in list(load_sheets(match.games.select_for_update().order_by("pk"))):
-            keys = match.set_aside["hands"][str(sheet.game.uid)]
-            Hand.objects.filter(game=sheet.game, key__in=keys).update(state=Hand.State.LIVE)
-            for hand in (hand for hand in sheet.hands if hand.key in keys):
-                hand.state = Hand.State.LIVE
-            sheet.game.round, sheet.game.table, sheet.game.review = round_, table, ""
-            settle(sheet, actor, also=("round", "table", "review"))
-            log(actor, "game.brought-back", sheet.game)
-        match.code, match.set_aside = drawn.code, None
-        match.save(update_fields=["code", "set_aside"])
+        match.games.update(round=round_, table=table, review="")
+        put_back(Removal.objects.distinct().get(games__match=match), actor)
+        match.code, match.former_code = drawn.code, ""
+        match.save(update_fields=["code", "former_code"])
         earlier.remove(match)
         return True
     return False

@@ -186,4 +186,5 @@ def _flag(sheet: Sheet, actor: Actor, trouble: str) -> None:
     review = "\n".join([*others, cards.FLAG + trouble] if trouble else others)
     if review != game.review:
         game.review = review
-        settle(sheet, actor, also=("review",))
+        game.save(update_fields=["review"])
+        settle(sheet, actor, wake_event=True)

@@ -12,8 +12,8 @@ from games import rules
 from games.features.common.services.base import Refused, log, wake_games
 from games.features.scoring.queries.games import UNSETTLED, load_sheets
 from games.features.scoring.queries.knockout import load_draw
-from games.features.scoring.services.dependants import set_aside
-from games.features.scoring.services.games import create_game, draft_game, save_games, settle
+from games.features.scoring.services.games import create_game, draft_game, save_games
+from games.features.scoring.services.removals import set_aside
 from games.features.tournaments.queries.plan import awaits_confirmation, current_game
 from games.features.tournaments.queries.planning import seating_request
 from games.features.tournaments.queries.tournament import Tournament, team_members
@@ -173,9 +173,7 @@ def take_back_round(*, event: Event, actor: Actor, number: int) -> None:
         # A phone that has the game open may yet send hands, and those must have somewhere to be held.
         opened = round_.games.filter(Q(links__isnull=False) | Q(hands__isnull=False)).distinct()
         old_matches = list(round_.games.values_list("match", flat=True))
-        for sheet in load_sheets(opened):
-            sheet.game.match = None
-            settle(sheet, actor, also=set_aside(sheet, actor, f"the start of round {number} was taken back"))
+        set_aside(list(load_sheets(opened)), actor, f"the start of round {number} was taken back")
         round_.games.all().delete()
         round_.byes.all().delete()
         stage = round_.stage
@@ -215,7 +213,9 @@ def start_small_game(*, event: Event, actor: Actor) -> Game:
         table = {2: "two-handed", 3: "three-dummy"}.get(len(players))
         if table is None:
             raise Refused("That game is for when two or three players are checked in.")
-        if playing := tournament.event.games.filter(round=None, ending="", house_rules__table=table).first():
+        if playing := tournament.event.games.filter(
+            round=None, removal=None, ending="", house_rules__table=table
+        ).first():
             return playing
         house = tournament.stage.rules
         small = replace(rules.preset(table), target=house.target, hand_limit=house.hand_limit)

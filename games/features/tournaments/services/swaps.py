@@ -76,7 +76,8 @@ def _swap_in_play(tournament: Tournament, actor: Actor, round_: Round, one: int,
     for game in games.order_by("pk"):
         with changing_game(game, actor) as sheet:
             sheet.game.seating += 1
-            settle(sheet, actor, also=("seating",))
+            sheet.game.save(update_fields=["seating"])
+            settle(sheet, actor, reseated=True)
 
 
 def _holder(tournament: Tournament, number: int) -> Entrant:

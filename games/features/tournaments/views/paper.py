@@ -27,7 +27,7 @@ from games.rules import Ending, limits, words
 
 
 def flagged_games(event: Event) -> list[Game]:
-    games = event.games.filter(review__contains=FLAG, round__number__gt=Round.ASIDE)
+    games = event.games.filter(review__contains=FLAG, round__isnull=False)
     return list(games.select_related("round").order_by("round__number", "table"))
 
 
@@ -36,7 +36,7 @@ def flagged_games(event: Event) -> list[Game]:
 def paper(request: HttpRequest, pk: int) -> HttpResponse:
     event = tournament_event(request, pk, change=True)
     has_counts = "counts" in request.GET
-    games = event.games.filter(round__number__gt=Round.ASIDE).order_by("table", "pk")
+    games = event.games.filter(round__isnull=False).order_by("table", "pk")
     context: dict[str, Any] = {}
     if wants_one_row(request):
         only = request.POST["only"].removeprefix("game")

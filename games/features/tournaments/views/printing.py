@@ -26,7 +26,7 @@ from games.features.tournaments.services import codes
 from games.features.tournaments.services.planning import plan_seating
 from games.features.tournaments.services.printing import mark_cards_printed, mark_codes_printed
 from games.features.tournaments.views.hall import tournament_event
-from games.models import Actor, Event, Link, Round
+from games.models import Actor, Event, Link
 from games.rules import limits
 
 T = TypeVar("T")
@@ -189,5 +189,5 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def standings(request: HttpRequest, pk: int) -> HttpResponse:
     event = tournament_event(request, pk, change=True)
-    outstanding = event.games.filter(UNSETTLED, round__number__gt=Round.ASIDE).count()
+    outstanding = event.games.filter(UNSETTLED, round__isnull=False).count()
     return _sheet(request, event, "standings", table=final_table(event), outstanding=outstanding)

@@ -25,7 +25,6 @@ from games.features.tournaments.queries.tournament import Tournament, opening_se
 from games.features.tournaments.services import planning, swaps
 from games.features.tournaments.services.tournaments import seating_refusals
 from games.features.tournaments.views.tournaments import fetch_tournament
-from games.models import Round
 
 #: With more tables than this in all, the page shows a round at a time.
 TABLES_A_PAGE = 150
@@ -49,7 +48,7 @@ def rounds(request: HttpRequest, pk: int) -> HttpResponse:
         "can_change": tournament.event.club.is_organiser and not tournament.event.closed_at,
         "bracket": bracket_sections(load_draw(stage, seeds)) if len(seeds) > 1 else None,
         "pools": pools_in_order(tournament) if len(tournament.first.pools) > 1 and plans else None,
-        "others": tables_of(tournament, Q(round=None) | Q(round__number=Round.ASIDE)),
+        "others": tables_of(tournament, Q(round=None)),
     }
     return render(request, "tournaments/rounds.html", context)
 

@@ -1,0 +1,83 @@
+"""Taking games out of the standings in one step, and putting them back. Nothing is erased.
+
+A game that is out has an empty sheet, so standings, exports and the audit need no rule of their own for it.
+The caller holds the event's lock.
+"""
+
+from collections.abc import Sequence
+
+from games.features.common.services.base import Refused, log
+from games.features.scoring.queries.games import Sheet, load_sheets
+from games.features.scoring.services.results import store_results
+from games.models import Actor, Hand, Removal
+from games.rules import words
+
+State, Reason = Hand.State, Removal.Reason
+
+#: For each reason, the log's actions for taking a game out and for putting it back.
+_ACTIONS: dict[str, tuple[str, str]] = {
+    Reason.MISTAKE: ("game.withdrawn", "game.put-back"),
+    Reason.SEATING: ("game.set-aside", "game.brought-back"),
+}
+
+
+def take_out(sheets: Sequence[Sheet], actor: Actor, reason: Removal.Reason, why: str = "") -> Removal:
+    """Take out one or more games of one event. They keep their rounds and tables. `why` is for the log."""
+    event_id = sheets[0].game.event_id
+    assert event_id, "A quick game is in no standings"
+    removal = Removal.objects.create(event_id=event_id, reason=reason)
+    action, _ = _ACTIONS[reason]
+    for sheet in sheets:
+        game = sheet.game
+        assert game.removal_id is None, "A game can belong to only one removal"
+        log(actor, action, game, before={"table": game.table, "scores": game.scores}, after={"why": why})
+        _move(sheet, removal, State.LIVE, State.TAKEN_OUT)
+        store_results(sheet, actor, wake_event=True)
+    return removal
+
+
+def put_back(removal: Removal, actor: Actor) -> None:
+    """Undo `take_out`: each of its games counts again, with the hands that it had."""
+    _, action = _ACTIONS[removal.reason]
+    for sheet in list(load_sheets(removal.games.select_for_update().order_by("pk"))):
+        _move(sheet, None, State.TAKEN_OUT, State.LIVE)
+        store_results(sheet, actor, wake_event=True)
+        log(actor, action, sheet.game)
+    removal.delete()
+
+
+def set_aside(sheets: Sequence[Sheet], actor: Actor, why: str, *, keep_match: bool = False) -> None:
+    """Take out games that the seating has no place for, and free their rounds and tables for others."""
+    if not sheets:
+        return
+    for sheet in sheets:
+        at = f" at {words.score_text(sheet.game.scores)}" if sheet.live else ""
+        sheet.game.review = f"Set aside{at}, as {why}."
+    take_out(sheets, actor, Reason.SEATING, why)
+    for game in (sheet.game for sheet in sheets):
+        game.round = game.table = None
+        if not keep_match:
+            game.match = None
+        game.save(update_fields=["round", "table", "match", "review"])
+
+
+def start_afresh(sheet: Sheet) -> None:
+    """Let a game that is out count again from its new hand, or refuse if it was set aside."""
+    removal = sheet.game.removal
+    assert removal
+    if sheet.game.is_set_aside:
+        raise Refused("This game was set aside, so it takes no score. Use the game that replaced it.")
+    _move(sheet, None, State.TAKEN_OUT, State.REMOVED)
+    if not removal.games.exists():
+        removal.delete()
+
+
+def _move(sheet: Sheet, removal: Removal | None, old_state: str, new_state: str) -> None:
+    """Move a game into a removal or out of one, and its hands from one state to the other."""
+    sheet.game.removal = removal
+    sheet.game.save(update_fields=["removal"])
+    sheet.game.hands.filter(state=old_state).update(state=new_state)
+    for hand in sheet.hands:
+        if hand.state == old_state:
+            hand.state = new_state
+    sheet.changed()

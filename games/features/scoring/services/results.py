@@ -1,0 +1,54 @@
+"""Working out a game's results from its hands, and storing them on the game and its seats."""
+
+from django.utils import timezone
+
+from games.features.common.services.base import bump_event
+from games.features.scoring.queries.games import RESULT_FIELDS, Sheet
+from games.models import Actor, Game, Seat
+
+
+def derive_results(sheet: Sheet) -> list[Seat]:
+    """Update the game and its seats from the hands, without saving. Returns the seats that changed."""
+    sheet.changed()
+    game = sheet.game
+    for name, value in sheet.summary().items():
+        setattr(game, name, value)
+    game.finished_at = (game.finished_at or timezone.now()) if game.finished else None
+    changed = []
+    for seat, result in zip(sheet.seats, sheet.results(), strict=True):
+        if any(getattr(seat, name) != value for name, value in result.items()):
+            vars(seat).update(result)
+            changed.append(seat)
+    return changed
+
+
+def _shown_by_event(game: Game) -> tuple[object, ...]:
+    """What the event's pages show of a game. When this changes, those pages reload.
+
+    A game in a round is listed from the start, so its first hand doesn't reload every player's page.
+    """
+    return game.ending, game.held, bool(game.entries or game.round_id)
+
+
+def store_results(sheet: Sheet, actor: Actor, *, wake_event: bool) -> None:
+    """Save the results and raise the versions that live pages poll. Most callers want `games.settle`."""
+    game = sheet.game
+    result, shown, was_disputed = (game.scores, game.ending), _shown_by_event(game), game.disputed
+    seats = derive_results(sheet)
+    fields = [*sheet.summary(), "finished_at", "version"]
+    if result != (game.scores, game.ending) and (game.finished or game.finished_by or game.confirmed_at):
+        game.finished_by, game.confirmed_at = actor.device if game.finished else "", None
+        fields += ["finished_by", "confirmed_at"]
+    if was_disputed and not game.disputed and game.finished and actor.is_organiser:
+        # An organiser has settled the dispute, so nobody else needs to confirm the result.
+        game.confirmed_at = timezone.now()
+        fields.append("confirmed_at")
+    game.version += 1
+    game.save(update_fields=fields)
+    if seats:
+        # These rows all exist. An upsert is one plain statement, where bulk_update builds a CASE per field.
+        Seat.objects.bulk_create(
+            seats, update_conflicts=True, update_fields=RESULT_FIELDS, unique_fields=["id"]
+        )
+    if game.event_id and (seats or wake_event or shown != _shown_by_event(game)):
+        bump_event(game.event_id)

@@ -1,0 +1,65 @@
+"""Taking games out and putting them back."""
+
+import pytest
+
+from games.features.clubs.services.withdrawals import put_game_back, withdraw_game
+from games.features.hosting.services.audit import audit
+from games.features.scoring.queries.games import UNSETTLED, load_sheets
+from games.features.scoring.services.corrections import undo
+from games.features.scoring.services.removals import put_back, take_out
+from games.models import Hand, Removal, Seat
+from tests.factories import ORGANISER, made, make_club, make_game, make_night, march, phone, play
+from tests.tournaments.making import make_tournament, play_rounds
+
+pytestmark = pytest.mark.django_db
+
+
+def test_games_of_several_rounds_go_out_and_come_back_in_one_step():
+    event = make_tournament(4, "round-robin")
+    play_rounds(event, 2)
+    theirs = event.games.filter(seats__team=event.entrants.earliest("pk").team).distinct()
+    seats = Seat.objects.order_by("pk").values()
+    before, places = list(seats.all()), set(theirs.values_list("round", "table"))
+
+    removal = take_out(list(load_sheets(theirs)), ORGANISER, Removal.Reason.SEATING, "a team left")
+    assert set(removal.games.values_list("round", "table")) == places
+    assert len(places) == 2
+    assert Seat.objects.filter(counted=True).count() == 8
+    assert not event.games.filter(UNSETTLED).exists()
+    assert not audit().faults
+
+    put_back(removal, ORGANISER)
+    assert list(seats.all()) == before
+    assert not Removal.objects.exists()
+
+
+def test_a_hand_that_was_undone_beforehand_does_not_come_back():
+    game = make_game(make_night(make_club()))
+    undo(game=game, actor=ORGANISER, key="an undo's key", hand_key=play(game, made(0), march(1)).last_key)
+    withdraw_game(game=game, actor=ORGANISER)
+    put_game_back(game=game, actor=ORGANISER)
+    game.refresh_from_db()
+    assert game.scores == [1, 0]
+
+
+def test_a_casual_game_that_is_scored_afresh_counts_without_its_old_hands():
+    game = make_game(make_night(make_club()), hands=[march(0)])
+    withdraw_game(game=game, actor=ORGANISER)
+    play(game, made(1), actor=phone(game))
+    put_game_back(game=game, actor=ORGANISER)
+    game.refresh_from_db()
+    assert (game.scores, game.hands.earliest("pk").state) == ([0, 1], Hand.State.REMOVED)
+    assert not Removal.objects.exists()
+
+
+def test_the_api_calls_a_hand_of_a_withdrawn_game_removed(client):
+    game = make_game(make_night(make_club()))
+    headers = {"Authorization": f"Bearer {phone(game).link.token}"}
+
+    def send():
+        hand = {"key": "the first hand", "number": 1, "maker": 0, "tricks": 3}
+        return client.post(f"/api/v1/games/{game.pk}/hands", hand, "application/json", headers=headers)
+
+    assert send().json()["state"] == "live"
+    withdraw_game(game=game, actor=ORGANISER)
+    assert send().json()["state"] == "removed"
