@@ -26,7 +26,8 @@ class Criterion:
     label: str
     #: A column's heading.
     heading: str
-    #: `None` for those that depend on who else is tied. A figure of `None` is unknown, and comes last.
+    #: Reads the figure from someone's totals. A figure of `None` is unknown, and ranks last.
+    #: A criterion that needs more than the totals, such as head to head, has no such function.
     figure: Callable[[Totals], float | None] | None
     write: Callable[[float], str] = number
     lowest_first: bool = False

@@ -20,8 +20,8 @@ class Meeting(NamedTuple):
     forfeit: bool = False
 
 
-class Record:
-    """Each competitor's games, as their own side, their opponents and the game."""
+class MeetingHistory:
+    """Who played whom. For each of a competitor's games it keeps their side, their opponents and the game."""
 
     def __init__(self, meetings: Iterable[Meeting], totals: Mapping[int, Totals]) -> None:
         self._rates = {one: rate for one, sums in totals.items() if (rate := sums.win_rate) is not None}

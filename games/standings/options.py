@@ -47,7 +47,7 @@ class Options:
         return cls(**values)
 
     def as_json(self, *, teams: bool = False) -> dict[str, Any]:
-        """Only what differs from the defaults, so a team event that starts from a club's keeps its own."""
+        """Only what differs from the defaults, so that a team event copying this still gets team defaults."""
         usual = self.from_json({}, teams=teams)
         changed = {name: value for name in _NAMES if (value := getattr(self, name)) != getattr(usual, name)}
         return {name: list(value) if isinstance(value, tuple) else value for name, value in changed.items()}

@@ -24,7 +24,7 @@ class Prize(NamedTuple):
 
     @property
     def is_crowded(self) -> bool:
-        """Early in a night, or for the high game when games end at 10, half the room can be level."""
+        """Whether too many share it to name them, as often happens early in a night."""
         return len(self.names) > _MOST_NAMED
 
     @property
@@ -48,12 +48,12 @@ def prizes(table: Table) -> list[Prize]:
     awarded = []
     for key in table.options.prizes:
         figures = _figures(key, rows)
-        best_of = min if key == "low_score" else max
-        open_to = {one: figure for one, figure in figures.items() if one not in taken}
-        best = best_of(open_to.values(), default=0)
-        winners = tuple(one for one, figure in open_to.items() if figure == best)
-        notes = [_doubt(key, rows)]
-        if figures and (not winners or best != best_of(figures.values())):
+        pick_best = min if key == "low_score" else max
+        eligible = {one: figure for one, figure in figures.items() if one not in taken}
+        best = pick_best(eligible.values(), default=0)
+        winners = tuple(one for one, figure in eligible.items() if figure == best)
+        notes = [_missing_counts_note(key, rows)]
+        if figures and (not winners or best != pick_best(figures.values())):
             notes.append("Passed on from someone who already has a prize." if winners else "One prize each.")
         if key == "low_score" and len(figures) < len(rows):
             notes.append("Leaves out those who missed games.")
@@ -68,13 +68,13 @@ def prizes(table: Table) -> list[Prize]:
 def _figures(key: str, rows: Sequence[Row]) -> dict[int, float]:
     """The figure of everyone who could win this prize."""
     if key == "low_score":
-        # Going home early is no way to win it.
+        # Those who played fewer rounds than most are left out, or leaving early would win the prize.
         usual = median_high(row.totals.rounds for row in rows)
         return {row.competitor: row.totals.points for row in rows if row.totals.rounds >= usual}
     return {row.competitor: figure for row in rows if (figure := getattr(row.totals, key))}
 
 
-def _doubt(key: str, rows: Sequence[Row]) -> str:
+def _missing_counts_note(key: str, rows: Sequence[Row]) -> str:
     missing = CRITERIA[key].missing if key in CRITERIA else None
     if missing is None or not any(missing(row.totals) for row in rows):
         return ""

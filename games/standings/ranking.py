@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from games.rules.english import listed
 from games.standings.criteria import CRITERIA, Criterion, signed
-from games.standings.meetings import Meeting, Record
+from games.standings.meetings import Meeting, MeetingHistory
 from games.standings.totals import Totals
 
 #: Gives at least the games of these competitors. It is called at most once, and only if a tie needs it.
@@ -63,18 +63,18 @@ def rank(
     chosen = totals if among is None else set(among)
     rows = {one: Row(one, sums) for one, sums in totals.items() if one in chosen}
     ranked = [one for one, row in rows.items() if row.totals.took_part or one in placings or one in overrides]
-    sorter = _Sorter(rows, totals, meetings)
+    tie_breaker = _TieBreaker(rows, totals, meetings)
 
     first = CRITERIA[criteria[0]] if lead is None else Criterion("", "", None)
     if lead is None:
-        lead, criteria = sorter.figures(criteria[0], ranked, [ranked]), criteria[1:]
+        lead, criteria = tie_breaker.figures(criteria[0], ranked, [ranked]), criteria[1:]
     for one in ranked:
         rows[one].figure, rows[one].placing = lead.get(one), placings.get(one)
 
     free = [one for one in ranked if one not in overrides]
     groups = _split([one for one in free if one not in placings], lead, first.lowest_first)
     for key in criteria:
-        groups = sorter.break_ties(key, groups)
+        groups = tie_breaker.break_ties(key, groups)
     by_figure = _split([one for one in free if one in placings], lead, first.lowest_first)
     placed = _split([one for level in by_figure for one in level], placings, lowest_first=True)
 
@@ -82,7 +82,7 @@ def rank(
         rows[one].override = overrides[one]
     wanted = {one: overrides[one].rank for one in ranked if one in overrides}
     table = []
-    for place, group in _number([*placed, *groups], wanted):
+    for place, group in _assign_ranks([*placed, *groups], wanted):
         for one in group:
             rows[one].rank, rows[one].tied = place, len(group) > 1
             table.append(rows[one])
@@ -90,6 +90,7 @@ def rank(
 
 
 def _split(group: Sequence[int], figures: Figures, lowest_first: bool = False) -> list[list[int]]:
+    """Group those with equal figures, best first. Those with no figure come last."""
     by_figure: dict[float | None, list[int]] = {}
     for one in group:
         by_figure.setdefault(figures.get(one), []).append(one)
@@ -97,8 +98,8 @@ def _split(group: Sequence[int], figures: Figures, lowest_first: bool = False) -
     return [by_figure[figure] for figure in (*known, None) if figure in by_figure]
 
 
-def _number(groups: Sequence[list[int]], wanted: Mapping[int, int]) -> Iterator[tuple[int, list[int]]]:
-    """Give each group its rank, with everyone else closing up around the ranks that an organiser set."""
+def _assign_ranks(groups: Sequence[list[int]], wanted: Mapping[int, int]) -> Iterator[tuple[int, list[int]]]:
+    """Give each group its rank. Ranks that an organiser set are kept, and the others fill the gaps."""
     free, fixed = deque(groups), deque(_split(list(wanted), wanted, lowest_first=True))
     place = 1
     while free or fixed:
@@ -111,20 +112,22 @@ def _number(groups: Sequence[list[int]], wanted: Mapping[int, int]) -> Iterator[
         place += len(group)
 
 
-class _Sorter:
+class _TieBreaker:
     def __init__(self, rows: Mapping[int, Row], totals: Mapping[int, Totals], meetings: Meetings) -> None:
         self.rows, self.totals, self.meetings = rows, totals, meetings
-        self._record: Record | None = None
+        self._history: MeetingHistory | None = None
 
-    def record(self, groups: Sequence[Sequence[int]]) -> Record:
-        # Ties only ever shrink, so the games of those tied at first are all that will be needed.
-        if self._record is None:
-            self._record = Record(self.meetings([one for group in groups for one in group]), self.totals)
-        return self._record
+    def history(self, groups: Sequence[Sequence[int]]) -> MeetingHistory:
+        # A later tie-break only splits these groups further, so their games are read once.
+        if self._history is None:
+            self._history = MeetingHistory(
+                self.meetings([one for group in groups for one in group]), self.totals
+            )
+        return self._history
 
     def figures(self, key: str, group: Sequence[int], ties: Sequence[Sequence[int]]) -> Figures:
         if key == "strength":
-            return self.record(ties).strength(group)
+            return self.history(ties).strength(group)
         figure = CRITERIA[key].figure
         return {one: figure(self.totals[one]) if figure else 0 for one in group}
 
@@ -135,23 +138,23 @@ class _Sorter:
             if len(group) == 1:
                 broken.append(group)
             elif key == "head_to_head":
-                broken += self.head_to_head(group, self.record(ties))
+                broken += self.head_to_head(group, self.history(ties))
             elif key == "cut":
                 broken += self.cut(group)
             else:
-                broken += self.part(group, self.figures(key, group, ties), CRITERIA[key])
+                broken += self.separate(group, self.figures(key, group, ties), CRITERIA[key])
         return broken
 
-    def head_to_head(self, group: list[int], record: Record) -> list[list[int]]:
+    def head_to_head(self, group: list[int], history: MeetingHistory) -> list[list[int]]:
         """Wins among the group, or else point difference; then the same again among any still level."""
         if len(group) == 1:
             return [group]
-        wins, difference = record.head_to_head(group)
+        wins, difference = history.head_to_head(group)
         among = f" among the {len(group)} tied" if len(group) > 2 else ""
-        parts = self.part(group, wins, _HEAD_TO_HEAD_WINS, among)
+        parts = self.separate(group, wins, _HEAD_TO_HEAD_WINS, among)
         if len(parts) == 1:
-            parts = self.part(group, difference, _HEAD_TO_HEAD_DIFFERENCE, among)
-        return parts if len(parts) == 1 else [p for part in parts for p in self.head_to_head(part, record)]
+            parts = self.separate(group, difference, _HEAD_TO_HEAD_DIFFERENCE, among)
+        return parts if len(parts) == 1 else [p for part in parts for p in self.head_to_head(part, history)]
 
     def cut(self, group: list[int], turn: int = 0) -> list[list[int]]:
         if len(group) == 1:
@@ -161,20 +164,23 @@ class _Sorter:
                 self.rows[one].needs_cut = len(self.totals[one].cuts) <= turn
             return [group]
         cards = {one: self.totals[one].cuts[turn] for one in group}
-        parts = self.part(group, cards, CRITERIA["cut"], ", cut again" if turn else "")
+        parts = self.separate(group, cards, CRITERIA["cut"], ", cut again" if turn else "")
         return [smaller for part in parts for smaller in self.cut(part, turn + 1)]
 
-    def part(self, group: list[int], figures: Figures, by: Criterion, detail: str = "") -> list[list[int]]:
+    def separate(
+        self, group: list[int], figures: Figures, by: Criterion, detail: str = ""
+    ) -> list[list[int]]:
+        """Split a tied group by these figures, and note on each row what set it apart."""
         parts = _split(group, figures, by.lowest_first)
         if len(parts) == 1:
             return parts
         texts = [by.text(figures[part[0]]) for part in parts]
-        doubt = by.missing and any(by.missing(self.totals[one]) for one in group)
+        incomplete = by.missing and any(by.missing(self.totals[one]) for one in group)
         for index, part in enumerate(parts):
             reach = len(parts) if len(parts) <= _MOST_FIGURES_QUOTED else 1
             rivals = listed(texts[max(index - reach, 0) : index] + texts[index + 1 : index + 1 + reach])
             why = f"{by.label}{detail}: {texts[index]} against {rivals}"
             for one in part:
                 self.rows[one].needs_cut = False
-                self.rows[one].why = f"{why} (not counted in every game)" if doubt else why
+                self.rows[one].why = f"{why} (not counted in every game)" if incomplete else why
         return parts

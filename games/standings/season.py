@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple, Self
 
 from games.standings.criteria import CRITERIA, number
-from games.standings.fixtures import MatchScore
+from games.standings.matches import MatchScore
 from games.standings.meetings import Meeting
 from games.standings.options import Options
 from games.standings.ranking import Meetings, Override, Row, rank
@@ -27,7 +27,7 @@ SCHEMES = {
     "league": Scheme("League points for a win, tie and loss", "League points"),
     "placings": Scheme("Points for each night’s placing", "Placing points"),
 }
-# Each night's figure is already rounded, so a sum of thirds is only good to fewer places.
+# Each night's figure is already rounded. Their sum is rounded to fewer places, so that three thirds equal 1.
 _SUMMED_PLACES = PLACES - 2
 
 
@@ -41,8 +41,8 @@ class Scoring:
     #: League points for a win, a tie and a loss: in each game, and in each fixture as a whole.
     game_points: tuple[float, ...] = (2, 1, 0)
     match_points: tuple[float, ...] = (0, 0, 0)
-    #: For first place, second…; the last is for every place below too. With none, last place gets 1
-    #: and each place above it gets one more.
+    #: The points for first place, second place and so on. The last figure is for every lower place too.
+    #: If this is empty, last place gets 1 and each place above it gets one more.
     placing_points: tuple[float, ...] = ()
 
     @classmethod
@@ -54,57 +54,57 @@ class Scoring:
         return {name: list(v) if isinstance(v, tuple) else v for name, v in asdict(self).items()}
 
     def tie_breaks(self, options: Options) -> tuple[str, ...]:
-        """The events' criteria, less the one that this scheme takes the place of."""
+        """The criteria that rank a night, without the first if this scheme replaces it."""
         return options.led_by(self.scheme).criteria[1:] if self.scheme in CRITERIA else options.criteria
 
     def sentences(self) -> list[str]:
         """How the table is worked out, for those who read it."""
-        said = [f"Ranked by {SCHEMES[self.scheme].label.lower()}."]
+        sentences = [f"Ranked by {SCHEMES[self.scheme].label.lower()}."]
         if self.scheme == "league":
-            said = ["Ranked by league points."]
+            sentences = ["Ranked by league points."]
             for what, points in (("game", self.game_points), ("fixture", self.match_points)):
                 if any(points):
-                    said.append(
+                    sentences.append(
                         "A {} earns {} for a win, {} for a tie and {} for a loss.".format(
                             what, *map(number, points)
                         )
                     )
         elif self.scheme == "placings":
             listed = ", ".join(map(number, self.placing_points))
-            said.append(
+            sentences.append(
                 f"From first place down: {listed}, and the same from there on."
                 if listed
                 else "Last place earns 1, and each place above it one more."
             )
         elif self.scheme.endswith("average"):
-            said.append("Forfeits enter no average.")
+            sentences.append("Forfeits enter no average.")
         if best := self.best_nights:
-            said.append(f"Only the best {f'{best} nights count' if best > 1 else 'night counts'}.")
+            sentences.append(f"Only the best {f'{best} nights count' if best > 1 else 'night counts'}.")
         if (self.min_nights or 0) > 1:
-            said.append(f"It takes {self.min_nights} nights to qualify.")
-        return said
+            sentences.append(f"It takes {self.min_nights} nights to qualify.")
+        return sentences
 
 
 @dataclass(frozen=True)
-class Night:
+class SeasonNight:
     totals: Mapping[int, Totals]
     #: Each one's place in the night's own table. Only the placings scheme reads it.
     ranks: Mapping[int, int] = field(default_factory=dict)
-    #: On a night of fixtures, where each team has one: the form that they take.
+    #: On a night of fixtures, the length and kind of match that every team plays, with no games in it.
     match: MatchScore | None = None
     meetings: Meetings = lambda _: ()
 
 
 @dataclass(frozen=True)
-class Rulings:
-    """An organiser's word on the season's table itself."""
+class SeasonRulings:
+    """The ranks that an organiser set, and the cuts recorded, in the season's own table."""
 
     overrides: Mapping[int, Override] = field(default_factory=dict)
     #: The cards that each one has cut, in order.
     cuts: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
 
 
-class Cell(NamedTuple):
+class NightScore(NamedTuple):
     """What one night is worth to one competitor. An average has no figure for a night with no game."""
 
     figure: float | None
@@ -112,11 +112,11 @@ class Cell(NamedTuple):
 
 
 @dataclass(slots=True)
-class Line:
-    #: Its totals are the whole season's, dropped nights too. It has no rank below the line.
+class SeasonLine:
+    #: Its totals cover the whole season, dropped nights too. It has no rank until they have qualified.
     row: Row
-    #: By the night's index. A night missed has none.
-    cells: dict[int, Cell]
+    #: Their score for each night, by the night's index. A night that they missed is left out.
+    cells: dict[int, NightScore]
     attended: int
     #: Nights still to attend in order to qualify.
     needs: int
@@ -127,7 +127,7 @@ class Line:
 
 
 def _league_points(t: Totals, scoring: Scoring, match: MatchScore | None) -> float:
-    """Losing by forfeit earns nothing, even where a loss played out does."""
+    """Losing by forfeit earns nothing, even in a league that gives points for a loss."""
     win, tie, loss = scoring.game_points
     points = t.all_wins * win + t.ties * tie + t.losses * loss
     if match:
@@ -138,7 +138,7 @@ def _league_points(t: Totals, scoring: Scoring, match: MatchScore | None) -> flo
 
 
 def _placing_points(ranks: Mapping[int, int], scale: Sequence[float]) -> dict[int, float]:
-    """By rank. Those who share one share the points of the places that they cover."""
+    """The points for each rank. Two who tie for second share the points for second and third."""
     scale = scale or range(len(ranks), 0, -1)
     return {
         place: sum(scale[min(covered, len(scale)) - 1] for covered in range(place, place + level)) / level
@@ -150,7 +150,7 @@ def _attended(t: Totals) -> bool:
     return t.played or bool(t.byes or t.forfeit_wins)
 
 
-def _night_figures(night: Night, scoring: Scoring) -> dict[int, float | None]:
+def _night_figures(night: SeasonNight, scoring: Scoring) -> dict[int, float | None]:
     placed = _placing_points(night.ranks, scoring.placing_points)
     worth: Mapping[str, Callable[[int, Totals], float | None]] = {
         "points": lambda _, t: t.points,
@@ -173,15 +173,15 @@ class SeasonTables:
 
     def __init__(
         self,
-        nights: Sequence[Night],
+        nights: Sequence[SeasonNight],
         scoring: Scoring,
         options: Options,
         competitors: Collection[int],
-        rulings: Rulings | None = None,
+        rulings: SeasonRulings | None = None,
     ) -> None:
         """Those who are level stay in the order of `competitors`, which decides nothing."""
         self.nights, self.scoring, self.tie_breaks = nights, scoring, scoring.tie_breaks(options)
-        self.rulings = rulings or Rulings()
+        self.rulings = rulings or SeasonRulings()
         if self.rulings.cuts and "cut" not in self.tie_breaks:
             self.tie_breaks += ("cut",)
         self._figures: dict[int, dict[int, float | None]] = {one: {} for one in competitors}
@@ -189,7 +189,7 @@ class SeasonTables:
             for one, figure in _night_figures(night, scoring).items():
                 self._figures[one][index] = figure
 
-    def table(self) -> list[Line]:
+    def table(self) -> list[SeasonLine]:
         """The table now, with each one's movement since the night before."""
         lines = self.after(len(self.nights))
         before = {line.row.competitor: line.row.rank for line in self.after(len(self.nights) - 1)}
@@ -203,25 +203,27 @@ class SeasonTables:
     def race(self) -> list[dict[int, tuple[int | None, float | None]]]:
         """Each one's rank and figure after each night.
 
-        Early on nobody has attended enough, so all along it ranks those who have qualified by now.
+        After the first nights nobody has qualified yet, so every night ranks those who have qualified today.
         """
         count = len(self.nights)
-        runners = {line.row.competitor for line in self.after(count) if not line.needs} or set(self._figures)
+        qualified = {line.row.competitor for line in self.after(count) if not line.needs} or set(
+            self._figures
+        )
         return [
-            {line.row.competitor: (line.row.rank, line.row.figure) for line in self.after(nights, runners)}
+            {line.row.competitor: (line.row.rank, line.row.figure) for line in self.after(nights, qualified)}
             for nights in range(1, count + 1)
         ]
 
-    def after(self, count: int, qualified: Collection[int] | None = None) -> list[Line]:
+    def after(self, count: int, qualified: Collection[int] | None = None) -> list[SeasonLine]:
         """Those who have qualified, best first, and then the rest in the order that they would take."""
-        rulings = self.rulings if count == len(self.nights) else Rulings()
+        rulings = self.rulings if count == len(self.nights) else SeasonRulings()
         totals, lead, parts = {}, {}, {}
         for one, all_figures in self._figures.items():
             if figures := {index: figure for index, figure in all_figures.items() if index < count}:
                 nights = [self.nights[index].totals[one] for index in figures]
                 attended = sum(map(_attended, nights))
-                counted = self._counted(figures)
-                cells = {i: Cell(f, f is not None and i not in counted) for i, f in figures.items()}
+                counted = self._counted_nights(figures)
+                cells = {i: NightScore(f, f is not None and i not in counted) for i, f in figures.items()}
                 totals[one], lead[one] = add_up(nights), self._season_figure(one, counted)
                 totals[one].cuts = rulings.cuts.get(one, ())
                 needed = 0 if one in rulings.overrides else self.scoring.min_nights or 0
@@ -243,9 +245,9 @@ class SeasonTables:
         for row in rank(totals, (), lead=lead, among=totals.keys() - qualified):
             row.rank, row.tied = None, False
             rows.append(row)
-        return [Line(row, *parts[row.competitor]) for row in rows]
+        return [SeasonLine(row, *parts[row.competitor]) for row in rows]
 
-    def _counted(self, figures: Mapping[int, float | None]) -> dict[int, float]:
+    def _counted_nights(self, figures: Mapping[int, float | None]) -> dict[int, float]:
         known = {index: figure for index, figure in figures.items() if figure is not None}
         best = self.scoring.best_nights
         if best is None or len(known) <= best:

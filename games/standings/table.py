@@ -1,23 +1,17 @@
-"""A finished table: ranked rows with their names, and the same as plain records."""
+"""A finished table: ranked rows with their names, and the export of those rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID
 
+from games.standings.columns import COLUMNS, TotalsColumn, for_export
 from games.standings.criteria import signed
 from games.standings.options import Options
 from games.standings.ranking import Row
 
-EXPORT_COLUMNS = (
-    *("rank", "player", "games", "wins", "losses", "ties", "points_for", "points_against"),
-    *("total_points", "total_wins", "byes", "bye_points", "bye_wins"),
-    *("forfeit_wins", "forfeit_losses", "forfeit_points", "loner_bonus"),
-    *("adjustment_points", "adjustment_wins", "loners", "euchres", "tie_break", "notes"),
-    *("player_id", "team_id"),
-)
-Cell = str | int | float | None
+ExportValue = str | int | float | None
 
 
 class Competitor(NamedTuple):
@@ -64,23 +58,28 @@ class Table:
             notes.append(f"Rank set by the organiser: {row.override.reason}")
         return notes
 
-    def export_rows(self) -> list[tuple[Cell, ...]]:
+    def export_rows(self) -> list[tuple[ExportValue, ...]]:
         """One record per row, under `EXPORT_COLUMNS`. In a table of teams, `player` is the team's name."""
-        return [self._record(row) for row in self.rows]
-
-    def _record(self, row: Row) -> tuple[Cell, ...]:
-        t, (name, uid) = row.totals, self.competitors[row.competitor]
-        uid = str(UUID(str(uid))) if uid else ""
-        return (
-            *(row.rank, name, t.games, t.wins, t.losses, t.ties, t.points_for, t.points_against),
-            *(_short(t.points), _short(t.all_wins), t.byes, _short(t.bye_points), _short(t.bye_wins)),
-            *(t.forfeit_wins, t.forfeit_losses, _short(t.forfeit_points), t.loner_bonus),
-            *(t.adjustment_points, t.adjustment_wins),
-            *(t.loners if t.loners_recorded else None, t.euchres if t.euchres_recorded else None),
-            *(row.why, "; ".join(self.notes(row))),
-            *((None, uid) if self.teams else (uid, None)),
-        )
+        return [tuple(read(self, row) for read in _EXPORT.values()) for row in self.rows]
 
 
-def _short(value: float) -> float:
-    return int(value) if value == int(value) else round(value, 2)
+def _uid(table: Table, row: Row) -> str:
+    uid = table.competitors[row.competitor].uid
+    return str(UUID(str(uid))) if uid else ""
+
+
+def _exported(column: TotalsColumn) -> Callable[[Table, Row], ExportValue]:
+    return lambda _, row: for_export(column.value(row.totals))
+
+
+#: Each column of an export, with the function that reads its cell.
+_EXPORT: dict[str, Callable[[Table, Row], ExportValue]] = {
+    "rank": lambda _, row: row.rank,
+    "player": Table.name,
+    **{column.export_name: _exported(column) for column in COLUMNS if column.export_name},
+    "tie_break": lambda _, row: row.why,
+    "notes": lambda table, row: "; ".join(table.notes(row)),
+    "player_id": lambda table, row: None if table.teams else _uid(table, row),
+    "team_id": lambda table, row: _uid(table, row) if table.teams else None,
+}
+EXPORT_COLUMNS = tuple(_EXPORT)

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from games.standings.options import Options
 
-# Figures that are equal as fractions must compare equal as floats.
+# Figures are rounded to this many decimal places, so that equal fractions compare equal as floats.
 PLACES = 6
 
 
@@ -102,7 +102,7 @@ _summed = attrgetter(*(one.name for one in fields(Totals) if not one.kw_only))
 
 
 def add_up(nights: Iterable[Totals]) -> Totals:
-    """Several nights as one. A cut settles only the night it was made on."""
+    """Several nights' totals as one. Cuts are left out, since a cut settles only its own night."""
     nights = list(nights)
     total = Totals(*map(sum, zip(*map(_summed, nights), strict=True)))
     total.high_game = max((night.high_game for night in nights if night.high_game is not None), default=None)

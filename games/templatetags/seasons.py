@@ -1,22 +1,25 @@
 """A season's table, for any page that shows one. Such a page links `standings.css` and `seasons.css`."""
 
 import datetime
-from html import escape
 from typing import Any
 
 from django import template
 from django.urls import reverse
-from django.utils.safestring import mark_safe
 
 from games.features.leagues.queries.seasons import SeasonTable
 from games.models import Season
 from games.rules.english import short_date
-from games.standings import CRITERIA
-from games.standings.cells import BARE_NIGHTS
+from games.standings import CRITERIA, Totals
+from games.standings.cells import BARE_NIGHTS, rank_text
+from games.standings.columns import FORFEITS_WON, LOST, TIED, WON, TotalsColumn
 from games.standings.criteria import number
-from games.standings.season import Line
+from games.standings.season import SeasonLine
+from games.templatetags.standings import profile_address
 
 register = template.Library()
+
+#: The columns that count games, by the `result` that lists those games on the season's page of games.
+_RESULT_COLUMNS = {"won": WON, "lost": LOST, "tied": TIED, "awarded": FORFEITS_WON}
 
 
 @register.inclusion_tag("leagues/seasons/rows.html")
@@ -28,111 +31,88 @@ def season_rows(
     until: datetime.date | None = None,
     mine: int | None = None,
 ) -> dict[str, Any]:
-    """`brief` leaves out the nights, and every link, for those who may not be able to follow one."""
-    games = reverse("season-games", args=[season.pk]) + (f"?until={until}&amp;" if until else "?")
-    rows = _Rows(table, "" if brief else games, mine, closed=bool(season.closed_at))
-    below = [line for line in table.lines if line.needs]
-    nights = "".join(
-        f'<th scope="col" class="num"><a href="{games}event={night.pk}" title="{escape(night.name)}">'
-        f"{short_date(night.date)}</a></th>"
-        for night in (() if brief else table.nights)
-    )
-    # A template loop takes several times as long over hundreds of cells.
+    """`brief` leaves out the nights and all links, for visitors who may not be allowed to follow them."""
+    everyone = [line.row.totals for line in table.lines]
+    columns = {
+        result: column
+        for result, column in _RESULT_COLUMNS.items()
+        if column is WON or column.is_shown(table.scoring.scheme, everyone)
+    }
+    headings = [table.heading, "Nights", *(column.heading for column in columns.values())]
+    games = reverse("season-games", args=[season.pk]) + (f"?until={until}&" if until else "?")
+    nights = () if brief else table.nights
+    profile = profile_address(teams=table.teams)
+
+    def row(line: SeasonLine) -> dict[str, Any]:
+        """Dictionaries of ready-made text, which a template reads fastest. A cell links to its games."""
+        competitor, totals = line.row.competitor, line.row.totals
+        their_games = f"{games}{'team' if table.teams else 'player'}={competitor}"
+        cells = [
+            {"text": _figure(line.row.figure), "address": their_games},
+            {"text": str(line.attended), "address": their_games},
+        ]
+        for result, column in columns.items():
+            cells.append({"text": _count(column, totals), "address": f"{their_games}&result={result}"})
+        night_cells = [
+            {
+                "text": _figure(score.figure),
+                "address": f"{their_games}&event={night.pk}",
+                "dropped": score.dropped,
+            }
+            if (score := line.cells.get(index))
+            else None
+            for index, night in enumerate(nights)
+        ]
+        moved = line.moved or 0
+        return {
+            "is_mine": competitor == mine,
+            "rank": rank_text(line.row),
+            "up": max(moved, 0),
+            "down": max(-moved, 0),
+            "is_new": line.is_new,
+            "name": table.competitors[competitor].name,
+            "address": profile.format(competitor),
+            "needs": line.needs,
+            "why": line.row.why,
+            "override": line.row.override,
+            "is_adjusted": bool(totals.adjustment_points or totals.adjustment_wins),
+            "cells": cells,
+            "night_cells": night_cells,
+        }
+
     return {
         "table": table,
-        "has_ties": rows.has_ties,
-        "has_forfeits": rows.has_forfeits,
-        "nights": mark_safe(nights),
-        "above": mark_safe("".join([rows.row(line) for line in table.lines if not line.needs])),
-        "below": mark_safe("".join([rows.row(line) for line in below])),
-        "width": 6 + rows.has_ties + rows.has_forfeits + (0 if brief else len(table.nights)),
+        "brief": brief,
+        "is_closed": bool(season.closed_at),
+        "headings": headings,
+        "nights": [
+            {"name": night.name, "date": short_date(night.date), "address": f"{games}event={night.pk}"}
+            for night in nights
+        ],
+        "qualified": [row(line) for line in table.lines if not line.needs],
+        "unqualified": [row(line) for line in table.lines if line.needs],
+        "width": 2 + len(headings) + len(nights),
     }
 
 
-class _Rows:
-    """Names and tie-breaks are escaped. All else is our own figures and addresses."""
-
-    def __init__(self, table: SeasonTable, games: str, mine: int | None, *, closed: bool) -> None:
-        self.table, self.games, self.mine, self.closed = table, games, mine, closed
-        self.kind = "team" if table.teams else "player"
-        self.has_ties = any(line.row.totals.ties for line in table.lines)
-        self.has_forfeits = any(line.row.totals.forfeit_wins for line in table.lines)
-
-    def row(self, line: Line) -> str:
-        row, t = line.row, line.row.totals
-        theirs = f"{self.games}{self.kind}={row.competitor}"
-        figures = [(_figure(row.figure), ""), (line.attended, "")]
-        won, lost = ("–", "–") if t.bare_nights and not t.games else (t.wins, t.losses)
-        figures += [(won, "&amp;result=won"), (lost, "&amp;result=lost")]
-        figures += [(t.ties, "&amp;result=tied")] * self.has_ties
-        figures += [(t.forfeit_wins, "&amp;result=awarded")] * self.has_forfeits
-        if self.games:
-            cells = [f'<a href="{theirs}{narrowed}">{figure}</a>' for figure, narrowed in figures]
-            cells += [
-                self.night(line, i, f"{theirs}&amp;event={n.pk}") for i, n in enumerate(self.table.nights)
-            ]
-        else:
-            cells = [str(figure) for figure, _ in figures]
-        rank = "–" if row.rank is None else f"{row.rank}=" if row.tied else row.rank
-        start = '<tr class="mine">' if row.competitor == self.mine else "<tr>"
-        return (
-            f'{start}<td>{rank}{_movement(line)}</td><th scope="row">{self.name(line)}</th>'
-            f"<td>{'</td><td>'.join(cells)}</td></tr>\n"
-        )
-
-    def name(self, line: Line) -> str:
-        one = line.row.competitor
-        name = escape(self.table.competitors[one].name)
-        if self.games:
-            name = f'<a href="/{self.kind}s/{one}/">{name}</a>'
-        if line.needs:
-            nights = f"night{'s' * (line.needs > 1)}"
-            short = f"{line.needs} {nights} short" if self.closed else f"Needs {line.needs} more {nights}"
-            name += f"<small>{short}</small>"
-        if line.row.why:
-            name += f"<small>{escape(line.row.why)}</small>"
-        if line.row.override:
-            name += (
-                f'<small class="ruled">Rank set by the organiser: {escape(line.row.override.reason)}</small>'
-            )
-        if line.row.totals.adjustment_points or line.row.totals.adjustment_wins:
-            name += '<small class="ruled">Adjusted by an organiser</small>'
-        return name
-
-    @staticmethod
-    def night(line: Line, index: int, address: str) -> str:
-        cell = line.cells.get(index)
-        if cell is None:
-            return "–"
-        if cell.dropped:
-            return (
-                f'<a href="{address}"><s>({_figure(cell.figure)})</s><span class="unseen"> dropped</span></a>'
-            )
-        return f'<a href="{address}">{_figure(cell.figure)}</a>'
+def _count(column: TotalsColumn, totals: Totals) -> str:
+    """Wins and losses are unknown for someone who has only nights' totals on record."""
+    is_unknown = column in (WON, LOST) and totals.bare_nights and not totals.games
+    return _figure(None if is_unknown else column.value(totals))
 
 
 def _figure(figure: float | None) -> str:
     return "–" if figure is None else number(figure)
 
 
-def _movement(line: Line) -> str:
-    if not (moved := line.moved):
-        return ' <span class="moved new">new</span>' * line.is_new
-    word, arrow = ("up", "▲") if moved > 0 else ("down", "▼")
-    return (
-        f' <span class="moved {word}"><span aria-hidden="true">{arrow}</span>'
-        f'<span class="unseen">{word} </span>{abs(moved)}</span>'
-    )
-
-
 @register.simple_tag
 def season_explained(table: SeasonTable) -> str:
-    said = table.scoring.sentences()
+    sentences = table.scoring.sentences()
     if tie_breaks := table.tie_breaks:
-        said.append(f"Ties go by {', then '.join(CRITERIA[key].label.lower() for key in tie_breaks)}.")
-    said.append("Those who are level share a rank (=).")
+        sentences.append(f"Ties go by {', then '.join(CRITERIA[key].label.lower() for key in tie_breaks)}.")
+    sentences.append("Those who are level share a rank (=).")
     if not table.teams and table.options.substitute == "regular":
-        said.append("A substitute’s results go to the regular.")
+        sentences.append("A substitute’s results go to the regular.")
     if any(line.row.totals.bare_nights for line in table.lines):
-        said.append(BARE_NIGHTS)
-    return " ".join(said)
+        sentences.append(BARE_NIGHTS)
+    return " ".join(sentences)

@@ -1,8 +1,8 @@
 import pytest
 
 from games.standings import Meeting, Options, Side, Totals
-from games.standings.fixtures import MatchScore
-from games.standings.season import Night, Scoring, SeasonTables
+from games.standings.matches import MatchScore
+from games.standings.season import Scoring, SeasonNight, SeasonTables
 
 
 def scored(points, games=1, **more):
@@ -10,7 +10,7 @@ def scored(points, games=1, **more):
 
 
 def tables(nights, criteria=("points",), **scoring):
-    nights = [night if isinstance(night, Night) else Night(night) for night in nights]
+    nights = [night if isinstance(night, SeasonNight) else SeasonNight(night) for night in nights]
     everyone = sorted({one for night in nights for one in night.totals})
     return SeasonTables(nights, Scoring(**scoring), Options(criteria=criteria), everyone)
 
@@ -54,7 +54,7 @@ def test_an_average_per_game_weighs_each_night_by_its_games():
     ("scale", "expected"), [((), [5, 3.5, 3.5, 2, 1]), ((10, 7, 4, 1), [10, 5.5, 5.5, 1, 1]), ((3,), [3] * 5)]
 )
 def test_those_who_share_a_placing_share_its_points(scale, expected):
-    night = Night({one: scored(1) for one in range(5)}, ranks=dict(enumerate([1, 2, 2, 4, 5])))
+    night = SeasonNight({one: scored(1) for one in range(5)}, ranks=dict(enumerate([1, 2, 2, 4, 5])))
     lines = tables([night], scheme="placings", placing_points=scale).table()
     assert [line.row.figure for line in lines] == expected
 
@@ -66,7 +66,10 @@ def test_thirds_that_add_up_to_a_whole_are_level_with_it():
 
 def test_a_tie_is_broken_by_the_events_own_tie_breaks_which_say_so():
     game = Meeting((Side((1,), 4, False), Side((2,), 10, True)))
-    nights = [Night({1: scored(4), 2: scored(10)}, meetings=lambda _: [game]), Night({1: scored(6)})]
+    nights = [
+        SeasonNight({1: scored(4), 2: scored(10)}, meetings=lambda _: [game]),
+        SeasonNight({1: scored(6)}),
+    ]
     assert summary(tables(nights).table()) == [(1, 1, 10), (2, 1, 10)]
     lines = tables(nights, criteria=("points", "head_to_head")).table()
     assert summary(lines) == [(2, 1, 10), (1, 2, 10)]

@@ -10,7 +10,7 @@ from games.standings.cells import lay_out
 
 
 def event_text(event: Event) -> list[str]:
-    """Nothing, until there is a result."""
+    """The lines of the message. There are none until the night has a result."""
     table = final_table(event)
     ranked = [row for row in table.rows if row.rank]
     if not ranked:

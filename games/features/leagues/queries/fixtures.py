@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from games.models import Event, Fixture, Game, Player, Ruling, Season, Seat, Team
 from games.rules import Ending
-from games.standings.fixtures import MatchScore
+from games.standings.matches import MatchScore
 
 
 class FixtureGame(NamedTuple):
@@ -28,7 +28,7 @@ class FixtureGame(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """The home team's, or nothing while the game is unfinished or disputed."""
+        """The home team's result (W, L or T). It is empty while the game is unfinished or disputed."""
         if not self.game.finished or self.game.disputed:
             return ""
         return "T" if self.game.winner is None else "W" if self.game.winner == self.home_side else "L"
@@ -45,7 +45,7 @@ class FixtureState:
 
     @cached_property
     def score(self) -> MatchScore:
-        """As the home team sees it."""
+        """The home team's wins, losses and ties."""
         score = MatchScore(self.fixture.match.length, self.fixture.match.best_of)
         for game in self.games:
             score = score.after(game.outcome) if game.outcome else score
@@ -77,7 +77,7 @@ class FixtureState:
 
     @property
     def is_due(self) -> bool:
-        """Whether its day has come somewhere: the site's time zone may be behind the club's."""
+        """Whether its day has come. Tomorrow counts, as the club's time zone may be ahead of the site's."""
         date = self.fixture.date
         return date is not None and date <= timezone.localdate() + datetime.timedelta(days=1)
 
@@ -92,7 +92,7 @@ def fixtures_of(season: Season | None = None, team: Team | None = None) -> Query
 
 
 def replaceable_nights(season: Season) -> QuerySet[Event]:
-    """Those that planning again replaces: no game has begun, and no ruling stands."""
+    """The nights that a new fixture list may replace: those with no game and no ruling in force."""
     ruled = Ruling.objects.filter(event__season=season, undone_at=None).values("event")
     return season.events.filter(kind=Event.Kind.FIXTURES, games=None).exclude(pk__in=ruled)
 
@@ -110,12 +110,12 @@ def load_states(fixtures: QuerySet[Fixture]) -> list[FixtureState]:
 
 
 def load_state(fixture: Fixture) -> FixtureState | None:
-    """The fixture as it now is, unless it has just been planned away."""
+    """Read the fixture again. It is `None` if a new fixture list has just replaced it."""
     return next(iter(load_states(fixtures_of().filter(pk=fixture.pk))), None)
 
 
 def up_next(states: Sequence[FixtureState]) -> FixtureState | None:
-    """The fixture that a team most likely wants. One left unscored weeks ago doesn't hide tonight's."""
+    """The latest undecided fixture that is due or has begun, or else the next one to come."""
     current, coming = {}, {}
     for index, state in enumerate(states):
         dates = [timezone.localdate(one.game.created_at) for one in state.games]
@@ -129,6 +129,10 @@ def up_next(states: Sequence[FixtureState]) -> FixtureState | None:
 
 
 def members_of(team: Team) -> list[Player]:
+    """The team's players in the order that they joined the club, with retired players last.
+
+    A tournament's `team_members` goes by when they joined the team, so it may seat a different first two.
+    """
     found = {player.resolved for player in team.members.select_related("merged_into")}
     return sorted(found, key=lambda player: (player.retired, player.pk))
 

@@ -1,4 +1,4 @@
-"""A season's champion and awards: those it would give now, and those it gave."""
+"""A season's champion and awards, both before it closes and as recorded when it closed."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -28,7 +28,7 @@ def playoff_winner(season: Season) -> int | None:
     return still_in[0] if len(still_in) == 1 else None
 
 
-def _on_top(table: SeasonTable) -> tuple[list[int], str]:
+def _leaders(table: SeasonTable) -> tuple[list[int], str]:
     top = [row for row in table.ranked if row.rank == 1]
     figure = top[0].figure if top else None
     return [row.competitor for row in top], "" if figure is None else f"{table.heading}: {number(figure)}"
@@ -37,14 +37,17 @@ def _on_top(table: SeasonTable) -> tuple[list[int], str]:
 def earned_awards(
     season: Season, *, champion: int | None = None, extra: Sequence[tuple[str, int]] = ()
 ) -> list[Award]:
-    """Unsaved. The champion is the one given, or else the playoffs' winner, or else top of the table."""
+    """The awards that closing the season would record. They are not saved.
+
+    The champion is the one given, or else the playoffs' winner, or else whoever is top of the table.
+    """
     table = season_table(season)
 
     def awards(title: str, winners: Iterable[int], figure: str = "") -> list[Award]:
         field = "team_id" if table.teams else "player_id"
         return [Award(season=season, title=title, figure=figure, **{field: one}) for one in winners]
 
-    top, figure = _on_top(table)
+    top, figure = _leaders(table)
     if champion:
         earned = awards(CHAMPION, [champion], figure if top == [champion] else "")
         earned += awards("Top of the table", top, figure) if top != [champion] else []
@@ -56,7 +59,7 @@ def earned_awards(
         earned += awards("Runner-up", [row.competitor for row in table.ranked if row.rank == 2])
 
     for prize in prizes(table.as_table(table.ranked)):
-        # A low season's total mostly marks who missed nights.
+        # A season has no low score prize, since it would go to whoever missed the most nights.
         if prize.key != "low_score" and (prize.key != "high_game" or len(prize.winners) <= 4):
             earned += awards(prize.label, prize.winners, ". ".join(filter(None, (prize.figure, prize.note))))
     for title, one in extra:

@@ -1,7 +1,7 @@
 """A season's table, in a fixed number of queries."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -15,23 +15,28 @@ from games.models import Event, Match, Season, Stage
 from games.rules import Rules
 from games.sheets import writing
 from games.standings import EXPORT_COLUMNS, Competitor, Options, Row, Table, Totals
-from games.standings.fixtures import MatchScore
-from games.standings.season import SCHEMES, Line, Night, Rulings, Scoring, SeasonTables
+from games.standings.columns import for_export
+from games.standings.matches import MatchScore
+from games.standings.season import SCHEMES, Scoring, SeasonLine, SeasonNight, SeasonRulings, SeasonTables
 
-# What the table is ranked by comes straight after the record, where a spreadsheet shows it unscrolled.
-_RECORD = EXPORT_COLUMNS.index("total_points")
-SEASON_COLUMNS = (
-    *EXPORT_COLUMNS[:_RECORD],
-    *("season_score", "nights", "nights_dropped", "nights_needed", "movement"),
-    *EXPORT_COLUMNS[_RECORD:],
-)
+#: The export columns that only a season has, each with the function that reads its cell.
+_SEASON_EXPORT: dict[str, Callable[[SeasonLine], float | None]] = {
+    "season_score": lambda line: for_export(line.row.figure),
+    "nights": lambda line: line.attended,
+    "nights_dropped": lambda line: sum(cell.dropped for cell in line.cells.values()),
+    "nights_needed": lambda line: line.needs,
+    "movement": lambda line: line.moved,
+}
+# They go early among an event's columns, so that a spreadsheet shows them without scrolling.
+_INSERT_AT = EXPORT_COLUMNS.index("total_points")
+SEASON_COLUMNS = (*EXPORT_COLUMNS[:_INSERT_AT], *_SEASON_EXPORT, *EXPORT_COLUMNS[_INSERT_AT:])
 
 
 @dataclass(frozen=True)
 class SeasonTable:
     #: The nights that have a result, in order. A line's cells are by index into these.
     nights: Sequence[Event]
-    lines: Sequence[Line]
+    lines: Sequence[SeasonLine]
     competitors: Mapping[int, Competitor]
     scoring: Scoring
     options: Options
@@ -85,7 +90,10 @@ def _events(season: Season, by_placing: bool, until: datetime.date | None) -> li
 
 
 def _knockout_placings(events: Sequence[Any], teams: bool) -> dict[int, dict[int, int]]:
-    """By event, for those of `_events` that end in a knockout and rank whom the season ranks."""
+    """Each team's place, by event, for the nights that end in a knockout.
+
+    A night of teams in a season of individuals is left out, and so is the reverse.
+    """
     stages = {
         event.pk: Stage(pk=event.knockout_id, seeds=event.knockout_seeds, options=event.knockout_options)
         for event in events
@@ -96,27 +104,31 @@ def _knockout_placings(events: Sequence[Any], teams: bool) -> dict[int, dict[int
 
 
 def _load(
-    season: Season, scoring: Scoring, until: datetime.date | None, *, ruled: bool = True
+    season: Season, scoring: Scoring, until: datetime.date | None, *, with_rulings: bool = True
 ) -> tuple[list[Event], SeasonTables, Results]:
     teams, options = season.ranks_teams, season_options(season)
     # A night's placings are those that its own page shows, so they follow its own options.
     by_placing = scoring.scheme == "placings"
     events = _events(season, by_placing, until)
-    each = {
+    night_options = {
         e.pk: Options.from_json(e.standings_options, teams=teams) if by_placing else options for e in events
     }
     placings = _knockout_placings(events, teams) if by_placing else {}
     scope = Scope(
-        events=list(each), season=season.pk, until=until, teams=teams, pairs={} if teams else placings
+        events=list(night_options),
+        season=season.pk,
+        until=until,
+        teams=teams,
+        pairs={} if teams else placings,
     )
-    results = Results(scope, {0: options, **each})
+    results = Results(scope, {0: options, **night_options})
     events = [e for e in events if results.nights[e.pk].has_results]
     nights = []
     for event in events:
         rows = results.table(event.pk, placings=placings.get(event.pk)).rows if by_placing else ()
         length = getattr(event, "length", None)
         nights.append(
-            Night(
+            SeasonNight(
                 totals=results.nights[event.pk].totals,
                 ranks={row.competitor: row.rank for row in rows if row.rank},
                 match=MatchScore(length, getattr(event, "best_of", False)) if length else None,
@@ -124,10 +136,10 @@ def _load(
             )
         )
     own = results.nights[0]
-    rulings = Rulings(own.overrides, {one: t.cuts for one, t in own.totals.items() if t.cuts})
+    rulings = SeasonRulings(own.overrides, {one: t.cuts for one, t in own.totals.items() if t.cuts})
     return (
         events,
-        SeasonTables(nights, scoring, options, results.competitors, rulings if ruled else None),
+        SeasonTables(nights, scoring, options, results.competitors, rulings if with_rulings else None),
         results,
     )
 
@@ -136,12 +148,12 @@ def season_table(season: Season, *, by: str = "", until: datetime.date | None = 
     """`by` is a scheme that a visitor chose to rank by instead. `until` gives the table as of that day."""
     scoring = Scoring.from_json(season.scoring)
     scoring = replace(scoring, scheme=by) if by else scoring
-    events, tables, results = _load(season, scoring, until, ruled=not by)
+    events, tables, results = _load(season, scoring, until, with_rulings=not by)
     lines = tables.table()
     if season.ranks_teams and not season.closed_at:
         listed = {line.row.competitor for line in lines}
         lines += [
-            Line(Row(team, Totals()), {}, attended=0, needs=scoring.min_nights or 0)
+            SeasonLine(Row(team, Totals()), {}, attended=0, needs=scoring.min_nights or 0)
             for team in results.nights[0].totals
             if team not in listed
         ]
@@ -170,34 +182,31 @@ def season_race(season: Season) -> Race:
     return Race(events, names, tables.race(), SCHEMES[scoring.scheme].heading)
 
 
-def season_sheet(season: Season, *, by: str = "", until: datetime.date | None = None) -> writing.Table:
+def season_sheet(season: Season, *, by: str = "", until: datetime.date | None = None) -> writing.Worksheet:
     """The table as it is exported, under `SEASON_COLUMNS`."""
     table = season_table(season, by=by, until=until)
     rows = []
     for line, record in zip(table.lines, table.as_table().export_rows(), strict=True):
-        figure = line.row.figure
-        score = figure if figure is None else int(figure) if figure == int(figure) else round(figure, 2)
-        dropped = sum(cell.dropped for cell in line.cells.values())
-        own = score, line.attended, dropped, line.needs, line.moved
-        rows.append((*record[:_RECORD], *own, *record[_RECORD:]))
-    return writing.Table(SEASON_COLUMNS, rows, "Standings")
+        own = [read(line) for read in _SEASON_EXPORT.values()]
+        rows.append((*record[:_INSERT_AT], *own, *record[_INSERT_AT:]))
+    return writing.Worksheet(SEASON_COLUMNS, rows, "Standings")
 
 
 def last_night(season: Season) -> Event | None:
-    """The night to repeat. A season that has none yet takes up where the one before it left off."""
+    """The night to repeat: the season's latest, or the previous season's if this one has none yet."""
     nights = Event.objects.filter(playoff=None).exclude(kind=Event.Kind.FIXTURES).order_by("date", "pk")
     before = nights.filter(season=season.previous_id) if season.previous_id else nights.none()
     return nights.filter(season=season).last() or before.last()
 
 
 def last_rules(season: Season) -> Rules | None:
-    """Those of its latest night for four players a table."""
+    """The rules of the season's latest night that had four players at a table."""
     stages = Stage.objects.filter(event__season=season, number=1, house_rules__table="partners")
     stage = stages.order_by("event__date", "pk").last()
     return stage.rules if stage else None
 
 
 def next_date(last: Event, today: datetime.date) -> datetime.date:
-    """The next of its weekday that is not already past."""
+    """The first date after `last` that is on the same weekday and is not in the past."""
     weeks = max(1, -(-(today - last.date).days // 7))
     return last.date + datetime.timedelta(weeks=weeks)

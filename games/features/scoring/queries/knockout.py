@@ -9,11 +9,12 @@ from django.db.models import OuterRef, Subquery
 
 from games import seating
 from games.models import Game, Match, Seat, Stage
+from games.standings.matches import MatchScore
 
 
 @dataclass
 class Tally:
-    """A match so far."""
+    """A knockout match so far."""
 
     match: Match
     games: list[Game] = field(default_factory=list)
@@ -47,8 +48,13 @@ class Tally:
                 self.scores.setdefault(team, []).append(score)
             if game.winner is not None:
                 self.wins[sides[game.winner]] += 1
-                if 2 * self.wins[sides[game.winner]] > self.match.length:
-                    self.winner = sides[game.winner]
+                self.winner = self._decide()
+
+    def _decide(self) -> int | None:
+        """A knockout needs a winner, so a tied game is played again and is left out of the score."""
+        home, away = self.match.home_id, self.match.away_id
+        score = MatchScore(self.match.length, best_of=True, wins=self.wins[home], losses=self.wins[away])
+        return {"W": home, "L": away}.get(score.outcome)
 
 
 @dataclass

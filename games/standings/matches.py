@@ -1,4 +1,4 @@
-"""How a fixture stands, from its games."""
+"""How a match stands, from its games. Knockouts and fixtures are both decided here."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ class MatchScore(NamedTuple):
     """One team's view of a match of `length` games."""
 
     length: int
+    #: Whether play stops as soon as one team can't be caught.
     best_of: bool
     wins: int = 0
     losses: int = 0

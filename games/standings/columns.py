@@ -1,0 +1,136 @@
+"""The columns of figures in a table. Each is defined here once, for pages and for exports."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from games.standings.criteria import signed
+from games.standings.totals import Totals
+
+#: Says whether a page shows a column, given the criterion that ranks the table and everyone's totals.
+ShowRule = Callable[[str, Sequence[Totals]], bool]
+
+
+@dataclass(frozen=True)
+class TotalsColumn:
+    #: Its heading in an export. A column without one is only on pages.
+    export_name: str
+    #: `None` is unknown: a dash on a page, and an empty cell in an export.
+    value: Callable[[Totals], float | None]
+    #: Its heading on a page. A column without one is only in exports.
+    heading: str = ""
+    is_shown: ShowRule = lambda ranked_by, everyone: True
+    #: Writes the cell of a page that needs more than the value. It is given the criterion that ranks.
+    write: Callable[[Totals, str], str] | None = None
+
+    def text(self, totals: Totals, ranked_by: str) -> str:
+        if self.write:
+            return self.write(totals, ranked_by)
+        value = self.value(totals)
+        return "–" if value is None else str(value)
+
+
+def for_export(value: float | None) -> float | None:
+    """A whole number loses its ".0", and any other keeps two decimal places."""
+    if value is None:
+        return None
+    return int(value) if value == int(value) else round(value, 2)
+
+
+def _if_anyone_has(figure: Callable[[Totals], int], *, unless_ranked_by: str = "") -> ShowRule:
+    return lambda ranked_by, everyone: ranked_by != unless_ranked_by and any(map(figure, everyone))
+
+
+def _with_worth(count: int, worth: float = 0) -> str:
+    """A count with what it added to the figure that ranks, such as "2 (+17)"."""
+    return "" if not count else f"{count} ({signed(worth)})" if worth else str(count)
+
+
+# "Won" and "Scored" are left out where they would only repeat the figure that ranks.
+WON = TotalsColumn(
+    "wins",
+    lambda t: t.wins,
+    "Won",
+    lambda ranked_by, everyone: ranked_by != "wins" or any(t.all_wins != t.wins for t in everyone),
+)
+SCORED = TotalsColumn(
+    "points_for",
+    lambda t: t.points_for,
+    "Scored",
+    lambda ranked_by, everyone: ranked_by != "points" or any(t.points != t.points_for for t in everyone),
+)
+LOST = TotalsColumn("losses", lambda t: t.losses, "Lost")
+TIED = TotalsColumn("ties", lambda t: t.ties, "Tied", _if_anyone_has(lambda t: t.ties))
+FORFEITS_WON = TotalsColumn(
+    "forfeit_wins",
+    lambda t: t.forfeit_wins,
+    "Forfeits won",
+    _if_anyone_has(lambda t: t.forfeit_wins),
+    lambda t, ranked_by: _with_worth(t.forfeit_wins, 0 if ranked_by == "wins" else t.forfeit_points),
+)
+
+#: In the order of both pages and exports.
+COLUMNS = (
+    TotalsColumn("games", lambda t: t.games, "Games"),
+    WON,
+    LOST,
+    TIED,
+    SCORED,
+    TotalsColumn(
+        "points_against", lambda t: t.points_against, "Against", lambda ranked_by, _: ranked_by != "against"
+    ),
+    TotalsColumn(
+        "",
+        lambda t: t.bare_points,
+        "Without games",
+        _if_anyone_has(lambda t: t.bare_nights),
+        lambda t, _: str(t.bare_points) if t.bare_nights else "",
+    ),
+    TotalsColumn("total_points", lambda t: t.points),
+    TotalsColumn("total_wins", lambda t: t.all_wins),
+    TotalsColumn(
+        "byes",
+        lambda t: t.byes,
+        "Byes",
+        _if_anyone_has(lambda t: t.byes),
+        lambda t, ranked_by: _with_worth(t.byes, t.bye_wins if ranked_by == "wins" else t.bye_points),
+    ),
+    TotalsColumn("bye_points", lambda t: t.bye_points),
+    TotalsColumn("bye_wins", lambda t: t.bye_wins),
+    FORFEITS_WON,
+    TotalsColumn(
+        "forfeit_losses",
+        lambda t: t.forfeit_losses,
+        "Forfeits lost",
+        _if_anyone_has(lambda t: t.forfeit_losses),
+        lambda t, _: _with_worth(t.forfeit_losses),
+    ),
+    TotalsColumn("forfeit_points", lambda t: t.forfeit_points),
+    TotalsColumn(
+        "loner_bonus",
+        lambda t: t.loner_bonus,
+        "Loner bonus",
+        _if_anyone_has(lambda t: t.loner_bonus),
+        lambda t, _: signed(t.loner_bonus) if t.loner_bonus else "",
+    ),
+    TotalsColumn("adjustment_points", lambda t: t.adjustment_points),
+    TotalsColumn("adjustment_wins", lambda t: t.adjustment_wins),
+    TotalsColumn(
+        "loners",
+        lambda t: t.loners if t.loners_recorded else None,
+        "Loners",
+        _if_anyone_has(lambda t: t.loners_recorded, unless_ranked_by="loners"),
+    ),
+    TotalsColumn(
+        "euchres",
+        lambda t: t.euchres if t.euchres_recorded else None,
+        "Euchres",
+        _if_anyone_has(lambda t: t.euchres_recorded, unless_ranked_by="euchres"),
+    ),
+)
+
+
+def page_columns(ranked_by: str, everyone: Sequence[Totals]) -> list[TotalsColumn]:
+    """The columns that have something to say. A table of nothing but nights' totals has none."""
+    if any(t.bare_nights for t in everyone) and not any(t.rounds or t.games_left for t in everyone):
+        return []
+    return [column for column in COLUMNS if column.heading and column.is_shown(ranked_by, everyone)]
