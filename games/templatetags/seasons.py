@@ -39,30 +39,23 @@ def season_rows(
         if column is WON or column.is_shown(table.scoring.scheme, everyone)
     }
     headings = [table.heading, "Nights", *(column.heading for column in columns.values())]
-    games = reverse("season-games", args=[season.pk]) + (f"?until={until}&" if until else "?")
+    # Written as HTML, since the template does not escape the addresses that are made from it.
+    games = reverse("season-games", args=[season.pk]) + (f"?until={until}&amp;" if until else "?")
     nights = () if brief else table.nights
     profile = profile_address(teams=table.teams)
 
     def row(line: SeasonLine) -> dict[str, Any]:
-        """Dictionaries of ready-made text, which a template reads fastest. A cell links to its games."""
+        """A cell is its text, the address of the games behind it, and whether it is a dropped night."""
         competitor, totals = line.row.competitor, line.row.totals
         their_games = f"{games}{'team' if table.teams else 'player'}={competitor}"
-        cells = [
-            {"text": _figure(line.row.figure), "address": their_games},
-            {"text": str(line.attended), "address": their_games},
-        ]
+        cells = [(_figure(line.row.figure), their_games, False), (str(line.attended), their_games, False)]
         for result, column in columns.items():
-            cells.append({"text": _count(column, totals), "address": f"{their_games}&result={result}"})
-        night_cells = [
-            {
-                "text": _figure(score.figure),
-                "address": f"{their_games}&event={night.pk}",
-                "dropped": score.dropped,
-            }
-            if (score := line.cells.get(index))
-            else None
-            for index, night in enumerate(nights)
-        ]
+            cells.append((_count(column, totals), f"{their_games}&amp;result={result}", False))
+        for index, night in enumerate(nights):
+            if score := line.cells.get(index):
+                cells.append((_figure(score.figure), f"{their_games}&amp;event={night.pk}", score.dropped))
+            else:
+                cells.append(("–", "", False))
         moved = line.moved or 0
         return {
             "is_mine": competitor == mine,
@@ -77,7 +70,6 @@ def season_rows(
             "override": line.row.override,
             "is_adjusted": bool(totals.adjustment_points or totals.adjustment_wins),
             "cells": cells,
-            "night_cells": night_cells,
         }
 
     return {

@@ -1,6 +1,7 @@
 """Standings and prizes, for any page that shows them. Such a page links `standings.css`."""
 
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 
 from django import template
@@ -25,9 +26,17 @@ def standings_table(
     """`rows` is one page of the table's, `links` leads each name to its page, and `mine` marks one row."""
     text = lay_out(table, rows, brief=brief)
     address = profile_address(teams=table.teams) if links else ""
-    # A template looks things up fastest in dictionaries, which matters over 400 rows.
+    # Escaping here is several times quicker than in the template. The rank and the cells are our own figures.
     lines = [
-        line._asdict() | {"address": address.format(line.competitor), "is_mine": line.competitor == mine}
+        (
+            line.rank,
+            escape(line.name),
+            address.format(line.competitor),
+            escape(line.why),
+            [escape(note) for note in line.notes],
+            line.cells,
+            line.competitor == mine,
+        )
         for line in text.lines
     ]
     return {"headings": text.headings, "lines": lines, "teams": table.teams, "label": label}

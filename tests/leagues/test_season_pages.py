@@ -100,7 +100,7 @@ def test_the_table_marks_dropped_nights_and_each_figure_leads_to_its_games(seaso
         f"/seasons/{season.pk}/settings/", settings(best_nights=2, min_nights=2), follow=True
     ).text
     assert "Needs 1 more night<" in page
-    row = re.search(r">Ann</a>.*", page)[0]
+    row = re.search(r"(?s)>Ann</a>.*?</tr>", page)[0]
     assert '<s>(3)</s><span class="unseen"> dropped</span>' in row
     counts = [
         client.get(unescape(url)).context["page"].paginator.count for url in re.findall('href="(.*?)"', row)

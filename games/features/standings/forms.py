@@ -76,7 +76,7 @@ class OptionsForm(forms.Form):
             del self.fields["substitute"]
 
     def tie_breaks(self) -> tuple[list[forms.BoundField], list[forms.BoundField]]:
-        """Those in use with one or more to spare, and the rest."""
+        """The tie-break fields to show (those in use and at least one empty one), and those to fold away."""
         fields = [self[name] for name in _TIE_BREAKS]
         shown = max([2, *(number for number, field in enumerate(fields, 1) if field.value())]) + 1
         return fields[:shown], fields[shown:]

@@ -16,18 +16,18 @@ from games.standings.criteria import CARDS
 
 def set_event_options(*, event: Event, actor: Actor, options: Options) -> None:
     with changing_event(event, actor) as locked:
-        _store(locked, actor, options.as_json(teams=ranks_teams(locked)))
+        _store_options(locked, actor, options.as_json(teams=ranks_teams(locked)))
     event.standings_options = locked.standings_options
 
 
 def set_club_options(*, club: Club, actor: Actor, options: Options) -> None:
     """These rank the all-time table, and new events start from them. Existing events keep their own."""
     with changing_club(club, actor) as locked:
-        _store(locked, actor, options.as_json())
+        _store_options(locked, actor, options.as_json())
     club.standings_options = locked.standings_options
 
 
-def _store(owner: Club | Event, actor: Actor, stored: dict[str, Any]) -> None:
+def _store_options(owner: Club | Event, actor: Actor, stored: dict[str, Any]) -> None:
     if stored != owner.standings_options:
         log(actor, "standings.options", owner, before=owner.standings_options, after=stored)
         owner.standings_options = stored
@@ -43,7 +43,7 @@ def make_ruling(
         ruling = rule_on_table(event, table, actor, key, kind, competitor, value, reason)
         if kind == Ruling.Kind.CUT and not ruling.undone_at and "cut" not in table.options.criteria:
             options = replace(table.options, criteria=(*table.options.criteria, "cut"))
-            _store(event, actor, options.as_json(teams=table.teams))
+            _store_options(event, actor, options.as_json(teams=table.teams))
         return ruling
 
 
@@ -57,6 +57,7 @@ def rule_on_table(
     value: int,
     reason: str,
 ) -> Ruling:
+    """Check and save a ruling, under the caller's lock. A form that is sent twice makes one ruling."""
     subject = "team_id" if table.teams else "player_id"
     fields = {"kind": kind, subject: competitor, "value": value, "reason": reason.strip()}
     if repeat := owner.rulings.filter(key=key).first():
@@ -66,7 +67,12 @@ def rule_on_table(
     ruling = Ruling(key=key, **fields)
     _check(ruling, table, competitor)
     owner.rulings.add(ruling, bulk=False)
-    log(actor, f"standings.{kind}", owner if isinstance(owner, Event) else owner.club, after=_facts(ruling))
+    log(
+        actor,
+        f"standings.{kind}",
+        owner if isinstance(owner, Event) else owner.club,
+        after=_log_details(ruling),
+    )
     return ruling
 
 
@@ -97,10 +103,10 @@ def undo_ruling(*, ruling: Ruling, actor: Actor) -> None:
 
 def _undo(ruling: Ruling, actor: Actor, about: Club | Event) -> None:
     if Ruling.objects.filter(pk=ruling.pk, undone_at=None).update(undone_at=timezone.now()):
-        log(actor, "standings.undone", about, before=_facts(ruling))
+        log(actor, "standings.undone", about, before=_log_details(ruling))
 
 
-def _facts(ruling: Ruling) -> dict[str, Any]:
+def _log_details(ruling: Ruling) -> dict[str, Any]:
     subject = {"team": ruling.team_id} if ruling.team_id else {"player": ruling.player_id}
     detail = {"card": CARDS[ruling.value]} if ruling.kind == Ruling.Kind.CUT else {"reason": ruling.reason}
     where = {"season": ruling.season_id} if ruling.season_id else {}

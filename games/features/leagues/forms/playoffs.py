@@ -24,7 +24,7 @@ def playoff_sizes(table: SeasonTable) -> tuple[range, int]:
 
 
 class PlayoffsForm(forms.Form):
-    """The seeds start as the table has them. Those that a tie at the cut leaves open start empty."""
+    """The seeds are filled in from the table. If there is a tie for the last places, those start empty."""
 
     name = forms.CharField(max_length=limits.NAME_LENGTH, initial="Playoffs")
     date = DayField(initial=timezone.localdate)

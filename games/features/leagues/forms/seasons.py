@@ -25,12 +25,12 @@ def _nights(label: str, hint: str) -> forms.IntegerField:
     )
 
 
-def _plain(value: float) -> float:
+def _int_if_whole(value: float) -> float:
     return int(value) if value == int(value) else value
 
 
 class SeasonForm(forms.Form):
-    """Render with `seasons/form.html`. Once valid, `scoring` holds how the nights add up."""
+    """Render with `leagues/seasons/form.html`. Once valid, `scoring` holds how the nights add up."""
 
     name = forms.CharField(max_length=limits.NAME_LENGTH, help_text="Such as “Winter league”.")
     ranks = forms.ChoiceField(
@@ -85,7 +85,7 @@ class SeasonForm(forms.Form):
         for figure in figures:
             if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,2})?", figure):
                 raise forms.ValidationError(f"“{figure[:20]}” is not a number from 0 to {limits.SCORE}.")
-        points = [_plain(float(figure)) for figure in figures]
+        points = [_int_if_whole(float(figure)) for figure in figures]
         if points != sorted(points, reverse=True):
             raise forms.ValidationError("Start with first place. No place can earn more than the one above.")
         return tuple(points)
@@ -95,7 +95,7 @@ class SeasonForm(forms.Form):
             return
         data = self.cleaned_data
         game, match = (
-            tuple(_plain(float(data[f"{unit}_{outcome}"] or 0)) for outcome in _OUTCOMES)
+            tuple(_int_if_whole(float(data[f"{unit}_{outcome}"] or 0)) for outcome in _OUTCOMES)
             for unit in ("game", "match")
         )
         named = {name: data[name] for name in ("scheme", "best_nights", "min_nights", "placing_points")}

@@ -29,7 +29,7 @@ class ListedGame(NamedTuple):
     sides: list[ListedSide]
 
 
-def _theirs(player: Player | None, team: Team | None, credit_regular: bool) -> Q:
+def _seats_credited_to(player: Player | None, team: Team | None, credit_regular: bool) -> Q:
     if player is None:
         return Q(team=team) if team else Q()
     names = Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player))
@@ -56,7 +56,9 @@ def season_games(
     if until:
         games = games.filter(date__lte=until)
     if player or team:
-        seats = Seat.objects.filter(_theirs(player, team, credit_regular), game__event__season=season)
+        seats = Seat.objects.filter(
+            _seats_credited_to(player, team, credit_regular), game__event__season=season
+        )
         if result:
             seats = seats.filter(RESULTS[result], last_occupant=True)
         # A night's closing knockout adds nothing to anyone's figures.

@@ -121,7 +121,7 @@ def _load(
         teams=teams,
         pairs={} if teams else placings,
     )
-    results = Results(scope, {0: options, **night_options})
+    results = Results(scope, night_options, overall=options)
     events = [e for e in events if results.nights[e.pk].has_results]
     nights = []
     for event in events:
@@ -132,10 +132,10 @@ def _load(
                 totals=results.nights[event.pk].totals,
                 ranks={row.competitor: row.rank for row in rows if row.rank},
                 match=MatchScore(length, getattr(event, "best_of", False)) if length else None,
-                meetings=partial(results.meetings, night=event.pk),
+                meetings=partial(results.meetings, event=event.pk),
             )
         )
-    own = results.nights[0]
+    own = results.overall
     rulings = SeasonRulings(own.overrides, {one: t.cuts for one, t in own.totals.items() if t.cuts})
     return (
         events,
@@ -154,7 +154,7 @@ def season_table(season: Season, *, by: str = "", until: datetime.date | None = 
         listed = {line.row.competitor for line in lines}
         lines += [
             SeasonLine(Row(team, Totals()), {}, attended=0, needs=scoring.min_nights or 0)
-            for team in results.nights[0].totals
+            for team in results.overall.totals
             if team not in listed
         ]
     return SeasonTable(

@@ -54,7 +54,7 @@ def _new_game(state: FixtureState, actor: Actor, pairs: Pairs, hands: Sequence[r
 
 
 def _seat_own_pair(state: FixtureState, game: Game, actor: Actor, pairs: Pairs) -> None:
-    """The other team got there first and had to guess this team's pair, so this team's word stands."""
+    """If the other team started the game, it guessed this team's pair. Seat the pair that this team chose."""
     team = actor.link.team if actor.link else None
     if team not in state.fixture.teams or game.entries:
         return
@@ -73,7 +73,7 @@ def _seat_own_pair(state: FixtureState, game: Game, actor: Actor, pairs: Pairs) 
 
 
 def _game_numbered(state: FixtureState, actor: Actor, number: int, pairs: Pairs) -> tuple[Game, int]:
-    """That game and the home team's side in it. It is made if it is the next."""
+    """The game with this number, and the home team's side in it. The next game is made if it is missing."""
     if 1 <= number <= len(state.games):
         _, game, home_side = state.games[number - 1]
         _seat_own_pair(state, game, actor, pairs)
@@ -131,7 +131,7 @@ def forfeit(*, fixture: Fixture, actor: Actor, team: Team) -> None:
 
 
 def undo_forfeit(*, fixture: Fixture, actor: Actor) -> None:
-    """The games made only to be forfeited go. One that a phone has opened stays, and reopens."""
+    """Delete the games that were made only to be forfeited. Reopen any that had a hand or a scoring link."""
     with _changing_fixture(fixture, actor) as state:
         if (team := state.forfeited_by) is None:
             return

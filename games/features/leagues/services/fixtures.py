@@ -79,7 +79,7 @@ def plan_fixtures(
 ) -> list[Event]:
     """Make the nights on which every team meets every other `meetings` times.
 
-    Nights with a game begun or a ruling stand. The others are planned again, so a repeat doubles nothing.
+    A night that has a game or a ruling is kept. The others are replaced, so planning twice adds nothing.
     """
     with changing_season(season, actor) as season:
         check_open(season)
@@ -93,7 +93,7 @@ def plan_fixtures(
             )
         _lock_nights(season)
         replaceable_nights(season).delete()
-        played = _rounds_standing(season)
+        played = _rounds_kept(season)
         try:
             rounds = seating.round_robin(teams, cycles=meetings, played=played)
         except seating.SeatingError as error:
@@ -125,7 +125,7 @@ def plan_fixtures(
         return made
 
 
-def _rounds_standing(season: Season) -> list[seating.TeamRound]:
+def _rounds_kept(season: Season) -> list[seating.TeamRound]:
     nights: dict[int, list[seating.Pairing]] = {}
     for fixture in fixtures_of(season):
         pairings = nights.setdefault(fixture.event_id, [])

@@ -23,7 +23,7 @@ def seed_playoffs(
 ) -> Event:
     """A knockout among these teams or players, best first, under the rules of the season's last night.
 
-    One name on one date is one event, so a form sent twice makes one.
+    If the season has playoffs with this name and date, they are returned, so a form can be sent twice.
     """
     with changing_club(season.club, actor) as club, changing_season(season, actor) as season:
         check_open(season)

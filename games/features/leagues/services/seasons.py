@@ -20,7 +20,7 @@ from games.standings import CRITERIA, Options
 from games.standings.season import Scoring
 
 
-def _free_name(club: Club, name: str, season: Season | None = None) -> str:
+def _unused_name(club: Club, name: str, season: Season | None = None) -> str:
     """Files and commands find a season by its name, so no two in a club share one."""
     name = checked_name(name, "A season")
     others = club.seasons.exclude(pk=season.pk if season else 0).values_list("name", flat=True)
@@ -38,7 +38,7 @@ def following_name(name: str) -> str:
     return (name[: numbered.start()] + ending)[: limits.NAME_LENGTH]
 
 
-def _first_name(name: str) -> str:
+def _name_numbered_one(name: str) -> str:
     return name if following_name(name) == name else re.sub(r"(?<=[ #])\d{1,3}$", "1", name)
 
 
@@ -56,11 +56,11 @@ def create_season(
         if scoring and scoring.scheme in CRITERIA:
             options = options.led_by(scoring.scheme)
         if ranks_teams and options.forfeit == "average":
-            # A team whose opponents never came has no average for that night.
+            # A team whose opponents never came has no average that night, so a forfeit gets a fixed score.
             options = replace(options, forfeit="fixed", forfeit_points=club.rules.target or 10)
         season = Season.objects.create(
             club=club,
-            name=_free_name(club, name),
+            name=_unused_name(club, name),
             ranks_teams=ranks_teams,
             scoring=(scoring or Scoring()).as_json(),
             standings_options=options.as_json(teams=ranks_teams),
@@ -72,13 +72,13 @@ def create_season(
 def update_season(
     *, season: Season, actor: Actor, name: str, ranks_teams: bool, scoring: Scoring, options: Options
 ) -> None:
-    """The table follows at once, and so do the open nights whose options were still the season's."""
+    """Save the settings. Open nights that had the season's old options get the new ones too."""
     with changing_club(season.club, actor) as club, changing_season(season, actor) as season:
         check_open(season)
         if season.ranks_teams and not ranks_teams and season.events.filter(kind=Event.Kind.FIXTURES).exists():
             raise Refused("This season has a fixture list, so it ranks teams.")
         before = _settings(season)
-        season.name, season.ranks_teams = _free_name(club, name, season), ranks_teams
+        season.name, season.ranks_teams = _unused_name(club, name, season), ranks_teams
         season.scoring, season.standings_options = scoring.as_json(), options.as_json(teams=ranks_teams)
         if before == _settings(season):
             return
@@ -111,7 +111,7 @@ def repeat_night(*, season: Season, actor: Actor, last: Event, date: datetime.da
             club=season.club,
             actor=actor,
             season=season,
-            name=following_name(last.name) if last.season_id == season.pk else _first_name(last.name),
+            name=following_name(last.name) if last.season_id == season.pk else _name_numbered_one(last.name),
             date=date,
             kind=last.kind,
             rules=stage.rules,
@@ -125,7 +125,10 @@ def repeat_night(*, season: Season, actor: Actor, last: Event, date: datetime.da
 def close_season(
     *, season: Season, actor: Actor, champion: int | None = None, extra: Sequence[tuple[str, int]] = ()
 ) -> None:
-    """Close its nights and record its awards. `champion` overrules play; `extra` are titles and winners."""
+    """Close the season's nights and record its awards.
+
+    `champion` is the organiser's own choice, if any. `extra` lists more awards, as a title and a winner.
+    """
     with changing_season(season, actor) as season:
         if season.closed_at:
             return
@@ -160,13 +163,13 @@ def reopen_season(*, season: Season, actor: Actor) -> None:
 
 
 def start_next_season(*, season: Season, actor: Actor, name: str) -> Season:
-    """A season with the same teams and settings. A season has one next, so a repeat gives the same."""
+    """Make a season with the same teams and settings. If it has been made already, return that one."""
     with changing_club(season.club, actor) as club, changing_season(season, actor) as season:
         if made := Season.objects.filter(previous=season).first():
             return made
         following = Season.objects.create(
             club=club,
-            name=_free_name(club, name),
+            name=_unused_name(club, name),
             previous=season,
             ranks_teams=season.ranks_teams,
             scoring=season.scoring,

@@ -67,7 +67,7 @@ def _entry(
     # Moving a night or one of its fixtures raises its version, so apps take the new date over the old.
     entry.add("sequence", night.version)
     entry.add("summary", title)
-    # With no zone, 7.30 stays 7.30 on the hall's clock, whatever the site's own zone is.
+    # The time has no time zone, so a calendar shows 7.30 as 7.30 whatever the site's own zone is.
     start = datetime.datetime.combine(date, time) if time else date
     entry.add("dtstart", start)
     entry.add("dtend", start + (_AN_EVENING if time else datetime.timedelta(days=1)))

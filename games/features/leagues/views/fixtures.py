@@ -41,7 +41,7 @@ def team_fixtures(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "leagues/fixtures/team.html", context)
 
 
-def _of_team(request: HttpRequest, token: str, fixture_pk: int) -> tuple[Link, Fixture]:
+def _link_and_fixture(request: HttpRequest, token: str, fixture_pk: int) -> tuple[Link, Fixture]:
     link = access.link(token, Link.Scope.TEAM)
     access.grant(request, link)
     return link, access.part(fixtures_of(link.season, link.team), fixture_pk)
@@ -50,14 +50,14 @@ def _of_team(request: HttpRequest, token: str, fixture_pk: int) -> tuple[Link, F
 @form_page
 @never_cache
 def team_fixture(request: HttpRequest, token: str, fixture_pk: int) -> HttpResponse:
-    link, fixture = _of_team(request, token, fixture_pk)
+    link, fixture = _link_and_fixture(request, token, fixture_pk)
     actor = access.actor(request, link)
     return _page(request, fixture, actor, {"link": link, "season": link.season, "club": link.club})
 
 
 @require_safe
 def team_game(request: HttpRequest, token: str, fixture_pk: int, game_pk: int) -> HttpResponse:
-    link, fixture = _of_team(request, token, fixture_pk)
+    link, fixture = _link_and_fixture(request, token, fixture_pk)
     game = access.part(fixture.match.games.all(), game_pk)
     with refusals(request):
         return _to_game(game, link)

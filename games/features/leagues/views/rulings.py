@@ -10,7 +10,7 @@ from games.features.common import access
 from games.features.common.views.handling import form_page
 from games.features.leagues.queries.seasons import ruled_table
 from games.features.leagues.services.rulings import make_season_ruling
-from games.features.standings.views.ranking import RULING_FORMS, rulings_page, undo_one
+from games.features.standings.views.ranking import RULING_FORMS, rulings_page, undo_and_report
 
 
 @form_page
@@ -25,5 +25,5 @@ def season_rulings(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def season_undo(request: HttpRequest, pk: int, season_ruling: int) -> HttpResponse:
-    undo_one(request, access.season(request, pk, change=True), season_ruling)
+    undo_and_report(request, access.season(request, pk, change=True), season_ruling)
     return redirect("season-rulings", pk)

@@ -33,7 +33,7 @@ _SWITCHES = ("points", "wins")
 _GAMES_A_PAGE = 50
 
 
-def _view_of(request: HttpRequest) -> tuple[AsOfForm, str, datetime.date | None]:
+def _chosen_order_and_date(request: HttpRequest) -> tuple[AsOfForm, str, datetime.date | None]:
     """The scheme and the date that a visitor asked for."""
     form, by = AsOfForm(request.GET), request.GET.get("by", "")
     return form, by if by in _SWITCHES else "", form.cleaned_data["until"] if form.is_valid() else None
@@ -42,7 +42,7 @@ def _view_of(request: HttpRequest) -> tuple[AsOfForm, str, datetime.date | None]
 @require_safe
 def table(request: HttpRequest, pk: int) -> HttpResponse:
     season = access.season(request, pk)
-    form, by, until = _view_of(request)
+    form, by, until = _chosen_order_and_date(request)
     official = Scoring.from_json(season.scoring).scheme
     context = {
         "season": season,
@@ -60,7 +60,7 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def table_csv(request: HttpRequest, pk: int) -> HttpResponseBase:
     season = access.season(request, pk)
-    form, by, until = _view_of(request)
+    form, by, until = _chosen_order_and_date(request)
     if form.errors:
         return table(request, pk)
     return download(f"{season.name} standings {until or ''}", season_sheet(season, by=by, until=until))

@@ -16,7 +16,7 @@ _NO_TEXT = Value("", TextField())
 _KINDS_THAT_ADD_UP = (Ruling.Kind.POINTS, Ruling.Kind.WINS, Ruling.Kind.TOTAL)
 
 
-class Record(NamedTuple):
+class TableRecord(NamedTuple):
     #: The id of the row that it was read from, which puts rulings in the order they were made.
     id: int
     #: None if it belongs to the table of the whole club or season.
@@ -30,7 +30,7 @@ class Record(NamedTuple):
     reason: str
 
 
-def records(scope: Scope) -> list[Record]:
+def records(scope: Scope) -> list[TableRecord]:
     """All of the scope's records in one query, with each kind oldest first."""
     parts = [_byes(scope), _rulings(scope)]
     if not scope.club:
@@ -40,7 +40,7 @@ def records(scope: Scope) -> list[Record]:
     if scope.season and scope.teams:
         parts.append(_listed_teams(scope.season))
     found = []
-    for record in map(Record._make, parts[0].union(*parts[1:], all=True).order_by("id")):
+    for record in map(TableRecord._make, parts[0].union(*parts[1:], all=True).order_by("id")):
         if record.kind == "pair":
             events = [event for event, teams in scope.pairs.items() if record.value in teams]
             found += [record._replace(event=event) for event in events]
@@ -58,7 +58,7 @@ def _as_records(
     value: Combinable = _NO_NUMBER,
     reason: Combinable = _NO_TEXT,
 ) -> QuerySet[Any, Any]:
-    """Selects the fields of a `Record`, so that rows of different models fit in one union."""
+    """Selects the fields of a `TableRecord`, so that rows of different models fit in one union."""
     return rows.values_list("id", event, competitor, kind, value, reason)
 
 

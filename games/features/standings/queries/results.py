@@ -6,19 +6,21 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from games.features.standings.queries import sql
-from games.features.standings.queries.records import Record, records
+from games.features.standings.queries.records import TableRecord, records
 from games.models import Player
 from games.standings import Adjustment, Competitor, Meeting, Options, Override, Side, Table, Totals, rank
 
 
 @dataclass
-class Night:
+class NightResults:
+    """What is known of one night. `Results.overall` has the same shape, for a club or a season."""
+
     options: Options
     #: In order of name. It includes those checked in who have no game yet: see `Totals.took_part`.
     totals: dict[int, Totals] = field(default_factory=lambda: defaultdict(Totals))
     adjustments: dict[int, list[Adjustment]] = field(default_factory=dict)
     overrides: dict[int, Override] = field(default_factory=dict)
-    #: The team that each player paired off into, of those in `Scope.pairs`.
+    #: Each player's team in the closing knockout, where individuals pair off for one.
     pairs: dict[int, int] = field(default_factory=dict)
 
     @property
@@ -29,149 +31,164 @@ class Night:
 class Results:
     """Three queries, and a fourth the first time that a tie-break asks who played whom."""
 
-    def __init__(self, scope: sql.Scope, options: Mapping[int, Options]) -> None:
+    def __init__(
+        self, scope: sql.Scope, options: Mapping[int, Options], *, overall: Options | None = None
+    ) -> None:
+        """`options` has those of each of the scope's events, and `overall` those of its club or season."""
         self.scope = scope
         #: By event id.
-        self.nights = {night: Night(its) for night, its in options.items()}
+        self.nights = {event: NightResults(its) for event, its in options.items()}
+        #: What belongs to no one event: a club's whole history, or a season's own rulings and listed teams.
+        self.overall = NightResults(overall or Options())
         sums, recorded = sql.sums(scope), records(scope)
-        ids = {row[1] for row in sums} | {row[2] for row in sums} | {record.competitor for record in recorded}
+        ids = {row.occupant for row in sums} | {row.regular for row in sums}
+        ids |= {record.competitor for record in recorded}
         names = sql.names(scope, [one for one in ids if one])
-        self._merged: dict[int | None, int] = {row[0]: row[1] for row in names}
+        #: For each id that was read, the competitor that it counts for. They differ after a merge.
+        self._resolved: dict[int | None, int] = {row.id: row.resolved_id for row in names}
         self.competitors = {
-            one: Competitor(Player.shown_name(name, note), uid)
-            for _, one, name, note, uid in sorted(names, key=lambda row: (row[2].casefold(), row[3], row[1]))
+            row.resolved_id: Competitor(Player.shown_name(row.name, row.note), row.uid)
+            for row in sorted(names, key=lambda row: (row.name.casefold(), row.note, row.resolved_id))
         }
         self._add_games(sums)
         self._add_records(recorded)
         position = {one: index for index, one in enumerate(self.competitors)}
-        for night in self.nights.values():
+        for night in (*self.nights.values(), self.overall):
             night.totals = {one: night.totals[one] for one in sorted(night.totals, key=position.__getitem__)}
             for totals in night.totals.values():
                 totals.add_awards(night.options)
 
+    def _of(self, event: int | None) -> NightResults:
+        return self.overall if event is None else self.nights[event]
+
     def table(
         self,
-        night: int,
+        event: int | None = None,
         *,
         by: str = "",
         among: Collection[int] | None = None,
         placings: Mapping[int, int] | None = None,
     ) -> Table:
-        """One night's table. Ranks set by hand belong to the whole table in its own order, and no other."""
-        its = self.nights[night]
-        options = its.options.led_by(by) if by else its.options
+        """The table of one event or, with none given, of the club's whole history.
+
+        Ranks set by an organiser are ignored in a pool's table (`among`) and in another order (`by`).
+        """
+        night = self._of(event)
+        options = night.options.led_by(by) if by else night.options
         placings = {} if by else placings or {}
         undecided = list(placings.values()).count(1) > 1
         if not self.scope.teams:
-            placings = {one: placings[team] for one, team in its.pairs.items() if team in placings}
+            placings = {one: placings[team] for one, team in night.pairs.items() if team in placings}
         rows = rank(
-            its.totals,
+            night.totals,
             options.criteria,
-            meetings=partial(self.meetings, night=night),
+            meetings=partial(self.meetings, event=event),
             among=among,
             placings=placings,
-            overrides=its.overrides if among is None and not by else None,
+            overrides=night.overrides if among is None and not by else None,
         )
-        return Table(rows, self.competitors, options, self.scope.teams, its.adjustments, undecided)
+        return Table(rows, self.competitors, options, self.scope.teams, night.adjustments, undecided)
 
-    def meetings(self, of: Collection[int], night: int | None = None) -> list[Meeting]:
-        """The games of one night or of all, for `rank`."""
-        if self.scope.club:
-            # A whole history is too long to read for the few who are tied.
-            wanted = set(of)
-            aliases = [alias for alias, one in self._merged.items() if alias and one in wanted]
-            return self._read_meetings(sql.sides(self.scope, aliases))[0]
-        nights = self.nights if night is None else [night]
-        return [meeting for one in nights for meeting in self._meetings[one]]
+    def meetings(self, of: Collection[int], event: int | None = None) -> list[Meeting]:
+        """The games of one event or, with none given, of the club's whole history, for `rank`."""
+        if event is not None:
+            return self._meetings_by_event[event]
+        # A whole history is long, so only the games of those who are tied are read.
+        tied = set(of)
+        ids = [one for one, resolved in self._resolved.items() if one and resolved in tied]
+        return self._as_meetings(sql.sides(self.scope, ids))[None]
 
     @cached_property
-    def _meetings(self) -> dict[int, list[Meeting]]:
-        return self._read_meetings(sql.sides(self.scope))
+    def _meetings_by_event(self) -> dict[int | None, list[Meeting]]:
+        return self._as_meetings(sql.sides(self.scope))
 
-    def _add_games(self, sums: sql.Rows) -> None:
+    def _add_games(self, sums: list[sql.SeatSums]) -> None:
         teams = self.scope.teams
         for row in sums:
-            event, player, regular, forfeit, last, speaks, count, wins, losses = row[:9]
-            scored, conceded, excess_for, excess_against, bonus, high = row[9:15]
-            loners, loners_recorded, loners_missing, euchres, euchres_recorded, euchres_missing = row[15:]
-            night = self.nights[event]
+            night = self._of(row.event)
             options = night.options
-            if (one := self._merged.get(regular if options.substitute == "regular" else player)) is None:
+            credited = row.regular if options.substitute == "regular" else row.occupant
+            if (competitor := self._resolved.get(credited)) is None:
                 continue
-            t = night.totals[one]
-            t.loners += loners or 0
-            # A forfeit with no hand played is no evidence that anything was counted.
-            t.loners_recorded += 0 if forfeit and not loners else loners_recorded
-            t.loners_missing += loners_missing
-            if not speaks:
+            totals = night.totals[competitor]
+            totals.loners += row.loners
+            # A forfeit's count of zero is not taken as a count, since there may have been no hands.
+            totals.loners_recorded += 0 if row.forfeit and not row.loners else row.loners_recorded
+            totals.loners_missing += row.loners_missing
+            if not row.carries_result:
                 continue
-            t.euchres += euchres or 0
-            t.euchres_recorded += 0 if forfeit and not euchres else euchres_recorded
-            t.euchres_missing += euchres_missing
+            totals.euchres += row.euchres
+            totals.euchres_recorded += 0 if row.forfeit and not row.euchres else row.euchres_recorded
+            totals.euchres_missing += row.euchres_missing
+            scored, conceded = row.points_for, row.points_against
             if not options.count_past_target:
-                scored, conceded = scored - excess_for, conceded - excess_against
-            bonus = 0 if teams else bonus
-            if forfeit:
-                t.forfeit_points += scored + bonus if options.forfeit == "score" else 0
-                if last:
-                    t.forfeit_wins += count - losses
-                    t.forfeit_losses += losses
+                scored, conceded = scored - row.excess_for, conceded - row.excess_against
+            bonus = 0 if teams else row.loner_bonus
+            if row.forfeit:
+                totals.forfeit_points += scored + bonus if options.forfeit == "score" else 0
+                if row.last_occupant:
+                    totals.forfeit_wins += row.games - row.losses
+                    totals.forfeit_losses += row.losses
                 continue
-            t.points_for += scored
-            t.points_against += conceded
-            t.loner_bonus += bonus
-            t.high_game = high if t.high_game is None else max(high, t.high_game)
-            if last:
-                t.games += count
-                t.wins += wins
-                t.losses += losses
-                t.ties += count - wins - losses
+            totals.points_for += scored
+            totals.points_against += conceded
+            totals.loner_bonus += bonus
+            if totals.high_game is None or row.high_game > totals.high_game:
+                totals.high_game = row.high_game
+            if row.last_occupant:
+                totals.games += row.games
+                totals.wins += row.wins
+                totals.losses += row.losses
+                totals.ties += row.games - row.wins - row.losses
             elif not teams and options.substitute != "regular":
-                t.games_left += count
-                t.points_in_games_left += scored + bonus
+                totals.games_left += row.games
+                totals.points_in_games_left += scored + bonus
 
-    def _add_records(self, recorded: list[Record]) -> None:
+    def _add_records(self, recorded: list[TableRecord]) -> None:
         fill_ins = []
-        for _, event, subject, kind, value, reason in recorded:
-            if (one := self._merged.get(subject)) is None:
+        for record in recorded:
+            if (competitor := self._resolved.get(record.competitor)) is None:
                 continue
-            night = self.nights[event or 0]
+            night, kind, value = self._of(record.event), record.kind, record.value
             if kind == "pair":
-                night.pairs[one] = value
+                night.pairs[competitor] = value
                 continue
-            t = night.totals[one]
+            # This look-up also puts an entrant who has no game yet into the table.
+            totals = night.totals[competitor]
             if kind == "bye":
-                t.byes += 1
-                t.awarded_byes += value is not None
-                t.bye_points += value or 0
+                totals.byes += 1
+                totals.awarded_byes += value is not None
+                totals.bye_points += value or 0
             elif kind in ("points", "wins"):
-                t.adjustment_points += value if kind == "points" else 0
-                t.adjustment_wins += value if kind == "wins" else 0
-                night.adjustments.setdefault(one, []).append(Adjustment(value, kind, reason))
+                totals.adjustment_points += value if kind == "points" else 0
+                totals.adjustment_wins += value if kind == "wins" else 0
+                night.adjustments.setdefault(competitor, []).append(Adjustment(value, kind, record.reason))
             elif kind == "total":
-                t.bare_nights += 1
-                t.bare_points += value
+                totals.bare_nights += 1
+                totals.bare_points += value
             elif kind == "rank":
-                night.overrides[one] = Override(value, reason)
+                night.overrides[competitor] = Override(value, record.reason)
             elif kind == "cut":
-                t.cuts += (value,)
+                totals.cuts += (value,)
             elif kind == "fill-in":
-                fill_ins.append((night, one))
-        for night, one in fill_ins:
-            night.totals.pop(one, None)
+                fill_ins.append((night, competitor))
+        for night, competitor in fill_ins:
+            night.totals.pop(competitor, None)
 
-    def _read_meetings(self, sides: sql.Rows) -> dict[int, list[Meeting]]:
-        games: dict[tuple[int, int, int], list[Side]] = defaultdict(list)
-        for event, game, forfeit, outcome, scored, excess, one, its_regular, other, other_regular in sides:
-            options = self.nights[event].options
+    def _as_meetings(self, sides: list[sql.SideResult]) -> dict[int | None, list[Meeting]]:
+        """The games by event. A club's whole history is under None."""
+        games: dict[tuple[int | None, int, bool], list[Side]] = defaultdict(list)
+        for row in sides:
+            options = self._of(row.event).options
             if options.substitute == "regular":
-                one, other = its_regular, other_regular
-            sat = {self._merged.get(one, 0), self._merged.get(other, 0)} - {0}
-            score = scored if options.count_past_target else scored - excess
-            games[event, game, forfeit].append(
-                Side(tuple(sat), score, outcome != "L" if forfeit else outcome == "W")
-            )
-        meetings: dict[int, list[Meeting]] = {night: [] for night in self.nights}
+                credited = row.first_regular, row.second_regular
+            else:
+                credited = row.first_occupant, row.second_occupant
+            competitors = {self._resolved[one] for one in credited if one in self._resolved}
+            score = row.points_for if options.count_past_target else row.points_for - row.excess_for
+            won = row.outcome != "L" if row.forfeit else row.outcome == "W"
+            games[row.event, row.game, bool(row.forfeit)].append(Side(tuple(competitors), score, won))
+        meetings: dict[int | None, list[Meeting]] = defaultdict(list)
         for (event, _, forfeit), met in games.items():
-            meetings[event].append(Meeting(tuple(met), bool(forfeit)))
+            meetings[event].append(Meeting(tuple(met), forfeit))
         return meetings

@@ -7,16 +7,17 @@ than running them for a night. Only this module's own text and integers are ever
 import datetime
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple, TypeVar
+from uuid import UUID
 
 from django.db import connection
 
-Rows = list[tuple[Any, ...]]
+_RowType = TypeVar("_RowType", bound=NamedTuple)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scope:
-    """Some events, each summed by itself, or else a club's whole history as one (night 0)."""
+    """What to read: some events, each added up by itself, or a club's whole history added up as one."""
 
     events: Collection[int] = ()
     club: int | None = None
@@ -24,13 +25,14 @@ class Scope:
     #: Leaves out games dated after this day.
     until: datetime.date | None = None
     teams: bool = False
-    #: Teams whose members are wanted, by each event where individuals pair off into a knockout.
+    #: For each event where individuals pair off for a knockout, the teams that they formed.
     pairs: Mapping[int, Collection[int]] = field(default_factory=dict)
-    #: A season whose own rulings and listed teams are wanted too, as night 0.
+    #: A season whose own rulings and listed teams are wanted too.
     season: int | None = None
 
-    def night(self, table: str) -> str:
-        return "0" if self.club else f"{table}.event_id"
+    def event(self) -> str:
+        """The event that a game is added up under. In a club's whole history there is none."""
+        return "CAST(NULL AS BIGINT)" if self.club else "g.event_id"
 
     def in_events(self, table: str) -> str:
         if self.club:
@@ -69,59 +71,127 @@ def _ids(ids: Iterable[int]) -> str:
     return ",".join([str(int(one)) for one in ids]) or "NULL"
 
 
-def _fetch(sql: str, until: datetime.date | None = None) -> Rows:
+def _fetch(
+    row_type: type[_RowType], columns: Mapping[str, str], rest: str, until: datetime.date | None = None
+) -> list[_RowType]:
+    """`columns` gives the SQL for each field of `row_type`, and `rest` is the statement from FROM on."""
+    selected = ", ".join(f'{columns[name]} AS "{name}"' for name in row_type._fields)
     with connection.cursor() as cursor:
-        cursor.execute(sql, {"until": until} if until else None)
-        rows: Rows = cursor.fetchall()
-    return rows
+        cursor.execute(f"SELECT {selected} {rest}", {"until": until} if until else None)
+        return list(map(row_type._make, cursor.fetchall()))
 
 
-def sums(scope: Scope) -> Rows:
-    """Seats added up by night, competitor, forfeit and last occupant.
+class SeatSums(NamedTuple):
+    """The sums of all the seats that are alike in the first six fields."""
 
-    `speaks` is false for all of a team's seats but one, so that the side's result counts once.
-    """
-    speaks = "s.number = s.side" if scope.teams else "TRUE"
-    who = ", ".join(scope.who())
-    return _fetch(
-        f"""SELECT {scope.night("g")}, {who}, s.forfeit, s.last_occupant, {speaks}, COUNT(*),
-            COUNT(*) FILTER (WHERE s.outcome = 'W'), COUNT(*) FILTER (WHERE s.outcome = 'L'),
-            SUM(s.points_for), SUM(s.points_against), SUM(s.excess_for), SUM(s.excess_against),
-            SUM(s.loner_bonus), MAX(s.points_for),
-            SUM(s.loners), COUNT(s.loners), COUNT(*) FILTER (WHERE NOT s.loners_complete),
-            SUM(s.euchres), COUNT(s.euchres), COUNT(*) FILTER (WHERE NOT s.euchres_complete)
-        {scope.seats()} GROUP BY 1, 2, 3, 4, 5, 6""",
-        scope.until,
-    )
+    event: int | None
+    #: Who sat, and whose place it is. They differ for a substitute, and are None for a fill-in.
+    occupant: int | None
+    regular: int | None
+    forfeit: bool
+    last_occupant: bool
+    #: True for only one of a team's seats, so that the side's result counts once.
+    carries_result: bool
+    games: int
+    wins: int
+    losses: int
+    points_for: int
+    points_against: int
+    #: Points past the target.
+    excess_for: int
+    excess_against: int
+    loner_bonus: int
+    high_game: int
+    loners: int
+    loners_recorded: int
+    loners_missing: int
+    euchres: int
+    euchres_recorded: int
+    euchres_missing: int
 
 
-def names(scope: Scope, ids: Collection[int]) -> Rows:
-    """(id, the id it is merged into or else its own, name, note, uid) of these players or teams."""
+def sums(scope: Scope) -> list[SeatSums]:
+    occupant, regular = scope.who()
+    columns = {
+        "event": scope.event(),
+        "occupant": occupant,
+        "regular": regular,
+        "forfeit": "s.forfeit",
+        "last_occupant": "s.last_occupant",
+        "carries_result": "s.number = s.side" if scope.teams else "TRUE",
+        "games": "COUNT(*)",
+        "wins": "COUNT(*) FILTER (WHERE s.outcome = 'W')",
+        "losses": "COUNT(*) FILTER (WHERE s.outcome = 'L')",
+        "points_for": "SUM(s.points_for)",
+        "points_against": "SUM(s.points_against)",
+        "excess_for": "SUM(s.excess_for)",
+        "excess_against": "SUM(s.excess_against)",
+        "loner_bonus": "SUM(s.loner_bonus)",
+        "high_game": "MAX(s.points_for)",
+        "loners": "COALESCE(SUM(s.loners), 0)",
+        "loners_recorded": "COUNT(s.loners)",
+        "loners_missing": "COUNT(*) FILTER (WHERE NOT s.loners_complete)",
+        "euchres": "COALESCE(SUM(s.euchres), 0)",
+        "euchres_recorded": "COUNT(s.euchres)",
+        "euchres_missing": "COUNT(*) FILTER (WHERE NOT s.euchres_complete)",
+    }
+    groups = '"event", "occupant", "regular", s.forfeit, s.last_occupant, "carries_result"'
+    return _fetch(SeatSums, columns, f"{scope.seats()} GROUP BY {groups}", scope.until)
+
+
+class CompetitorName(NamedTuple):
+    id: int
+    #: The player that this one was merged into, or else `id` again. The other fields are theirs.
+    resolved_id: int
+    name: str
+    note: str
+    uid: UUID | str
+
+
+def names(scope: Scope, ids: Collection[int]) -> list[CompetitorName]:
+    """The names of these players or teams."""
     if scope.teams:
-        return _fetch(f"SELECT id, id, name, '', uid FROM games_team WHERE id IN ({_ids(ids)})")
-    return _fetch(
-        f"""SELECT p.id, m.id, m.name, m.note, m.uid
-        FROM games_player p JOIN games_player m ON m.id = COALESCE(p.merged_into_id, p.id)
-        WHERE p.id IN ({_ids(ids)})"""
-    )
+        columns = {"id": "id", "resolved_id": "id", "name": "name", "note": "''", "uid": "uid"}
+        return _fetch(CompetitorName, columns, f"FROM games_team WHERE id IN ({_ids(ids)})")
+    columns = {"id": "p.id", "resolved_id": "m.id", "name": "m.name", "note": "m.note", "uid": "m.uid"}
+    players = "games_player p JOIN games_player m ON m.id = COALESCE(p.merged_into_id, p.id)"
+    return _fetch(CompetitorName, columns, f"FROM {players} WHERE p.id IN ({_ids(ids)})")
 
 
-def sides(scope: Scope, of: Collection[int] | None = None) -> Rows:
-    """Each side of every game, or of some competitors' games: its result, and who finished in its seats."""
+class SideResult(NamedTuple):
+    """One side of one game: its result, and who finished in its two seats."""
+
+    event: int | None
+    game: int
+    forfeit: bool
+    outcome: str
+    points_for: int
+    excess_for: int
+    first_occupant: int | None
+    first_regular: int | None
+    second_occupant: int | None
+    second_regular: int | None
+
+
+def sides(scope: Scope, of: Collection[int] | None = None) -> list[SideResult]:
+    """The sides of every game, or only of the games that the competitors in `of` played."""
     theirs = ""
     if of is not None:
-        columns = ("team_id",) if scope.teams else ("player_id", "stands_in_for_id")
-        sat = " UNION ".join(f"SELECT game_id FROM games_seat WHERE {one} IN ({_ids(of)})" for one in columns)
+        keys = ("team_id",) if scope.teams else ("player_id", "stands_in_for_id")
+        sat = " UNION ".join(f"SELECT game_id FROM games_seat WHERE {key} IN ({_ids(of)})" for key in keys)
         theirs = f"AND g.id IN ({sat})"
-    first, partner = "s.number = s.side", "s.number <> s.side"
-    finishers = ", ".join(
-        f"MAX({who}) FILTER (WHERE s.last_occupant AND {seat})"
-        for seat in (first, partner)
-        for who in scope.who()
-    )
-    return _fetch(
-        f"""SELECT MAX({scope.night("g")}), g.id, COUNT(*) FILTER (WHERE s.forfeit) > 0, MAX(s.outcome),
-            SUM(s.points_for) FILTER (WHERE {first}), SUM(s.excess_for) FILTER (WHERE {first}), {finishers}
-        {scope.seats()} {theirs} GROUP BY g.id, s.side""",
-        scope.until,
-    )
+    first, second = "s.number = s.side", "s.number <> s.side"
+    occupant, regular = scope.who()
+    columns = {
+        "event": f"MAX({scope.event()})",
+        "game": "g.id",
+        "forfeit": "COUNT(*) FILTER (WHERE s.forfeit) > 0",
+        "outcome": "MAX(s.outcome)",
+        "points_for": f"SUM(s.points_for) FILTER (WHERE {first})",
+        "excess_for": f"SUM(s.excess_for) FILTER (WHERE {first})",
+        "first_occupant": f"MAX({occupant}) FILTER (WHERE s.last_occupant AND {first})",
+        "first_regular": f"MAX({regular}) FILTER (WHERE s.last_occupant AND {first})",
+        "second_occupant": f"MAX({occupant}) FILTER (WHERE s.last_occupant AND {second})",
+        "second_regular": f"MAX({regular}) FILTER (WHERE s.last_occupant AND {second})",
+    }
+    return _fetch(SideResult, columns, f"{scope.seats()} {theirs} GROUP BY g.id, s.side", scope.until)

@@ -28,7 +28,7 @@ def event_table(
 ) -> Table:
     """An event's table, or one stage's, or (with `among`) one pool's.
 
-    `placings` are a knockout's, by team, and lead the table; individuals take their team's.
+    `placings` gives each team's place in a knockout. They come first, and a player takes their team's place.
     `by` is a criterion that a visitor chose to rank by instead. Passing `teams` saves a query.
     """
     teams = ranks_teams(event) if teams is None else teams
@@ -50,9 +50,10 @@ def final_table(event: Event, *, by: str = "", stages: Sequence[Stage] | None = 
 
 def club_table(club: Club, *, by: str = "") -> Table:
     """Every player's whole history, under the club's own options."""
-    return Results(Scope(club=club.pk), {0: Options.from_json(club.standings_options)}).table(0, by=by)
+    options = Options.from_json(club.standings_options)
+    return Results(Scope(club=club.pk), {}, overall=options).table(by=by)
 
 
-def standings_sheet(table: Table) -> writing.Table:
+def standings_sheet(table: Table) -> writing.Worksheet:
     """A table as it is exported."""
-    return writing.Table(EXPORT_COLUMNS, table.export_rows(), "Standings")
+    return writing.Worksheet(EXPORT_COLUMNS, table.export_rows(), "Standings")

@@ -74,7 +74,7 @@ def rulings_page(
             rule(actor=access.actor(request), **form.ruling())
             messages.success(request, "Saved, and the standings follow.")
             return redirect(request.path if sent == "cut" else context["back"])
-        # The key may be what was refused, as after the Back button.
+        # The form gets a new key, since a used one (as after the Back button) would be refused again.
         form.data = {**request.POST.dict(), form.add_prefix("key"): new_key()}
     level = groupby((row for row in table.rows if row.tied and not row.placing), lambda row: row.rank or 0)
     context |= {
@@ -90,11 +90,11 @@ def rulings_page(
 
 @require_POST
 def undo(request: HttpRequest, pk: int, ruling: int) -> HttpResponse:
-    undo_one(request, access.event(request, pk, change=True), ruling)
+    undo_and_report(request, access.event(request, pk, change=True), ruling)
     return redirect("event-rulings", pk)
 
 
-def undo_one(request: HttpRequest, owner: Event | Season, ruling: int) -> None:
+def undo_and_report(request: HttpRequest, owner: Event | Season, ruling: int) -> None:
     with refusals(request):
         undo_ruling(ruling=access.part(owner.rulings.all(), ruling), actor=access.actor(request))
         messages.success(request, "Undone.")

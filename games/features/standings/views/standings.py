@@ -25,7 +25,7 @@ def event_standings(request: HttpRequest, pk: int) -> HttpResponse:
         return unchanged()
     event = access.event(request, pk)
     stamp = stamp_of("event", pk, event.version)
-    table = final_table(event, by=_by(request))
+    table = final_table(event, by=_chosen_order(request))
     return _page(request, "standings/event.html", event, table, {"event": event, "stamp": stamp})
 
 
@@ -36,7 +36,7 @@ def club_standings(request: HttpRequest, pk: int) -> HttpResponse:
     if request.GET.get("version") == stamp:
         return unchanged()
     club = access.club(request, pk)
-    table = club_table(club, by=_by(request))
+    table = club_table(club, by=_chosen_order(request))
     return _page(
         request,
         "standings/club.html",
@@ -49,17 +49,19 @@ def club_standings(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def event_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     event = access.event(request, pk)
-    table = final_table(event, by=_by(request))
+    table = final_table(event, by=_chosen_order(request))
     return download(f"{event.name} {event.date} standings", standings_sheet(table))
 
 
 @require_safe
 def club_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     club = access.club(request, pk)
-    return download(f"{club.name} all-time standings", standings_sheet(club_table(club, by=_by(request))))
+    return download(
+        f"{club.name} all-time standings", standings_sheet(club_table(club, by=_chosen_order(request)))
+    )
 
 
-def _by(request: HttpRequest) -> str:
+def _chosen_order(request: HttpRequest) -> str:
     by = request.GET.get("by", "")
     return by if by in _SWITCHES else ""
 
@@ -70,7 +72,7 @@ def _page(
     official = Options.from_json(owner.standings_options, teams=table.teams).criteria[0]
     context |= {
         "table": table,
-        "by": _by(request),
+        "by": _chosen_order(request),
         "official": CRITERIA[official].label,
         "switches": [(key, CRITERIA[key].label) for key in _SWITCHES if key != official],
         "has_results": any(row.rank for row in table.rows),
