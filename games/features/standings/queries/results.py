@@ -90,9 +90,10 @@ class Results:
         return Table(rows, self.competitors, options, self.scope.teams, night.adjustments, undecided)
 
     def meetings(self, of: Collection[int], event: int | None = None) -> list[Meeting]:
-        """The games of one event or, with none given, of the club's whole history, for `rank`."""
-        if event is not None:
-            return self._meetings_by_event[event]
+        """The games of one event or, with none given, of the whole scope, for `rank`."""
+        if not self.scope.club:
+            events = self.nights if event is None else [event]
+            return [meeting for one in events for meeting in self._meetings_by_event[one]]
         # A whole history is long, so only the games of those who are tied are read.
         tied = set(of)
         ids = [one for one, resolved in self._resolved.items() if one and resolved in tied]
