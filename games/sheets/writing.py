@@ -33,9 +33,6 @@ class Worksheet:
     title: str = "Sheet1"
 
 
-Table = Worksheet
-
-
 def guard(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
     return "'" + text if _FORMULA.match(text) else text

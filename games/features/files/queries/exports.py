@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from games.features.common.queries.periods import Period
-from games.features.files.queries.records import Records
+from games.features.files.queries.records import RecordReader
 from games.features.leagues.queries.seasons import season_sheet
 from games.features.standings.queries.tables import club_table, final_table, standings_sheet
 from games.features.statistics.queries.statistics import players_table
@@ -28,11 +28,11 @@ def _standings(period: Period) -> Worksheet:
 
 
 def _games(period: Period) -> Worksheet:
-    return Worksheet(GAME_COLUMNS, chain.from_iterable(map(game_rows, Records(period))), "Games")
+    return Worksheet(GAME_COLUMNS, chain.from_iterable(map(game_rows, RecordReader(period))), "Games")
 
 
 def _hands(period: Period) -> Worksheet:
-    return Worksheet(HAND_COLUMNS, chain.from_iterable(map(hand_rows, Records(period))), "Hands")
+    return Worksheet(HAND_COLUMNS, chain.from_iterable(map(hand_rows, RecordReader(period))), "Hands")
 
 
 EXPORTS = {

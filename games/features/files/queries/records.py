@@ -36,8 +36,8 @@ def _rules(stored: str) -> Rules:
     return Rules(**json.loads(stored))
 
 
-class Records:
-    """Each batch is read whole and no cursor stays open, so a slow download holds nothing up."""
+class RecordReader:
+    """No cursor stays open between batches, so a slow download blocks nobody."""
 
     def __init__(self, period: Period) -> None:
         self.period = period
@@ -74,7 +74,7 @@ class Records:
 
     def _byes(self, events: Sequence[int]) -> list[ByeRecord]:
         byes = Bye.objects.filter(event__in=events).exclude(player=None, team=None).order_by("pk")
-        rows = list(byes.values_list("event", "round__number", "player", "team", "award", named=True))
+        rows = byes.values_list("event", "round__number", "player", "team", "award", named=True)
         self._read_names_if_new({bye.player for bye in rows}, {bye.team for bye in rows})
         return [
             ByeRecord(
@@ -97,7 +97,7 @@ class Records:
             for pk, position, facts in live.values_list("game", "position", "facts"):
                 hands[pk].append(Hand.decode(facts))
                 positions[pk].append(position or 0)
-            occupants = list(
+            occupants = (
                 Seat.objects.filter(game__in=ids)
                 .order_by("from_position", "number")
                 .values_list(
@@ -129,6 +129,7 @@ class Records:
             )
             games = {game.pk: game for game in rows}
             matches = {match.pk: match for match in Match.objects.filter(games__in=ids)}
+            # This also fetches the occupants, which must happen inside the snapshot.
             self._read_names_if_new(
                 {pk for seat in occupants for pk in (seat.player, seat.stands_in_for)},
                 {seat.team for seat in occupants},

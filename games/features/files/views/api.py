@@ -16,7 +16,7 @@ from games import models
 from games.features.common import access
 from games.features.common.queries.periods import Period
 from games.features.files.queries.exports import export_table
-from games.features.files.queries.records import Records, events_in, recorded_games
+from games.features.files.queries.records import RecordReader, events_in, recorded_games
 from games.rules import limits, replay
 from games.sheets.records import GameRecord, Named
 
@@ -143,7 +143,7 @@ def _standings(period: Period, paging: Paging) -> dict[str, Any]:
 def _games(period: Period, paging: Paging) -> dict[str, Any]:
     games = recorded_games().filter(event__in=events_in(period)).order_by("pk")
     events = dict(games.values_list("pk", "event")[paging.span])
-    records = Records(period).games(list(events))
+    records = RecordReader(period).games(list(events))
     return _page((_game(pk, events[pk], record) for pk, record in records.items()), games.count(), paging)
 
 

@@ -23,7 +23,7 @@ _FROM_CARDS = "cards-"
 
 
 class Question(Refused):
-    """What saving would also do. Sending `answer` back agrees to exactly that and no more."""
+    """Asks before a save that would change something else too. Sending `answer` back agrees to it."""
 
     @property
     def answer(self) -> str:
@@ -31,19 +31,22 @@ class Question(Refused):
 
 
 def typed_result(sheet: Sheet) -> rules.Hand | None:
-    """The final score that stands, if the result is one."""
+    """The game's current final-score entry, or None if it has none."""
     finals = [row.value for row in sheet.live if row.value.kind == rules.Kind.FINAL]
     return finals[-1] if finals else None
 
 
 def result_mark(sheet: Sheet) -> str:
-    """Tells a page whether the result that it shows is still the game's."""
+    """A fingerprint of the result. A page sends it back, to show whether the result has changed since."""
     facts = sheet.game.scores, sheet.game.ending, typed_result(sheet)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:8]
 
 
 def _once_agreed(write: Callable[[Actor], object], actor: Actor, agreed: str, effects: list[str]) -> None:
-    """Inside a transaction that a `Question` undoes. Everything is asked at once, knock-on effects too."""
+    """Write, or raise one `Question` that lists `effects` and whatever else the write would change.
+
+    Call it inside a transaction, so that raising the question undoes the write.
+    """
     # A typed result comes from no phone, so it waits for no other phone to confirm it.
     actor = replace(actor, device="", consents=False)
     is_written = False
@@ -154,7 +157,7 @@ def _weigh(sheet: Sheet, actor: Actor, lines: list[SeatedLine], typed: int, agre
 
 
 def _beside_result(sheet: Sheet, lines: list[SeatedLine], typed: int) -> cards.Verdict:
-    """Against a result that came another way, a card can only add its counts to a final score, or differ."""
+    """Cards never change a result that came another way. They add loners and euchres, or raise a flag."""
     game, standing = sheet.game, typed_result(sheet)
     differing = [card for card in lines if not fits(card.score, game.scores)]
     latest = [card for card in lines if card.number == typed]
