@@ -29,7 +29,7 @@ def main() -> None:
 
 
 def _overview() -> str:
-    """Our own commands. Django's still run, but would bury them."""
+    """List only our own commands. Django's still run, but listing them would hide ours."""
     names = sorted((name for name, app in get_commands().items() if app == "games"), key=_serve_first)
     lines = [
         f"  {name:<15}{load_command_class('games', name).help.split('. ')[0].rstrip('.')}" for name in names

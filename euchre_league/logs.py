@@ -3,7 +3,7 @@
 import logging
 import re
 
-#: A traceback's frames and an exception's name are code, and stay. Any other long word may be a token.
+#: Any long word may be a token and is hidden, except in a traceback's frames and an exception's name.
 _CODE_OR_TOKEN = re.compile(r'^  File ".*(?:\n    .*)*|^[\w.]+:|(?P<token>[\w-]{16,})', re.MULTILINE)
 
 

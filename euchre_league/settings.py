@@ -15,7 +15,7 @@ BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = Path(os.environ.get("EUCHRE_DATA_DIR") or user_data_path("euchre-league", appauthor=False))
 DATA_DIR = DATA_DIR.expanduser().absolute()
 PUBLIC_URL = environment.public_url()
-#: Whose `X-Forwarded-For` and `X-Forwarded-Proto` `serve` believes.
+#: The proxies whose `X-Forwarded-For` and `X-Forwarded-Proto` headers `serve` believes.
 TRUSTED_PROXIES = os.environ.get("EUCHRE_TRUSTED_PROXIES", "127.0.0.1,::1")
 BACKUP_MINUTES = environment.whole_number("EUCHRE_BACKUP_MINUTES", 15)
 QUICK_GAMES = os.environ.get("EUCHRE_QUICK_GAMES", "on").lower() not in {"off", "0", "no", "false"}
@@ -26,7 +26,7 @@ SECRET_KEY = os.environ.get("EUCHRE_SECRET_KEY") or (
     SECRET_KEY_FILE.read_text().strip() if SECRET_KEY_FILE.exists() else ""
 )
 DEBUG = False
-# A laptop's address changes from hall to hall. No link is ever sent anywhere from a `Host` header.
+# A laptop's address changes from hall to hall. Any host is safe, because the site never emails a link.
 ALLOWED_HOSTS = ["*"]
 
 INSTALLED_APPS = [
@@ -88,7 +88,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 ]
-# A whole hall shares one address, so a lock-out is of one username from one address, and it always ends.
+# A whole hall shares one address, so only one username at that address is locked out, and only for a while.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=15)
@@ -108,7 +108,7 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 else:
-    # Browsers ignore it over plain http, and say so in the console on every page.
+    # Over plain http, browsers ignore this header and warn about it on every page.
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 CSRF_FAILURE_VIEW = "games.features.common.views.errors.stale_form"

@@ -50,7 +50,7 @@ class SiteCommand(BaseCommand):
         except KeyboardInterrupt:
             sys.exit(130)
         except BrokenPipeError:
-            # Whoever was reading has had enough, as `| head` does. Python would flush again at exit.
+            # The reader, such as `head`, closed the pipe. Discard the rest, or Python fails again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
         except Exception as failure:

@@ -11,7 +11,7 @@ class CardEntry(models.Model):
     """One card's line for one game, as typed. The game's result is drawn from all of its lines."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="card_entries")
-    #: Whose seat the card speaks for. A team's card speaks for its first player's.
+    #: The player whose card it is. For a team's card, this is the team's first player.
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     #: The number on the card.
     number = models.PositiveSmallIntegerField()

@@ -10,7 +10,7 @@ from games.rules import Rules, limits
 
 
 class HasRules(models.Model):
-    """Holds its own whole copy of a set of house rules."""
+    """A model that keeps its own full copy of the house rules."""
 
     house_rules = models.JSONField(default=dict)
 
@@ -49,7 +49,7 @@ class Club(HasRules):
 class Player(models.Model):
     """A person who plays. One with no club belongs to a quick game's evening."""
 
-    #: The id that exports carry, which holds across databases.
+    #: The id used in exports. Unlike the primary key, it stays the same in another database.
     uid = models.UUIDField(default=uuid.uuid4)
     club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="players")
     name = models.CharField(max_length=limits.NAME_LENGTH)
@@ -57,7 +57,7 @@ class Player(models.Model):
     note = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
     retired = models.BooleanField(default=False)
     anonymous = models.BooleanField(default=False)
-    #: Always a player who is not merged, so one step resolves it. Seats keep the old player.
+    #: This never points at a player who is merged too. A merge doesn't change the player on any seat.
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="aliases")
 
     class Meta:

@@ -52,13 +52,13 @@ class KeptApart(models.Model):
 
 
 class Bye(models.Model):
-    """A round sat out. It exists only once its round has begun, and its worth is applied on reading."""
+    """A round sat out. It is saved when the round begins, and the standings decide what it is worth."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="byes")
     round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="byes")
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
     team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
-    #: An award written on an imported card, which stands in place of the event's option.
+    #: The points written on an imported card. They are used instead of the event's setting for byes.
     award = models.SmallIntegerField(null=True)
 
     class Meta:

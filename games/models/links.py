@@ -61,7 +61,7 @@ class Link(models.Model):
 
 @dataclass(frozen=True)
 class Actor:
-    """Who is acting: an organiser of the club concerned, the holder of a link, or (neither) a command."""
+    """Who is acting: an organiser or the holder of a link. With neither set, it is a command."""
 
     user_id: int | None = None
     link: Link | None = None

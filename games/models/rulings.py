@@ -23,9 +23,9 @@ class Ruling(models.Model):
         TOTAL = "total"
 
     event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="rulings")
-    #: In place of the event, for a rank or a cut in the season's own table.
+    #: Set instead of `event` when the ruling is a rank or a cut in the season's own table.
     season = models.ForeignKey(Season, models.CASCADE, null=True, related_name="rulings")
-    #: Made with the form, so that sending it twice rules once.
+    #: The form's key, so that a form sent twice makes only one ruling.
     key = models.CharField(max_length=64)
     kind = models.CharField(max_length=6, choices=Kind)
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")

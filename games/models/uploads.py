@@ -9,7 +9,7 @@ from games.rules import limits
 
 
 class Upload(HasRules):
-    """Its rules, season, event and date stand in wherever the file says nothing."""
+    """An uploaded file. The rules, season, event and date here are used for rows that give none."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="uploads")
     filename = models.CharField(max_length=100)

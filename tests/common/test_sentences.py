@@ -1,7 +1,9 @@
 """Every action that the code logs has a sentence. The actions are found by reading the source."""
 
 import ast
+from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 
 from games import features
 from games.features.common.sentences import SENTENCES
@@ -17,30 +19,36 @@ BUILT = {
 NEVER_SHOWN = {"game.unchanged"}
 
 
+def source_of(module):
+    return ast.parse(Path(module.__file__).read_text())
+
+
 def nodes(tree, kind):
     return [node for node in ast.walk(tree) if isinstance(node, kind)]
 
 
-def values_of(expression, function):
+def values_of(expression, function, module):
     """The actions that an expression can give. One that can't be followed fails the test."""
     match expression:
         case ast.Constant(str(action)):
             return {action}
         case ast.IfExp(_, one, other):
-            return values_of(one, function) | values_of(other, function)
+            return values_of(one, function, module) | values_of(other, function, module)
         case ast.JoinedStr([ast.Constant(start), _]) if start in BUILT:
             return {f"{start}{value}" for value in BUILT[start]}
+        case ast.Name(name) if name.isupper():
+            return {getattr(module, name)}
         case ast.Name("action"):
             given = [one.value for one in nodes(function, ast.Assign) if ast.unparse(one.targets) == "action"]
             if given or "action" in [one.arg for one in nodes(function, ast.arg)]:
-                return {action for value in given for action in values_of(value, function)}
+                return {action for value in given for action in values_of(value, function, module)}
     raise AssertionError(f"{function.name} logs {ast.unparse(expression)}, which this test can't follow")
 
 
 def logged_actions():
     """What is passed as `action` to `log`, or to any service that takes an `action` and passes it on."""
-    files = Path(features.__file__).parent.rglob("*.py")
-    functions = {one: path for path in files for one in nodes(ast.parse(path.read_text()), ast.FunctionDef)}
+    modules = [import_module(one.name) for one in walk_packages(features.__path__, "games.features.")]
+    functions = {one: module for module in modules for one in nodes(source_of(module), ast.FunctionDef)}
     calls = {}
     for function in functions:
         for call in nodes(function, ast.Call):
@@ -54,7 +62,7 @@ def logged_actions():
             if logger.name.startswith("_") and functions[function] != functions[logger]:
                 continue
             by_name = {one.arg: one.value for one in call.keywords}
-            found |= values_of(by_name.get("action") or call.args[place], function)
+            found |= values_of(by_name.get("action") or call.args[place], function, functions[function])
             if "action" in [one.arg for one in nodes(function.args, ast.arg)] and function not in loggers:
                 loggers.append(function)
     return found
@@ -63,5 +71,5 @@ def logged_actions():
 def test_every_logged_action_has_a_sentence():
     logged = logged_actions()
     assert {"club.created", "round.reopened", "event.closed", "hand.undone", "standings.cut"} <= logged
-    in_history = {one.value for one in nodes(ast.parse(Path(history.__file__).read_text()), ast.Constant)}
+    in_history = {one.value for one in nodes(source_of(history), ast.Constant)}
     assert sorted(logged - SENTENCES.keys() - in_history - NEVER_SHOWN) == []

@@ -210,7 +210,7 @@ class TestRolling:
         def roll_at(minutes):
             moment = datetime(2026, 3, 4, 12, tzinfo=UTC) + timedelta(minutes=minutes)
             monkeypatch.setattr(timezone, "now", lambda: moment)
-            site.roll(every=timedelta(minutes=15))
+            site.back_up_if_due(every=timedelta(minutes=15))
             return sorted(path.name for path in folder.iterdir())
 
         return roll_at

@@ -13,7 +13,7 @@ from games.features.scoring.services import corrections
 from games.features.scoring.services.hands import new_key
 from games.features.scoring.services.table import move_seats, seat_player
 from games.features.statistics.queries import statistics
-from games.features.statistics.queries.meetings import company_of, records_between, result_lines
+from games.features.statistics.queries.meetings import partners_and_opponents, records_between, result_lines
 from games.features.statistics.queries.ratings import ratings
 from games.features.statistics.queries.statistics import (
     Names,
@@ -58,7 +58,7 @@ def exported(period):
 
 
 def company(club, names, pk):
-    return company_of(results_of(club, names, pk), names, pk)
+    return partners_and_opponents(results_of(club, names, pk), names, pk)
 
 
 def has(row, **expected):

@@ -1,7 +1,7 @@
 """Fetching and authorising, in one call. Every route gets its objects here.
 
-Whoever may not see a thing is told that it doesn't exist; if they aren't signed in, they are also
-offered the sign-in page. Whoever may see it but not change it is refused.
+A visitor who may not see a thing is told that it doesn't exist, and is offered the sign-in page if they
+aren't signed in. A visitor who may see it but not change it is refused.
 """
 
 import hashlib
@@ -35,7 +35,7 @@ _ROWS: dict[type[Model], QuerySet[Any]] = {
 
 
 def actor(request: HttpRequest, link: Link | None = None) -> Actor:
-    """Who is acting: the holder of this link, or else the organiser whom a fetch here has admitted."""
+    """The holder of this link or, with no link, the signed-in organiser. This checks no rights."""
     # Every browser that can post has its own CSRF cookie, which is enough to tell phones apart.
     cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
     device = hashlib.sha256(cookie.encode()).hexdigest()[:32] if cookie else ""
@@ -62,7 +62,7 @@ def link(token: str, *scopes: str) -> Link:
 
 
 def grant(request: HttpRequest, link: Link) -> None:
-    """Let this browser read the link's club (members) or its event, if it has one, until it is revoked."""
+    """Let this browser read the club or the event that the link opens, until the link is revoked."""
     kept = [pk for pk in request.session.get(_GRANTS, []) if pk != link.pk]
     request.session[_GRANTS] = [*kept, link.pk][-_MOST_GRANTS:]
 
@@ -92,7 +92,7 @@ def team(request: HttpRequest, pk: int, *, change: bool = False) -> Team:
 
 
 def part(rows: QuerySet[M], pk: int) -> M:
-    """One row of something already fetched here, such as `part(event.entrants.all(), pk)`."""
+    """A row that belongs to something already authorised, such as `part(event.entrants.all(), pk)`."""
     return _first(rows.filter(pk=pk) if pk <= LARGEST_ID else rows.none())
 
 
@@ -105,7 +105,7 @@ def readable_clubs(token: str) -> QuerySet[Club]:
 @dataclass(frozen=True)
 class GameAccess:
     game: Game
-    #: The game's id or a link's token, as its addresses spell it for this visitor.
+    #: What names the game in this visitor's addresses: its id, or a link's token.
     ref: str
     link: Link | None
     can_score: bool
@@ -116,7 +116,7 @@ class GameAccess:
 
     @property
     def has_last_word(self) -> bool:
-        """Whether the visitor may adjust, force and settle. In a quick game, any scorer may."""
+        """Whether the visitor may decide things as an organiser does. In a quick game, any scorer may."""
         return self.is_organiser or (self.can_score and self.game.club_id is None)
 
     @property
@@ -170,7 +170,7 @@ def remember(request: HttpRequest, link: Link) -> None:
 
 
 def recent_games(request: HttpRequest) -> list[Link]:
-    """The best link that this browser has held to each of its last few games, newest first."""
+    """A link to each of this browser's last few games, newest first. A scoring link is preferred."""
     links = Link.objects.valid().filter(pk__in=request.session.get(_RECENT, [])).select_related("game__event")
     return list({link.game_id: link for link in links.order_by("-game_id", "-scope")}.values())
 

@@ -13,7 +13,7 @@ from games.rules import limits
 
 class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    #: What a date picker sends. Day and month in any other order could be read either way round.
+    #: Only the format that a date picker sends, because 03/04 could mean March or April.
     input_formats = ["%Y-%m-%d"]
     default_error_messages = {"invalid": "Give the date as year-month-day, such as 2026-03-04."}
 
@@ -26,7 +26,7 @@ class DayField(forms.DateField):
 
 
 class KeyField(forms.UUIDField):
-    """Made with the page, so that a form sent twice is known for a repeat."""
+    """A random key that is made with the page, so that a form sent twice is recognised as a repeat."""
 
     def __init__(self) -> None:
         super().__init__(widget=forms.HiddenInput, initial=uuid.uuid4, required=False)
@@ -36,7 +36,7 @@ class KeyField(forms.UUIDField):
 
 
 def name_field(label: str, *, required: bool = False, **attrs: str) -> forms.CharField:
-    """A person's name, as a phone's keyboard should take it."""
+    """A field for a person's name, in which a phone's keyboard starts each word with a capital."""
     widget = forms.TextInput({"autocomplete": "off", "autocapitalize": "words", **attrs})
     return forms.CharField(label=label, max_length=limits.NAME_LENGTH, required=required, widget=widget)
 
@@ -49,7 +49,7 @@ def count_field(label: str) -> forms.IntegerField:
 def one_of(
     label: str, rows: Iterable[Player | Team], blank: str, *, required: bool = False
 ) -> forms.TypedChoiceField:
-    """Cleans to the player or team picked."""
+    """A list to choose from. Its cleaned value is the player or team that was chosen."""
     by_id = {str(row.pk): row for row in rows}
     choices = [("", blank), *((pk, str(row)) for pk, row in by_id.items())]
     return forms.TypedChoiceField(

@@ -59,7 +59,7 @@ class Command(SiteCommand):
         parser.add_argument("--format", choices=FORMATS, default="text")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # One past the limit is refused just as a number too big for a range would be.
+        # Cap the number at one past the limit, so that a huge one gets the usual refusal.
         players = range(1, min(options["players"], MAX_PLAYERS + 1) + 1)
         try:
             rounds = plan_rotation(players, options["rounds"], seed=options["seed"])

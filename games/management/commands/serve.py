@@ -16,7 +16,7 @@ from games.features.common.services.links import one_time_link
 from games.features.hosting.server import assets
 from games.features.hosting.server.running import Server, free_port
 from games.features.hosting.server.welcome import welcome
-from games.features.hosting.services.backups.site import roll
+from games.features.hosting.services.backups.site import back_up_if_due
 from games.features.hosting.services.upgrades import make_ready
 from games.management.base import SiteCommand
 from games.models import Link
@@ -24,7 +24,7 @@ from games.models import Link
 
 class Command(SiteCommand):
     help = "Run the site, for this computer and phones on the same wifi."
-    #: Readied below, once the port is known to be free: a running server's database must not be migrated.
+    #: `handle` checks the port before it readies the data, so it never migrates under a running server.
     uses_data = False
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -57,11 +57,11 @@ class Command(SiteCommand):
 def _keep_backing_up() -> None:
     every = timedelta(minutes=settings.BACKUP_MINUTES)
     if hasattr(os, "nice"):
-        # A large site's backup would take a core from the hall for a while.
+        # Run at low priority, so that a large site's backup doesn't slow the phones down.
         os.nice(10)
     while True:
         try:
-            roll(every=every)
+            back_up_if_due(every=every)
         except Exception as failure:
             logging.getLogger(__name__).error(
                 "The automatic backup failed, and will be tried again: %s", failure

@@ -17,7 +17,7 @@ class Roster:
             self.add(player)
 
     def add(self, player: Player) -> None:
-        """Make a new player, saved or not, known by name."""
+        """Let `matches` find a new player, who need not be saved yet."""
         if player.pk:
             self.by_id[player.pk] = player
         for key in {name_key(player.name), name_key(str(player))}:
@@ -37,5 +37,5 @@ class Roster:
     def players(self, *, retired: bool = False) -> list[Player]:
         """Those who are not merged, in alphabetical order. `retired` includes the retired."""
         listed = (p for p in self.by_id.values() if not p.merged_into_id and (retired or not p.retired))
-        # Decomposed, so that Émile sorts among the Es.
+        # Accents are split from their letters, so that Émile sorts among the Es.
         return sorted(listed, key=lambda player: unicodedata.normalize("NFD", name_key(str(player))))

@@ -16,7 +16,7 @@ def snapshot() -> Iterator[None]:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             yield
     else:
-        # `atomic` would take SQLite's one write lock.
+        # The transaction is begun by hand, because `atomic` would take SQLite's one write lock.
         with connection.cursor() as cursor:
             cursor.execute("BEGIN DEFERRED")
             try:

@@ -11,7 +11,7 @@ from games.models import Actor, Change, Club, Event, Game, Link
 class Refused(Exception):
     """A write that can't be done. The message says why, in words for the person who asked."""
 
-    #: True when the same write goes through once `Actor.consents`.
+    #: True if the same write would be accepted with the organiser's consent (`Actor.consents`).
     needs_consent = False
 
 
@@ -21,17 +21,18 @@ class LinkRevoked(Refused):
 
 
 def uid_for(key: uuid.UUID, *content: object) -> uuid.UUID:
-    """A row's uid from its form's key. A form sent twice gives one; changed and sent again, another."""
+    """A uid made from a form's key and content, so it is the same only if the same form is sent again."""
     return uuid.uuid5(key, repr(content))
 
 
 def recheck_link(actor: Actor) -> None:
-    """A link may have been replaced between the request's start and its lock."""
+    """Refuse a link that was replaced while the request was waiting for its lock."""
     if actor.link and not Link.objects.valid().filter(pk=actor.link.pk).exists():
         raise LinkRevoked
 
 
 def bump_event(event_id: int) -> None:
+    """Raise the event's version, so that its live pages reload."""
     Event.objects.filter(pk=event_id).update(version=F("version") + 1)
 
 

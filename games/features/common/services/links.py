@@ -12,7 +12,7 @@ from games.models import Actor, Event, Game, Link
 
 
 def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
-    """The standing link of this scope for a target (`game=…`, or `event=…, table=3`), made if need be."""
+    """Find or make the link of this scope for a target, such as `game=…` or `event=…, table=3`."""
     existing = Link.objects.valid().filter(scope=scope, parent=parent, **target).order_by("pk")
     if link := existing.first():
         return link
@@ -37,7 +37,7 @@ def revoke(link: Link) -> None:
     """Revoke a link and every token that it gave out."""
     given = Q(links=link) | Q(links__parent=link)
     events = Game.objects.filter(given).values("event")
-    # The writers' own locks, in their order, so that no hand goes in by a link already revoked.
+    # Take the locks that saving a hand takes, in the same order, so that no revoked link can save one.
     list(Event.objects.select_for_update().filter(Q(pk=link.event_id) | Q(pk__in=events)).order_by("pk"))
     list(Game.objects.select_for_update().filter(pk=link.game_id or 0))
     generation = [link.pk]

@@ -20,7 +20,7 @@ def changing_club(club: Club, actor: Actor) -> Iterator[Club]:
 
 
 def lock_clubs() -> None:
-    """Until this transaction ends, keep out others that look for a club and then make it."""
+    """Stop two imports from making the same club at once. The lock lasts until the transaction ends."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(hashtext('making a club'))")

@@ -13,7 +13,7 @@ from games.models import Actor, Club, Player, Team
 from games.rules import limits
 
 
-class Added(NamedTuple):
+class AddedPlayers(NamedTuple):
     new: list[Player]
     #: Those whose names the roster already had.
     known: list[Player]
@@ -27,10 +27,10 @@ def _save_new(club: Club, actor: Actor, roster: Roster, players: list[Player]) -
         log(actor, "players.added", club, after={"players": [player.pk for player in players]})
 
 
-def add_players(*, club: Club, actor: Actor, names: Iterable[str]) -> Added:
+def add_players(*, club: Club, actor: Actor, names: Iterable[str]) -> AddedPlayers:
     """Add each name that the roster lacks, so that a repeat adds nobody."""
     with changing_club(club, actor):
-        roster, added = Roster(club), Added([], [])
+        roster, added = Roster(club), AddedPlayers([], [])
         for name in (checked_name(name, "A player") for name in names):
             if found := roster.matches(name):
                 added.known.extend(player for player in found if player.pk)
@@ -38,7 +38,7 @@ def add_players(*, club: Club, actor: Actor, names: Iterable[str]) -> Added:
                 added.new.append(Player(club=club, name=name))
                 roster.add(added.new[-1])
         _save_new(club, actor, roster, added.new)
-        return Added(added.new, list(dict.fromkeys(added.known)))
+        return AddedPlayers(added.new, list(dict.fromkeys(added.known)))
 
 
 def player_named(*, club: Club, actor: Actor, name: str) -> Player:
@@ -50,7 +50,7 @@ def player_named(*, club: Club, actor: Actor, name: str) -> Player:
 
 
 def add_namesake(*, club: Club, actor: Actor, name: str, note: str) -> Player:
-    """Add a player though another has the name. The note tells them apart."""
+    """Add a player who has the same name as another. The note tells them apart."""
     with changing_club(club, actor):
         roster = Roster(club)
         player = Player(club=club, name=checked_name(name, "A player"), note=note)
@@ -119,6 +119,6 @@ def update_team(*, team: Team, actor: Actor, members: Sequence[Player], name: st
 
 
 def wake_club(club: Club, players: Sequence[int] = ()) -> None:
-    """Make live pages show a changed name. Called after the club's lock is let go, as it waits on events."""
+    """Make live pages show a changed name. It waits for events' locks, so release the club's first."""
     club.events.update(version=F("version") + 1)
     wake_games(seats__player__in=players)

@@ -91,7 +91,7 @@ def _is_api(request: HttpRequest) -> bool:
 
 
 def _way_back(request: HttpRequest) -> str:
-    """Where to go after signing in. An address that only takes a post is no use, but its form's page is."""
+    """Where to go after signing in: this page or, if a form was posted, the page that holds the form."""
     if request.method == "GET" and not is_htmx(request):
         return request.get_full_path()
     return _previous_page(request) or "/"

@@ -1,4 +1,4 @@
-"""The one middleware of our own."""
+"""The site's own middleware."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from games.rules import limits
 
 
 class Guard:
-    """Refuses what no view should see before reading it, and answers for storage that fails."""
+    """Refuses a garbled or oversized request unread, and explains a full disk or lost database."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response

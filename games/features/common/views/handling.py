@@ -26,7 +26,7 @@ def whole_number(text: str) -> int | None:
 
 
 def number_in(text: str) -> int | None:
-    """The number of a round, a table or a card, which any column can hold."""
+    """A round's, table's or card's number. It has at most four digits, so that it fits in the database."""
     return int(text) if text.isascii() and text.isdigit() and len(text) < 5 else None
 
 
@@ -36,7 +36,7 @@ def is_htmx(request: HttpRequest) -> bool:
 
 @contextmanager
 def refusals(to: BaseForm | HttpRequest) -> Iterator[None]:
-    """On a refusal, leave the block and show why: on the form or, given the request, the next page."""
+    """Catch a refusal and show its reason on the form or, if given the request, on the next page."""
     try:
         yield
     except (Refused, IllegalHand) as refusal:

@@ -5,7 +5,7 @@ from django.utils.crypto import salted_hmac
 
 
 def stamp_of(kind: str, pk: int, version: object) -> str:
-    """Only someone who was shown this version can hold its stamp, so a match needs no other check."""
+    """Sign a version. Only a visitor who saw the page has its stamp, so a poll needs no access check."""
     return salted_hmac("poll", f"{kind} {pk} {version}").hexdigest()[:16]
 
 

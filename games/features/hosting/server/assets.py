@@ -12,7 +12,7 @@ from filelock import FileLock
 from whitenoise.compress import Compressor
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-#: Megabytes that our dependencies ship and no page loads.
+#: Large files that come with our dependencies, and that no page loads.
 _UNUSED = ["*.map", "redoc*", "ext", "htma*", "htmx-4*"]
 
 
@@ -40,7 +40,7 @@ def collect() -> Path:
 
 
 def use(folder: Path) -> None:
-    """Point this process at collected files. The settings can't, as only loaded apps tell which folder."""
+    """Serve the files in this folder. Its name isn't known until the apps load, so it is no setting."""
     settings.STATIC_ROOT = folder
     settings.STORAGES["staticfiles"] = {"BACKEND": f"{__name__}.Storage"}
     settings.WHITENOISE_USE_FINDERS = False

@@ -20,7 +20,7 @@ from games.features.hosting.server import worker
 
 #: Granian waits for a request's body for ever, so four phones that left the wifi in mid-post would hold
 #: every thread. These make the system drop a connection that has not answered for about 15 seconds.
-_VANISHED = {
+_KEEPALIVE_OPTIONS = {
     "TCP_KEEPIDLE": 5,
     "TCP_KEEPALIVE": 5,
     "TCP_KEEPINTVL": 2,
@@ -30,7 +30,7 @@ _VANISHED = {
 
 
 def free_port(host: str, port: int) -> tuple[str, int]:
-    """The address and port to listen on, if nothing else does. Granian would share a port without a word."""
+    """Check that the port is free, and give the address and port. Granian would silently share it."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         with socket.create_server((host, port), family=family) as trial:
@@ -56,8 +56,8 @@ class Server(MPServer):
             interface=Interfaces.WSGI,
             http=HTTPModes.http1,
             websockets=False,
-            # More threads only fight over the interpreter. Backpressure counts open connections, so it
-            # must be well above the number of phones in a hall.
+            # More threads would only compete for Python's interpreter lock. Backpressure counts open
+            # connections, so it must be well above the number of phones in a hall.
             blocking_threads=4,
             blocking_threads_idle_timeout=600,
             backpressure=2000,
@@ -78,7 +78,7 @@ class Server(MPServer):
         under_nohup = hang_up and signal.getsignal(hang_up) == signal.SIG_IGN
         super().startup(spawn_target, target_loader)  # type: ignore[no-untyped-call]
         if hang_up:
-            # Granian would take a closed terminal as a request to reload, and run on unseen.
+            # Stop when the terminal closes. Granian would reload instead, and keep running unseen.
             signal.signal(hang_up, signal.SIG_IGN if under_nohup else self.signal_handler_interrupt)
         try:
             self.when_up()
@@ -87,13 +87,13 @@ class Server(MPServer):
             raise
 
     def _init_shared_socket(self) -> None:
-        """Listen before the worker starts, as granian does except on Linux, so that we can set options."""
+        """Open the socket here to set its options. On Linux, granian would leave that to the worker."""
         holder: Any = SocketSpec(self.bind_addr, self.bind_port, self.backlog).build()
         listener = socket.socket(fileno=holder.get_fd())
         self._shd, self._sso = holder, listener
         listener.set_inheritable(True)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for name, value in _VANISHED.items():
+        for name, value in _KEEPALIVE_OPTIONS.items():
             if hasattr(socket, name):
                 listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
         listener.listen(self.backlog)

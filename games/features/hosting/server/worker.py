@@ -31,13 +31,16 @@ def load(static_folder: Path) -> Any:
     application = _whole_bodies(get_wsgi_application(), up_to=largest)
     # Imports every view now, so that the first phone doesn't wait for it.
     get_resolver().resolve("/healthz")
-    # What is loaded by now stays for good, and each full collection would stop every thread to look it over.
+    # Everything loaded so far is permanent, so spare the garbage collector from pausing to scan it.
     gc.freeze()
     return wrap_wsgi_with_proxy_headers(application, settings.TRUSTED_PROXIES)
 
 
 def _whole_bodies(application: WSGIApplication, *, up_to: int) -> WSGIApplication:
-    """Django would act on the half of a form that arrived. Too long a body goes on unread, to be refused."""
+    """Read the whole body first, because Django would act on a form that only partly arrived.
+
+    A body longer than `up_to` is passed on unread, and the middleware refuses it.
+    """
 
     def receiving(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if 0 < (length := int(environ.get("CONTENT_LENGTH") or 0)) <= up_to:

@@ -12,14 +12,14 @@ from games.models import Actor, Game, Seat
 
 
 @dataclass
-class Audit:
+class AuditReport:
     games: int = 0
-    #: Each game that differs from its replay, with how.
+    #: Each game that differs from its replay, with a sentence for each difference.
     faults: dict[Game, list[str]] = field(default_factory=dict)
 
 
-def audit() -> Audit:
-    found = Audit()
+def audit() -> AuditReport:
+    found = AuditReport()
     with snapshot():
         for sheet in load_sheets(Game.objects.order_by("pk").iterator()):
             found.games += 1

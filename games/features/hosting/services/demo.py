@@ -24,7 +24,7 @@ _PLAYERS = (
 
 @transaction.atomic
 def load_demo() -> tuple[Club, bool]:
-    """The demo club, and whether it is new. It is known by its log, so it may be renamed."""
+    """The demo club, and whether it is new. It is found by its log, even if it has been renamed."""
     if club := Club.objects.filter(changes__action="club.demo").first():
         return club, False
     actor, rng = Actor(), Random(24)

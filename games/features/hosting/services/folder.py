@@ -17,8 +17,8 @@ _SCHEMA_LOCK = 0x45756368
 
 
 @contextmanager
-def alone() -> Iterator[None]:
-    """Keep other processes from setting up this folder, or this PostgreSQL from any folder."""
+def setup_lock() -> Iterator[None]:
+    """Let only one process at a time set up the data folder, or the same PostgreSQL database."""
     settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(settings.DATA_DIR / "setup.lock"):
         _keep_secret_key()

@@ -3,17 +3,17 @@
 from django.core.management import call_command
 
 from games.features.hosting.services.backups.schema import Schema
-from games.features.hosting.services.backups.site import keep
-from games.features.hosting.services.folder import alone
+from games.features.hosting.services.backups.site import keep_backup
+from games.features.hosting.services.folder import setup_lock
 
 
 def make_ready() -> None:
     """Make the data folder and the secret key if they are missing, and migrate, with a backup first."""
-    with alone():
+    with setup_lock():
         schema = Schema.of_database()
         if schema.is_older:
             if schema.holds_data():
-                keep("before-upgrade")
+                keep_backup("before-upgrade")
             migrate()
 
 

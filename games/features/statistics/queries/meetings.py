@@ -35,9 +35,9 @@ def records_between(
     return pair_records(_finishers(seats, names), set(pks))
 
 
-def company_of(results: Sequence[Result], names: Names, pk: int) -> tuple[Pairs, Pairs]:
+def partners_and_opponents(results: Sequence[Result], names: Names, pk: int) -> tuple[Pairs, Pairs]:
     """One player's or team's records with every partner, and against every opponent, of these results."""
-    # By id, since joining seat to seat would read each game's own row, which is large.
+    # Filter by the games' ids, because a join from seat to seat would read each game's large row.
     seats = Seat.objects.filter(game__in=[result.game_id for result in results])
     return pair_records(_finishers(seats, names), {pk})
 
@@ -45,7 +45,7 @@ def company_of(results: Sequence[Result], names: Names, pk: int) -> tuple[Pairs,
 def _finishers(seats: QuerySet[Seat], names: Names) -> list[tuple[int, int, int, str]]:
     seats = seats.filter(last_occupant=True)
     if names.kind == "team":
-        # The first seats start the sides, so this takes each team once rather than once for each member.
+        # Take only the first seat of each side, so that a team is counted once.
         seats = seats.filter(number=F("side"), team__isnull=False)
     rows = list(seats.values_list("game_id", names.kind, "side", "outcome"))
     if names.merged:
@@ -63,7 +63,7 @@ def line_ups(period: Period, players: Names, team: int) -> dict[int, Record]:
 
 
 def result_lines(results: Sequence[Result], players: Names, teams: Names | None = None) -> list[ResultLine]:
-    """These results, with everyone's names. With `teams` they are a team's, and name both its players."""
+    """These results, with everyone's names. For a team's results, pass `teams` as well."""
     seats = Seat.objects.filter(game__in=[result.game_id for result in results], last_occupant=True)
     tables = defaultdict(list)
     scores = {}

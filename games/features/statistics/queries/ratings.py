@@ -10,14 +10,14 @@ from django.db.models import TextField
 from django.db.models.functions import Cast, Coalesce
 
 from games.features.common.queries.periods import Period
-from games.features.statistics.queries.statistics import kept, played_seats
+from games.features.statistics.queries.statistics import cached_for, played_seats
 from games.models import Game
 from games.rules import Ending
 from games.standings.ratings import RatedGame, Rating, game_length, rate
 
 
 def ratings(period: Period) -> list[Rating]:
-    return kept(period, "ratings", lambda: rate(_rated_games(period)))
+    return cached_for(period, "ratings", lambda: rate(_rated_games(period)))
 
 
 def _rated_games(period: Period) -> Iterator[RatedGame]:

@@ -47,7 +47,7 @@ class Names:
                 self.shown[pk] = Player.shown_name(name, note)
 
     def __getitem__(self, pk: int) -> str:
-        # Someone added since these were read can already be in a later query's rows.
+        # A later query may find a player who was added after these names were read.
         return self.shown.get(self.resolve(pk), "A newcomer")
 
     def resolve(self, pk: int) -> int:
@@ -60,7 +60,7 @@ class Names:
         return f"/{self.kind}s/{self.resolve(pk)}/"
 
 
-class Recorded(NamedTuple):
+class RecordedPlay(NamedTuple):
     """How much of a period's play was written down."""
 
     games: int
@@ -80,7 +80,7 @@ def played_seats(period: Period, kind: Kind = "player", ids: list[int] | None = 
         # As a subquery, so that a long history's games aren't each read to learn their season.
         games = Game.objects.filter(**{"event" if isinstance(period, Event) else "event__season": period.pk})
         return seats.filter(game__in=games.values("pk"))
-    # Players and teams belong to one club, and naming it too would lead SQLite away from their index.
+    # A player or team belongs to one club. Filtering by club as well would make SQLite use a worse index.
     return seats.filter(game__club=period.pk) if ids is None and kind == "player" else seats
 
 
@@ -107,11 +107,11 @@ def all_figures(period: Period, kind: Kind = "player") -> dict[int, Figures]:
             for pk, own in groupby(results, attrgetter("owner"))
         }
 
-    return kept(period, f"figures-{kind}", add_up)
+    return cached_for(period, f"figures-{kind}", add_up)
 
 
-def recorded(period: Period) -> Recorded:
-    def count() -> Recorded:
+def recorded(period: Period) -> RecordedPlay:
+    def count() -> RecordedPlay:
         totals = (
             played_seats(period)
             .filter(number=0)
@@ -122,14 +122,14 @@ def recorded(period: Period) -> Recorded:
                 detailed=Sum("detailed_hands", default=0),
             )
         )
-        return Recorded(
+        return RecordedPlay(
             games=totals["games"],
             score_only_games=totals["score_only"],
             hands=totals["all_hands"],
             detailed_hands=totals["detailed"],
         )
 
-    return kept(period, "recorded", count)
+    return cached_for(period, "recorded", count)
 
 
 def players_table(period: Period) -> Worksheet:
@@ -144,11 +144,11 @@ def players_table(period: Period) -> Worksheet:
     return Worksheet(["player", "player_id", *export_row(Figures())], rows, "Players")
 
 
-def kept(period: Period, name: str, work: Callable[[], T]) -> T:
-    """The outcome of `work`, kept for as long as the database shows the period's results unchanged.
+def cached_for(period: Period, name: str, work: Callable[[], T]) -> T:
+    """Give the result of `work`, from the cache if the period's results have not changed.
 
-    Nothing is ever invalidated, so it holds across processes. The key is made of each event's version
-    and of the merges, and is read first: what is kept under it can be newer than it, but never older.
+    The cache key is made from the events' versions and the club's merges, so a change in any process
+    makes a new key. The key is read before `work` runs, so a cached result is never older than its key.
     """
     club_id = club_id_of(period)
     events = Event.objects.filter(club=club_id).order_by("pk")

@@ -17,12 +17,12 @@ class RatingRow(NamedTuple):
     players: list[tuple[str, str]]
     worth: str
     interval: str
-    #: Where the interval's ends and the worth go on a strip.
+    #: Where to draw the rating and the two ends of its interval.
     marks: tuple[str, ...]
 
 
 def period_query(period: Period) -> str:
-    """What narrows a player's or a team's page to this period."""
+    """The query string that narrows a player's or a team's page to this period."""
     if isinstance(period, Season):
         return f"season={period.pk}"
     return f"event={period.pk}" if isinstance(period, Event) else ""

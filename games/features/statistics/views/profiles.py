@@ -17,8 +17,8 @@ from games.features.common.views.handling import is_htmx, whole_number
 from games.features.leagues.queries.seasons import season_table
 from games.features.statistics.queries.meetings import (
     ResultLine,
-    company_of,
     line_ups,
+    partners_and_opponents,
     records_between,
     result_lines,
 )
@@ -37,7 +37,7 @@ Context = dict[str, Any]
 
 FORM_GAMES = 20
 GAMES_A_PAGE = 50
-#: Past this many games, reading everyone else's seats would hold up the summary, so that part follows it.
+#: With more games than this, the best partners are slow to find, so they load after the summary.
 LONG_HISTORY = 400
 _COMPANY_SHOWN = 3
 _EVENTS_OFFERED = 8
@@ -73,10 +73,10 @@ class Profile:
         return result_lines(results, self.players, self.names if self.names.kind == "team" else None)
 
     def company(self) -> list[list[tuple[str, int, Record]]]:
-        """The partners, then the opponents, each with their name, their id and this one's record."""
+        """The partners, then the opponents, each as a name, an id and the record with or against them."""
         return [
             sorted((self.names[other], other, record) for (_, other), record in records.items())
-            for records in company_of(self.results, self.names, self.pk)
+            for records in partners_and_opponents(self.results, self.names, self.pk)
         ]
 
 
@@ -184,7 +184,7 @@ def _best_company(profile: Profile) -> Context:
 
 
 def _calls(own: Figures, labels: dict[str, str], always: str) -> Context:
-    """Calls split one way, out of those for which that fact was recorded."""
+    """Calls by seat or by trump. Calls for which that was not recorded are left out."""
     counts = {key: own.calls_by.get(key, [0, 0]) for key in labels if key in own.calls_by or key in always}
     rows = [(labels[key], f"{calls:,}", share(Rate(made, calls))) for key, (calls, made) in counts.items()]
     return {"rows": rows, "known": sum(calls for calls, _ in counts.values())}
@@ -234,7 +234,7 @@ def _versus(profile: Profile) -> Context:
 
 
 def _rating(profile: Profile) -> Context:
-    """Apart from the summary, which fetches it afterwards: after a new result it means refitting everyone."""
+    """The rating loads after the summary, because a new result means rating everyone again."""
     # One night says next to nothing about skill, so an event's page shows the rating for all time.
     period = profile.club if isinstance(profile.period, Event) else profile.period
     pks = {profile.pk}

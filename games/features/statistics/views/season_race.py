@@ -10,7 +10,7 @@ from games.standings.measures import UNKNOWN, Reading
 
 
 def race_context(season: Season, follow: int) -> dict[str, Any]:
-    """The leaders, with the one to `follow` in the last of their places if they aren't among them."""
+    """The chart of the leaders. If `follow` is not among them, it replaces the last one shown."""
     race = season_race(season)
     now = race.places[-1] if race.places else {}
     order = [pk for pk in now if now[pk][1] is not None]
@@ -21,7 +21,7 @@ def race_context(season: Season, follow: int) -> dict[str, Any]:
         shown[-1] = follow
 
     def behind(pk: int, places: dict[int, tuple[int | None, float | None]]) -> float | None:
-        # Totals all climb together, so only the gap to the leader leaves room between the lines.
+        # Chart the gap to the leader, because lines of the totals would lie too close together.
         figures = [figure for rank, figure in places.values() if rank and figure is not None]
         figure = places.get(pk, (None, None))[1]
         return None if figure is None or not figures else figure - max(figures)

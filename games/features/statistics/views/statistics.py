@@ -29,7 +29,7 @@ _HOLDERS_SHOWN = 4
 
 
 @dataclass(frozen=True)
-class Page:
+class StatisticsPage:
     request: HttpRequest
     club: Club
     period: Period
@@ -88,12 +88,12 @@ def _show(request: HttpRequest, club: Club, period: Period, layout: str) -> Http
         "kind": kind,
         "has_teams": suits_teams and has_teams(period),
         "recorded": recorded(period),
-        **build(Page(request, club, period, Names(club.pk, kind))),
+        **build(StatisticsPage(request, club, period, Names(club.pk, kind))),
     }
     return render(request, f"statistics/{template}.html", context)
 
 
-def _table(page: Page, keys: tuple[str, ...], default: str) -> Context:
+def _table(page: StatisticsPage, keys: tuple[str, ...], default: str) -> Context:
     asked = page.request.GET.get("sort", "")
     sort = asked.removeprefix("-")
     if sort not in (*keys, "name"):
@@ -129,7 +129,7 @@ def _table(page: Page, keys: tuple[str, ...], default: str) -> Context:
     }
 
 
-def _grid(page: Page, *, together: bool) -> Context:
+def _grid(page: StatisticsPage, *, together: bool) -> Context:
     """One block of the grid. A large club's is cut alphabetically into blocks that a page can hold."""
     everyone = page.by_name(all_figures(page.period, page.names.kind))
     blocks = Paginator(everyone, GRID_SIDE)
@@ -158,7 +158,7 @@ def _grid(page: Page, *, together: bool) -> Context:
     }
 
 
-def _records(page: Page) -> Context:
+def _records(page: StatisticsPage) -> Context:
     figures = all_figures(page.period, page.names.kind)
     records = [
         {
@@ -172,17 +172,17 @@ def _records(page: Page) -> Context:
     return {"records": records}
 
 
-def _ratings(page: Page) -> Context:
+def _ratings(page: StatisticsPage) -> Context:
     shown = Paginator(rating_rows(ratings(page.period), page.names, page.link), ROWS_A_PAGE)
     return {"page": shown.get_page(page.number("page") or 1)}
 
 
-def _race(page: Page) -> Context:
+def _race(page: StatisticsPage) -> Context:
     assert isinstance(page.period, Season)
     return race_context(page.period, page.number("follow"))
 
 
-_SECTIONS: dict[str, tuple[str, str, Callable[[Page], Context]]] = {
+_SECTIONS: dict[str, tuple[str, str, Callable[[StatisticsPage], Context]]] = {
     "results": ("Results", "table", lambda page: _table(page, RESULTS, "wins")),
     "calling": ("Calling", "table", lambda page: _table(page, CALLING, "net_points_per_call")),
     "race": ("The race", "race", _race),

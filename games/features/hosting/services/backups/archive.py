@@ -16,12 +16,12 @@ from django.utils import timezone
 from django.utils.duration import duration_iso_string
 
 from games.features.common.services.base import Refused
-from games.features.hosting.services.backups.schema import Schema, Table, columns
+from games.features.hosting.services.backups.schema import Schema, TableModel, columns
 from games.rules.english import counted
 
 FORMAT = 1
 MANIFEST = "backup.json"
-#: What `zipfile` and `json` raise, between them, for bytes that are not what was written.
+#: The exceptions that `zipfile` and `json` raise for a damaged file.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError, ValueError)
 
 Rows = Iterable[Sequence[Any]]
@@ -43,7 +43,7 @@ class Manifest:
 
 
 def write(
-    file: IO[bytes], schema: Schema, rows_of: Callable[[Table], Rows], *, last_ids: dict[str, int]
+    file: IO[bytes], schema: Schema, rows_of: Callable[[TableModel], Rows], *, last_ids: dict[str, int]
 ) -> Manifest:
     encode = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
     tables = {}
@@ -80,7 +80,7 @@ def _member(table: str) -> str:
 
 
 def fingerprint(file: IO[bytes]) -> list[tuple[str, int, int]]:
-    """Equal for two backups of the same data, whenever they were made. Empty if it is no zip."""
+    """Equal for two backups of the same data, whenever they were made. Empty if the file is not a zip."""
     try:
         with ZipFile(file) as archive:
             return [

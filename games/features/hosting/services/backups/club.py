@@ -8,29 +8,29 @@ from django.utils import timezone
 
 from games.features.common.queries.snapshot import snapshot
 from games.features.hosting.services.backups import archive
-from games.features.hosting.services.backups.schema import Schema, Table, columns
+from games.features.hosting.services.backups.schema import Schema, TableModel, columns
 from games.models import Club
 from games.models.links import new_token
 
-#: All that leaves the site about an account is its name. "!" is a password that nothing matches.
+#: A club's backup holds only the name of each account. "!" is a password that nothing matches.
 _ACCOUNT = {"password": "!", "email": "", "last_login": None, "is_staff": False, "is_superuser": False}
 
 
 def back_up_club(file: IO[bytes], *, club: Club) -> None:
     with snapshot():
         schema = Schema.of_database()
-        archive.write(file, schema, _Share(schema, club).rows, last_ids={})
+        archive.write(file, schema, _ClubRows(schema, club).rows, last_ids={})
 
 
-class _Share:
-    """A club's share of each table: the rows that would go if the club were deleted."""
+class _ClubRows:
+    """A club's rows in each table, which are those that would go if the club were deleted."""
 
     def __init__(self, schema: Schema, club: Club) -> None:
         self.schema, self.club = schema, club
         self.accounts = schema.tables["auth_user"]
-        self._ids: dict[Table, set[Any]] = {}
+        self._ids: dict[TableModel, set[Any]] = {}
 
-    def rows(self, table: Table) -> Iterator[list[Any]]:
+    def rows(self, table: TableModel) -> Iterator[list[Any]]:
         fields = columns(table)
         # An optional reference may point outside the club, as at a rematch that was never filed.
         optional = {name: self.ids(f.related_model) for name, f in fields.items() if f.is_relation and f.null}
@@ -44,12 +44,12 @@ class _Share:
                 row["revoked_at"] = row["revoked_at"] or timezone.now()
             yield [row[name] for name in fields]
 
-    def ids(self, table: Table) -> set[Any]:
+    def ids(self, table: TableModel) -> set[Any]:
         if table not in self._ids:
             self._ids[table] = set(self._chosen(table).values_list("pk", flat=True))
         return self._ids[table]
 
-    def _chosen(self, table: Table) -> QuerySet[Any]:
+    def _chosen(self, table: TableModel) -> QuerySet[Any]:
         if table is not self.accounts:
             return self._owned(table)
         named: set[int | None] = set()
@@ -59,7 +59,7 @@ class _Share:
                     named.update(self._owned(other).values_list(name, flat=True).distinct())
         return table._base_manager.filter(pk__in=named - {None})
 
-    def _owned(self, table: Table, visited: tuple[Table, ...] = ()) -> QuerySet[Any]:
+    def _owned(self, table: TableModel, visited: tuple[TableModel, ...] = ()) -> QuerySet[Any]:
         if table._meta.db_table == Club._meta.db_table:
             return table._base_manager.filter(pk=self.club.pk)
         visited, owned = (*visited, table), Q(pk__in=[])

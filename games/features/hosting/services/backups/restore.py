@@ -13,20 +13,20 @@ from django.db.models import Max
 
 from games.features.common.services.base import Refused
 from games.features.hosting.services.backups.archive import Backup
-from games.features.hosting.services.backups.schema import Schema, Table, columns, last_ids, set_last_id
-from games.features.hosting.services.backups.site import keep
-from games.features.hosting.services.folder import alone
+from games.features.hosting.services.backups.schema import Schema, TableModel, columns, last_ids, set_last_id
+from games.features.hosting.services.backups.site import keep_backup
+from games.features.hosting.services.folder import setup_lock
 from games.features.hosting.services.upgrades import migrate
 
 
 def restore(backup: Backup, *, replace: bool) -> Path | None:
-    """All or nothing. Gives the backup that was taken of what was there, if anything was."""
-    with alone():
+    """Restore everything or nothing. If the site had data, give the path of the backup made of it."""
+    with setup_lock():
         present, kept = Schema.of_database(), None
         if present.holds_data():
             if not replace:
                 raise Refused("This site already has data: add --replace to put the backup in its place.")
-            kept = keep("before-restore")
+            kept = keep_backup("before-restore")
         try:
             # SQLite lets tables be made inside a transaction only if its checks were off beforehand.
             with connection.constraint_checks_disabled(), transaction.atomic():
@@ -47,7 +47,7 @@ def _replace(present: Schema, backup: Backup) -> None:
 
     MigrationExecutor(connection).migrate(None, plan=[(step, False) for step in backup.schema.steps])
     if connection.vendor == "postgresql":
-        # A migration leaves the keys it adds checked at once, and tables are loaded in no special order.
+        # Tables load in any order, so foreign keys must wait. A migration leaves them checked at once.
         with connection.cursor() as cursor:
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
     for table in backup.schema.tables.values():
@@ -62,8 +62,8 @@ def _replace(present: Schema, backup: Backup) -> None:
             set_last_id(table, last)
 
 
-def _load(table: Table, backup: Backup) -> None:
-    """By plain SQL, since the ORM would stamp `auto_now_add` fields afresh."""
+def _load(table: TableModel, backup: Backup) -> None:
+    """Load one table with plain SQL, since the ORM would overwrite `auto_now_add` fields."""
     name, quote, database = table._meta.db_table, connection.ops.quote_name, connections["default"]
     fields = [columns(table)[column] for column in backup.manifest.tables[name]["columns"]]
     names, marks = ", ".join(quote(field.column) for field in fields), ", ".join(["%s"] * len(fields))

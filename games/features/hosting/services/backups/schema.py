@@ -13,7 +13,7 @@ from django.db.models import AutoField, Model
 
 from games.features.common.services.base import Refused
 
-Table = type[Model]
+TableModel = type[Model]
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Schema:
         return [migration for name, migration in self._known.items() if name in self.migrations]
 
     @cached_property
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, TableModel]:
         nodes = [(step.app_label, step.name) for step in self.steps]
         models = self._loader.project_state(nodes).apps.get_models(include_auto_created=True)
         return {model._meta.db_table: model for model in models if not model._meta.proxy}
@@ -65,11 +65,11 @@ class Schema:
         return any(self.tables[name]._base_manager.exists() for name in used)
 
 
-def columns(table: Table) -> dict[str, Any]:
+def columns(table: TableModel) -> dict[str, Any]:
     return {field.attname: field for field in table._meta.concrete_fields}
 
 
-def last_ids(tables: Iterable[Table]) -> dict[str, int]:
+def last_ids(tables: Iterable[TableModel]) -> dict[str, int]:
     """The last id that each table handed out, even if that row has gone."""
     if connection.vendor == "postgresql":
         sql = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%(table)s, %(column)s))"
@@ -84,7 +84,7 @@ def last_ids(tables: Iterable[Table]) -> dict[str, int]:
     return found
 
 
-def set_last_id(table: Table, last: int) -> None:
+def set_last_id(table: TableModel, last: int) -> None:
     name = table._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

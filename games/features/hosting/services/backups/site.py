@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from games.features.common.queries.snapshot import snapshot
 from games.features.hosting.services.backups import archive
-from games.features.hosting.services.backups.schema import Schema, Table, columns, last_ids
+from games.features.hosting.services.backups.schema import Schema, TableModel, columns, last_ids
 from games.features.hosting.services.folder import whole_file
 
 KEEP_LATEST = 12
@@ -25,11 +25,11 @@ def back_up(path: Path) -> archive.Manifest:
         return archive.write(file, schema, _all_rows, last_ids=last_ids(schema.tables.values()))
 
 
-def _all_rows(table: Table) -> archive.Rows:
+def _all_rows(table: TableModel) -> archive.Rows:
     return table._base_manager.order_by("pk").values_list(*columns(table)).iterator()
 
 
-def keep(reason: str) -> Path:
+def keep_backup(reason: str) -> Path:
     """A backup in the data folder, such as "before-upgrade", that is never pruned."""
     path = _folder() / f"{reason}-{timezone.now():{_STAMP}}.zip"
     while path.exists():
@@ -38,7 +38,7 @@ def keep(reason: str) -> Path:
     return path
 
 
-def roll(*, every: timedelta) -> None:
+def back_up_if_due(*, every: timedelta) -> None:
     """Add to the rolling set if that is due and the data has changed, then thin the older ones out."""
     folder = _folder()
     with FileLock(settings.DATA_DIR / "backups.lock"):
@@ -72,7 +72,7 @@ def _fingerprint(path: Path) -> object:
 
 
 def _prune(backups: dict[datetime, Path]) -> None:
-    """Days are those with a backup, so a weekly club keeps thirty nights and not just a month."""
+    """Delete old backups. Only days with a backup are counted, so a weekly club keeps thirty nights."""
     times = sorted(backups)
     last_of_day = list({timezone.localdate(when): when for when in times}.values())
     for when in set(times) - {*times[-KEEP_LATEST:], *last_of_day[-KEEP_DAYS:]}:
