@@ -70,9 +70,9 @@ class Stage(HasRules):
     #: The format's own settings, as `StageOptions.as_stored` gives them.
     options = models.JSONField(default=dict)
 
-    #: Seeds every draw, so that a preview and the plan that follows it agree.
+    #: The random seed for every draw, so that a preview and the plan that follows it agree.
     lot = models.PositiveIntegerField(default=new_lot)
-    #: A digest of whom the seating was planned for. The plan is out of date when it differs.
+    #: A digest of the entrants when the seating was planned. If theirs differs now, the plan is stale.
     planned_for = models.CharField(max_length=32, blank=True)
     #: The plan seats every number up to this one, whether or not anybody has it yet.
     places = models.PositiveSmallIntegerField(default=0)
@@ -114,11 +114,11 @@ class Stage(HasRules):
 
 class Round(models.Model):
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="rounds")
-    #: Runs on through the event's stages.
+    #: Numbering continues from one stage of the event to the next.
     number = models.PositiveSmallIntegerField()
     #: The seating by entrants' numbers; see `chart`. Once the round begins, its games say who sat where.
     plan = models.JSONField(null=True)
-    #: The plan that players last knew, while it differs.
+    #: The plan that players last saw, if it has changed since.
     old_plan = models.JSONField(null=True)
     started_at = models.DateTimeField(null=True)
     #: When the clock runs out, if there is one.
@@ -133,7 +133,7 @@ class Round(models.Model):
 
     @property
     def begun(self) -> bool:
-        """An imported round has neither a start time nor a plan."""
+        """A round with no plan was imported, and counts as begun though it has no start time."""
         return self.started_at is not None or self.plan is None
 
     @property

@@ -45,11 +45,11 @@ class Game(HasRules):
     removal = models.ForeignKey(Removal, models.RESTRICT, null=True, related_name="games")
 
     first_dealer = models.PositiveSmallIntegerField(default=0)
-    #: Someone said who deals now: {"dealer": seat, "after": key}. It lapses with the next entry.
+    #: A dealer chosen by hand, as {"dealer": seat, "after": key}. It applies only until the next entry.
     dealer_change = models.JSONField(null=True)
     #: Rises with every change that a phone should show.
     version = models.PositiveIntegerField(default=1)
-    #: Rises when players change seats, since a hand sent from before that names the wrong ones.
+    #: Rises when players change seats, so that a hand sent with the old seat numbers is recognised.
     seating = models.PositiveSmallIntegerField(default=1)
     #: Why an organiser should look at this game, such as cards that disagreed.
     review = models.TextField(blank=True)
@@ -98,14 +98,14 @@ class Seat(models.Model):
     number = models.PositiveSmallIntegerField()
     side = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.RESTRICT, related_name="seats")
-    #: The first `Hand.position` that is this occupant's: 0 unless they took over mid-game.
+    #: The `Hand.position` from which this player sat here. It is 0 unless they took over mid-game.
     from_position = models.PositiveSmallIntegerField(default=0)
     stands_in_for = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
     team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="seats")
     #: Seated only to complete the table, so not ranked for this game.
     fill_in = models.BooleanField(default=False)
 
-    #: True when the game is finished and undisputed. Nothing below means anything otherwise.
+    #: True when the game is finished and undisputed. Otherwise, ignore the results below.
     counted = models.BooleanField(default=False)
     #: False for someone who was replaced before the end.
     last_occupant = models.BooleanField(default=True)
@@ -164,7 +164,7 @@ class Hand(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="hands", db_index=False)
     key = models.CharField(max_length=64)
     state = models.CharField(max_length=10, choices=State, default=State.LIVE)
-    #: Orders the sheet, with gaps. An undone or removed hand keeps its place, to return to it.
+    #: The order on the sheet, with gaps. An undone or removed hand keeps its place, so it can be put back.
     position = models.PositiveSmallIntegerField(null=True)
     #: The key of the entry before it, as its sender saw the sheet. Empty for the first.
     follows = models.CharField(max_length=64, blank=True)

@@ -38,8 +38,11 @@ def values_of(expression, function, module):
             return {f"{start}{value}" for value in BUILT[start]}
         case ast.Name(name) if name.isupper():
             return {getattr(module, name)}
+        case ast.Subscript(ast.Name(name)) if name.isupper():
+            return {action for actions in getattr(module, name).values() for action in actions}
         case ast.Name("action"):
-            given = [one.value for one in nodes(function, ast.Assign) if ast.unparse(one.targets) == "action"]
+            assigned = [(nodes(one.targets[0], ast.Name), one.value) for one in nodes(function, ast.Assign)]
+            given = [value for names, value in assigned if any(name.id == "action" for name in names)]
             if given or "action" in [one.arg for one in nodes(function, ast.arg)]:
                 return {action for value in given for action in values_of(value, function, module)}
     raise AssertionError(f"{function.name} logs {ast.unparse(expression)}, which this test can't follow")
