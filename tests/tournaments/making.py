@@ -7,7 +7,7 @@ from games.features.scoring.services.corrections import set_final_score
 from games.features.scoring.services.hands import new_key
 from games.features.tournaments.queries.plan import whole_plan
 from games.features.tournaments.services.check_in import check_in
-from games.features.tournaments.services.planning import fresh, plan_seating
+from games.features.tournaments.services.planning import plan_seating, reload_tournament
 from games.features.tournaments.services.printing import mark_cards_printed
 from games.features.tournaments.services.rounds import start_round
 from games.features.tournaments.services.tournaments import create_tournament
@@ -65,7 +65,7 @@ def print_cards(event, places=0):
 
 def start_next(event):
     """Start the next round, and give its games in order of table."""
-    round_ = start_round(event=event, actor=ORGANISER, number=fresh(event).next_number)
+    round_ = start_round(event=event, actor=ORGANISER, number=reload_tournament(event).next_number)
     return list(round_.games.order_by("table", "pk"))
 
 
@@ -93,9 +93,9 @@ def charts(event):
             tuple(seating.Table(t.number, tuple(p.player_id for p in t.seats)) for t in plan.tables),
             tuple(place.player_id for place in plan.byes),
         )
-        for plan in whole_plan(fresh(event))
+        for plan in whole_plan(reload_tournament(event))
     ]
 
 
 def numbered(event, number):
-    return fresh(event).present[number]
+    return reload_tournament(event).present[number]

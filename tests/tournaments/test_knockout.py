@@ -13,7 +13,7 @@ from games.features.tournaments.queries.qualifying import ranked_for_knockout
 from games.features.tournaments.services.check_in import leave
 from games.features.tournaments.services.knockout import cancel_knockout, create_knockout, draw_knockout
 from games.features.tournaments.services.matches import start_next_games
-from games.features.tournaments.services.planning import fresh
+from games.features.tournaments.services.planning import reload_tournament
 from games.features.tournaments.services.rounds import open_table
 from games.models import Actor, Hand, Seat
 from tests.factories import ORGANISER, loner, make_club, make_players, phone, play
@@ -66,7 +66,7 @@ def test_best_of_three_goes_on_from_the_table_link_or_the_desk():
         score(second, (10, 4))
     score(second, (10, 4), actor=AGREES)
     assert event.games.get(pk=third.pk).is_set_aside
-    assert load_draw(fresh(event).stage).bracket.champion == first.match.home_id
+    assert load_draw(reload_tournament(event).stage).bracket.champion == first.match.home_id
 
 
 def test_a_correction_that_keeps_the_winner_asks_nothing():
@@ -96,7 +96,7 @@ def test_a_match_that_the_same_team_won_against_someone_else_is_set_aside_too():
     event, _, semi, final = played_out()
     score(semi, (4, 10), actor=AGREES)
     assert event.games.get(pk=final.pk).is_set_aside
-    assert load_draw(fresh(event).stage).bracket.champion is None
+    assert load_draw(reload_tournament(event).stage).bracket.champion is None
 
 
 def test_a_phone_cannot_undo_a_result_that_a_later_match_rests_on():
@@ -130,11 +130,11 @@ def test_top_individuals_pair_off_and_their_seeding_stands():
     event = make_tournament(8, rounds=3)
     first, second = start_next(event)
     score(first)
-    everyone = [entrant.who for entrant in fresh(event).entrants]
+    everyone = [entrant.who for entrant in reload_tournament(event).entrants]
     with pytest.raises(Refused, match="Round 1, table 2 needs a result"):
         draw_knockout(event=event, actor=ORGANISER, seeds=everyone[:4])
     score(second, (11, 2))
-    top = [entrant.who for _, entrant in ranked_for_knockout(fresh(event))[:4]]
+    top = [entrant.who for _, entrant in ranked_for_knockout(reload_tournament(event))[:4]]
     draw_knockout(event=event, actor=ORGANISER, seeds=top)
     cancel_knockout(event=event, actor=ORGANISER)
     draw_knockout(event=event, actor=ORGANISER, seeds=top)
@@ -153,7 +153,7 @@ def test_every_pool_winner_is_seeded_ahead_of_any_runner_up():
         one, other = teams(game)
         beaten = 0 if min(one, other) in (1, 4) else 9
         score(game, (10, beaten) if one < other else (beaten, 10))
-    tournament = fresh(event)
+    tournament = reload_tournament(event)
     assert tournament.first.pools == [[1, 4, 5], [2, 3, 6]]
     assert [entrant.number for _, entrant in ranked_for_knockout(tournament)[:2]] == [1, 2]
 
@@ -174,7 +174,7 @@ def test_the_lot_seeds_those_who_are_level():
     orders = []
     for lot in (*range(12), 0):
         event.stages.update(lot=lot)
-        ranked = ranked_for_knockout(fresh(event))
+        ranked = ranked_for_knockout(reload_tournament(event))
         assert [rank for rank, _ in ranked] == [1, 1, 1, 1, 5, 5, 5, 5]
         orders.append([entrant.number for _, entrant in ranked])
     assert orders[0] == orders[-1]

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games import formats
-from games.features.tournaments.services.planning import fresh
+from games.features.tournaments.services.planning import reload_tournament
 from games.features.tournaments.services.printing import mark_codes_printed, note_phone
 from games.models import Event, Round, StageOptions
 from games.rules import Hand, preset
@@ -98,7 +98,7 @@ def test_tapping_names_and_paid_and_adding_a_walk_in():
     assert "&lt;b&gt;x" in answer
     client.post(url, {"untick": ann.pk})
     client.post(url, {"name": "Zoë", "fill_in": "on"})
-    assert [(e.number, str(e), e.fill_in) for e in fresh(event).entrants] == [
+    assert [(e.number, str(e), e.fill_in) for e in reload_tournament(event).entrants] == [
         (1, "Zoë", True),
         (2, "<b>x</b>", False),
     ]
@@ -167,7 +167,7 @@ def test_planning_over_printed_cards_asks_first():
     assert "a seat for number 8, which nobody holds" in page(event).text
     preview = page(event, "event-plan")
     assert "7 cards to print again" in preview.text
-    assert 8 in fresh(event).planned_numbers
+    assert 8 in reload_tournament(event).planned_numbers
     text = page(event, "event-plan", agreed=preview.context["agreed"]).text
     assert "changed on cards 1 to 7." in text
     assert "Start round 1" in text
@@ -177,7 +177,7 @@ def test_a_pin_made_after_printing_is_not_silently_ignored():
     event = make_tournament(8, rounds=3)
     print_cards(event)
     assert "Ready when you are" in page(event).text
-    at_table_2 = numbered(event, fresh(event).upcoming[0].chart.tables[1].seats[0])
+    at_table_2 = numbered(event, reload_tournament(event).upcoming[0].chart.tables[1].seats[0])
     page(event, "entrant", at_table_2.pk, action="wishes", pinned_to=1)
     assert f"The cards don't seat {at_table_2} as" in page(event).text
 
@@ -272,7 +272,7 @@ def test_a_latecomer_with_no_card_is_never_passed_over_in_silence():
     Round.objects.update(ends_at=timezone.now())
     assert "Start round 2" not in page(event).text
     page(event, action="release-cards")
-    assert 9 in fresh(event).planned_numbers
+    assert 9 in reload_tournament(event).planned_numbers
 
 
 def test_cards_to_reprint_are_listed_in_runs():

@@ -15,9 +15,9 @@ from games.features.tournaments.services.check_in import check_in, leave, set_wi
 from games.features.tournaments.services.planning import (
     add_round,
     drop_round,
-    fresh,
     plan_again,
     plan_seating,
+    reload_tournament,
 )
 from games.features.tournaments.services.printing import mark_cards_printed, release_cards
 from games.features.tournaments.services.rounds import begin_rounds
@@ -88,9 +88,12 @@ def test_after_round_3_one_leaves_and_two_join():
     assert max(partnerships(after).values()) == 1
     assert late <= set(after[3].seated)
     assert all(leaver.player_id not in (*r.seated, *r.byes) for r in after[3:])
-    assert {mover.name for mover in next_movers(fresh(event)) if mover.is_new} == {"Late One", "Late Two"}
+    assert {mover.name for mover in next_movers(reload_tournament(event)) if mover.is_new} == {
+        "Late One",
+        "Late Two",
+    }
     start_next(event)
-    assert next_movers(fresh(event)) == []
+    assert next_movers(reload_tournament(event)) == []
 
 
 @pytest.mark.parametrize("format", ["rotating", "move-up"])
@@ -140,18 +143,18 @@ def test_a_fill_in_only_completes_a_table_and_is_never_ranked():
 def test_a_successor_takes_the_leavers_seats_and_nobody_moves():
     event = make_tournament(8, rounds=3)
     play_rounds(event)
-    before = [round_.plan for round_ in fresh(event).upcoming]
+    before = [round_.plan for round_ in reload_tournament(event).upcoming]
     [newcomer] = make_players(event.club, ["New"])
     leave(event=event, actor=ORGANISER, entrant=numbered(event, 2), successor=newcomer)
     assert numbered(event, 2).player == newcomer
-    assert [round_.plan for round_ in fresh(event).upcoming] == before
+    assert [round_.plan for round_ in reload_tournament(event).upcoming] == before
 
 
 def test_leaving_mid_game_for_a_substitute_or_a_forfeit():
     event = make_tournament(9, rounds=2)
     first, second = start_next(event)
     play(first, made(0))
-    by_player = fresh(event).by_id
+    by_player = reload_tournament(event).by_id
     resting, leaver = event.byes.get().player, first.seats.get(number=1).player
     with pytest.raises(Refused, match="playing at table 2"):
         busy = second.seats.get(number=0).player
@@ -167,7 +170,7 @@ def test_leaving_mid_game_for_a_substitute_or_a_forfeit():
 def test_numbered_cards_hold_and_newcomers_take_vacant_numbers():
     event = make_tournament(0, rounds=3)
     print_cards(event, places=8)
-    printed = [round_.plan for round_ in fresh(event).rounds]
+    printed = [round_.plan for round_ in reload_tournament(event).rounds]
     check_in(event=event, actor=ORGANISER, who=make_players(event.club, 7))
     with pytest.raises(Refused, match=r"nobody holds \(8\)"):
         start_next(event)
@@ -178,36 +181,36 @@ def test_numbered_cards_hold_and_newcomers_take_vacant_numbers():
     play_rounds(event)
     assert spare.player_id in charts(event)[1].seated
     assert arrive(event, "Later").number == 3
-    assert [round_.plan for round_ in fresh(event).rounds] == printed
+    assert [round_.plan for round_ in reload_tournament(event).rounds] == printed
 
 
 def test_planning_over_printed_cards_needs_agreement_and_lists_the_cards():
     event = make_tournament(8, rounds=3)
     print_cards(event)
-    stale = seating_request(fresh(event)).digest
+    stale = seating_request(reload_tournament(event)).digest
     arrive(event, "Ninth")
     assert not any(r.byes for r in planned(event))
     with pytest.raises(Refused, match="moved on"):
         plan_again(event=event, actor=ORGANISER, agreed=stale)
-    plan_again(event=event, actor=ORGANISER, agreed=seating_request(fresh(event)).digest)
+    plan_again(event=event, actor=ORGANISER, agreed=seating_request(reload_tournament(event)).digest)
     assert all(len(r.byes) == 1 for r in charts(event))
-    to_print = fresh(event).event.cards_to_reprint
+    to_print = reload_tournament(event).event.cards_to_reprint
     assert 9 in to_print
     mark_cards_printed(event=event, actor=ORGANISER, numbers=to_print[1:])
-    assert fresh(event).event.cards_to_reprint == to_print[:1]
+    assert reload_tournament(event).event.cards_to_reprint == to_print[:1]
     release_cards(event=event, actor=ORGANISER)
-    assert not fresh(event).holds
+    assert not reload_tournament(event).seating_is_printed
 
 
 def test_a_swap_in_the_plan_lasts_and_reprints_only_those_tables():
     event = make_tournament(12, rounds=2)
     print_cards(event)
-    one, two, _ = fresh(event).upcoming[0].chart.tables
+    one, two, _ = reload_tournament(event).upcoming[0].chart.tables
     swap = {"number": 1, "one": one.seats[0], "other": two.seats[1], "version": seating_version(event)}
     swap_seats(event=event, actor=ORGANISER, **swap)
     with pytest.raises(Refused, match="just changed"):
         swap_seats(event=event, actor=ORGANISER, **swap)
-    assert fresh(event).event.cards_to_reprint == sorted(one.seats + two.seats)
+    assert reload_tournament(event).event.cards_to_reprint == sorted(one.seats + two.seats)
     assert start_next(event)[0].seats.get(number=0).player == numbered(event, two.seats[1]).player
 
 
@@ -215,10 +218,10 @@ def test_a_swap_in_the_plan_lasts_and_reprints_only_those_tables():
 def test_a_swap_in_a_begun_round_moves_seats_and_byes_until_the_table_scores(format):
     event = make_tournament(5, format)
     game = start_next(event)[0]
-    [before] = whole_plan(fresh(event))[:1]
+    [before] = whole_plan(reload_tournament(event))[:1]
     seated, resting = before.tables[0].seats[0].number, before.byes[0].number
     swap_seats(event=event, actor=ORGANISER, number=1, one=seated, other=resting)
-    after = whole_plan(fresh(event))[0]
+    after = whole_plan(reload_tournament(event))[0]
     assert (after.tables[0].seats[0].number, [bye.number for bye in after.byes]) == (resting, [seated])
     assert len({place.player_id for place in after.tables[0].seats}) == 4
     play(game, made(0))
@@ -245,10 +248,12 @@ def test_pools_stay_as_drawn_and_a_late_team_meets_all_of_the_smaller():
     event = make_tournament(5, "round-robin", pools=2)
     play_rounds(event)
     [late] = check_in(event=event, actor=ORGANISER, who=make_teams(event.club, 1))
-    while fresh(event).upcoming:
+    while reload_tournament(event).upcoming:
         play_rounds(event)
-    pools = fresh(event).first.pools
-    met = [sorted(p.number for p in t.seats[:2]) for r in whole_plan(fresh(event)) for t in r.tables]
+    pools = reload_tournament(event).first.pools
+    met = [
+        sorted(p.number for p in t.seats[:2]) for r in whole_plan(reload_tournament(event)) for t in r.tables
+    ]
     assert [len(pool) for pool in pools] == [3, 3]
     assert late.number == pools[1][-1]
     assert sorted(met) == sorted(sorted(pair) for pool in pools for pair in combinations(pool, 2))
@@ -285,10 +290,10 @@ def test_a_leavers_card_goes_to_someone_who_is_waiting_for_one():
     print_cards(event)
     start_next(event)
     first, second, _ = (arrive(event, name) for name in ("Yve", "Zed", "Abe"))
-    plans = [round_.plan for round_ in fresh(event).upcoming]
+    plans = [round_.plan for round_ in reload_tournament(event).upcoming]
     assert leave(event=event, actor=ORGANISER, entrant=numbered(event, 5), substitute=second.player) == second
     assert leave(event=event, actor=ORGANISER, entrant=numbered(event, 2)) == first
-    tournament = fresh(event)
+    tournament = reload_tournament(event)
     assert [round_.plan for round_ in tournament.upcoming] == plans
     assert [str(one) for one in tournament.without_cards] == ["Abe"]
     assert {first.player_id, second.player_id} < set(
@@ -302,5 +307,5 @@ def test_the_lot_gives_a_swiss_bye_among_teams_that_are_level():
     byes = set()
     for lot in range(8):
         event.stages.update(lot=lot)
-        byes.update(planning_queries.propose(seating_request(fresh(event))).rounds[0].byes)
+        byes.update(planning_queries.propose(seating_request(reload_tournament(event))).rounds[0].byes)
     assert len(byes) == 2

@@ -1,7 +1,7 @@
 import pytest
 
 from games.features.tournaments.queries.plan import whole_plan
-from games.features.tournaments.services.planning import fresh
+from games.features.tournaments.services.planning import reload_tournament
 from games.models import Event
 from tests.factories import make_club, organiser_client
 from tests.tournaments.making import make_tournament, play_rounds
@@ -27,7 +27,7 @@ def test_each_card_has_its_holders_seats_and_printing_holds_the_seating():
     cards = on_leaves(press(event, "cards"))
     assert event.cards_printed_at
     assert [card.name for card in cards] == [f"Player {number:03}" for number in range(1, 10)]
-    for plan in whole_plan(fresh(event)):
+    for plan in whole_plan(reload_tournament(event)):
         rows = {card.number: card.rows[plan.number - 1] for card in cards}
         assert rows[plan.byes[0].number].sits_out
         for table in plan.tables:

@@ -8,7 +8,7 @@ from games.features.clubs.services.events import close_event
 from games.features.common.services.base import Refused
 from games.features.scoring.services.dependants import NeedsConsent
 from games.features.tournaments.queries.plan import current_game
-from games.features.tournaments.services.planning import fresh
+from games.features.tournaments.services.planning import reload_tournament
 from games.features.tournaments.services.rounds import (
     close_round,
     ring_bell,
@@ -55,7 +55,7 @@ def test_the_next_round_does_not_cut_off_a_table_that_is_still_playing():
     assert current_game(event, 1) == second[0]
     score(on_paper)
     start_next(event)
-    assert [bool(round_.closed_at) for round_ in fresh(event).begun] == [True, False, False]
+    assert [bool(round_.closed_at) for round_ in reload_tournament(event).begun] == [True, False, False]
 
 
 def test_a_closed_round_holds_late_hands_and_frees_its_table():

@@ -15,7 +15,7 @@ from games.features.tournaments.queries.qualifying import ranked_for_knockout
 from games.features.tournaments.services.check_in import check_in, leave
 from games.features.tournaments.services.knockout import draw_knockout
 from games.features.tournaments.services.matches import start_next_games
-from games.features.tournaments.services.planning import fresh, plan_again
+from games.features.tournaments.services.planning import plan_again, reload_tournament
 from games.models import Seat
 from tests.depth import sampled
 from tests.factories import ORGANISER, make_players
@@ -54,9 +54,9 @@ def come_and_go(tournament, rng):
 
 
 def start_and_check(event):
-    here = {entrant.number for entrant in fresh(event).present.values() if not entrant.fill_in}
+    here = {entrant.number for entrant in reload_tournament(event).present.values() if not entrant.fill_in}
     start_next(event)
-    tournament = fresh(event)
+    tournament = reload_tournament(event)
     plan = whole_plan(tournament)[len(tournament.begun) - 1]
     tables = {table.number: table for table in plan.tables}
     seats = [place for table in tables.values() for place in table.seats]
@@ -75,8 +75,8 @@ def test_any_night_reaches_its_end(format, seed):
     rng = Random(f"{format} {seed}")
     event, knockout = set_up(format, rng)
     for _ in range(150):
-        come_and_go(fresh(event), rng)
-        desk = Desk(fresh(event))
+        come_and_go(reload_tournament(event), rng)
+        desk = Desk(reload_tournament(event))
         match desk.step:
             case "close":
                 break
@@ -85,7 +85,9 @@ def test_any_night_reaches_its_end(format, seed):
             case "next-games":
                 start_next_games(event=event, actor=ORGANISER)
             case "plan":
-                plan_again(event=event, actor=ORGANISER, agreed=seating_request(fresh(event)).digest)
+                plan_again(
+                    event=event, actor=ORGANISER, agreed=seating_request(reload_tournament(event)).digest
+                )
             case "knockout":
                 top = ranked_for_knockout(desk.tournament)[: 2 if desk.tournament.first.has_teams else 4]
                 draw_knockout(event=event, actor=ORGANISER, seeds=[e.who for _, e in top], **knockout)

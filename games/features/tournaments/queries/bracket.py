@@ -10,7 +10,7 @@ from games.models import Game, Team
 _SECTIONS = {"winners": "Winners' side", "losers": "Losers' side", "final": "The final"}
 
 
-class Line(NamedTuple):
+class BracketTeam(NamedTuple):
     """One team of a match, or where it will come from."""
 
     name: str
@@ -19,41 +19,43 @@ class Line(NamedTuple):
     won: bool
 
 
-class Box(NamedTuple):
+class BracketBox(NamedTuple):
     #: Matches are numbered in the order of play.
     number: int
-    lines: list[Line]
+    lines: list[BracketTeam]
     games: list[Game]
     if_needed: bool
 
 
-class Column(NamedTuple):
+class BracketColumn(NamedTuple):
     label: str
     #: None is the gap that a bye leaves.
-    boxes: list[Box | None]
-    #: Whether its matches feed the next column's two by two.
+    boxes: list[BracketBox | None]
+    #: Whether each two of its matches lead to one in the next column.
     joins: bool
 
 
-def bracket_sections(draw: Draw) -> list[tuple[str, list[Column]]]:
-    """One query."""
+def bracket_sections(draw: Draw) -> list[tuple[str, list[BracketColumn]]]:
+    """Each section's title and columns. It takes one query."""
     names = dict(Team.objects.filter(pk__in=draw.seeds).values_list("pk", "name"))
     numbers = {match.code: number for number, match in enumerate(draw.bracket.matches, 1)}
 
-    def box(match: seating.BracketMatch) -> Box:
+    def box(match: seating.BracketMatch) -> BracketBox:
         tally = draw.tallies.get(match.code)
         lines = [
-            Line(
+            BracketTeam(
                 names[team],
                 draw.seeds.index(team) + 1,
                 tally.scores.get(team, []) if tally else [],
                 team == match.winner,
             )
             if team
-            else Line(f"{source.kind.capitalize()} of match {numbers[source.match]}", None, [], won=False)
+            else BracketTeam(
+                f"{source.kind.capitalize()} of match {numbers[source.match]}", None, [], won=False
+            )
             for team, source in zip(match.teams, match.sources, strict=True)
         ]
-        return Box(numbers[match.code], lines, tally.games if tally else [], match.if_needed)
+        return BracketBox(numbers[match.code], lines, tally.games if tally else [], match.if_needed)
 
     sections = []
     for section, title in _SECTIONS.items():
@@ -62,7 +64,7 @@ def bracket_sections(draw: Draw) -> list[tuple[str, list[Column]]]:
             columns[match.column][match.row] = match
         ordered = [(next(iter(rows.values())), rows) for _, rows in sorted(columns.items())]
         drawn = [
-            Column(
+            BracketColumn(
                 first.label,
                 [box(rows[row]) if row in rows else None for row in range(first.rows)],
                 joins=any(2 * later.rows == first.rows for later, _ in ordered[index + 1 : index + 2]),

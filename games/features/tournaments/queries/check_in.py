@@ -7,7 +7,7 @@ from games.features.tournaments.queries.tournament import Tournament
 from games.models import Entrant, Player, Seat, Team
 
 
-class Listed(NamedTuple):
+class CheckInRow(NamedTuple):
     who: Player | Team
     entrant: Entrant | None
 
@@ -16,17 +16,17 @@ class Listed(NamedTuple):
         return bool(self.entrant and self.entrant.present)
 
 
-def check_in_list(tournament: Tournament) -> list[Listed]:
-    """In alphabetical order, whoever is here, so that names stay put while they are being tapped."""
+def check_in_list(tournament: Tournament) -> list[CheckInRow]:
+    """The order is alphabetical and ignores who is here, so that a name doesn't move when it is tapped."""
     entrants = {e.who: e for e in sorted(tournament.entrants, key=lambda entrant: entrant.present)}
     club = tournament.event.club
     if tournament.first.has_teams:
         return [
-            Listed(team, entrants.get(team))
+            CheckInRow(team, entrants.get(team))
             for team in sorted(club.teams.all(), key=lambda t: name_key(t.name))
         ]
     players = Roster(club).players(retired=True)
-    return [Listed(one, entrants.get(one)) for one in players if one in entrants or not one.retired]
+    return [CheckInRow(one, entrants.get(one)) for one in players if one in entrants or not one.retired]
 
 
 def not_at_a_table(tournament: Tournament) -> list[Player]:

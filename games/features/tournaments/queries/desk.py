@@ -109,18 +109,18 @@ class Desk:
 
     @cached_property
     def held_lineup(self) -> Lineup | None:
-        """Next round as the printed cards have it."""
+        """Who would sit where in the next round, going by the printed cards."""
         tournament = self.tournament
         return (
             tournament.lineup(tournament.upcoming[0].chart)
-            if tournament.holds and tournament.upcoming
+            if tournament.seating_is_printed and tournament.upcoming
             else None
         )
 
     @property
     def summary(self) -> str:
         stage = self.tournament.first
-        regulars, fill_ins = self.tournament.field()
+        regulars, fill_ins = self.tournament.numbers_to_seat()
         return stage.format_entry.describe(stage.settings, stage.rules, len(regulars), len(fill_ins))
 
     @property
@@ -136,7 +136,7 @@ class Desk:
     def can_start_early(self) -> bool:
         """Whether the next round can be seated without the results still to come."""
         tournament = self.tournament
-        return self.has_more_rounds and tournament.enough and not tournament.stage.follows_results
+        return self.has_more_rounds and tournament.can_fill_a_table and not tournament.stage.follows_results
 
     @property
     def can_ring(self) -> bool:
@@ -149,7 +149,7 @@ class Desk:
         tournament, current = self.tournament, self.tournament.current
         if tournament.event.closed_at:
             return "closed"
-        if current is None and not tournament.enough:
+        if current is None and not tournament.can_fill_a_table:
             return "check-in"
         if self.to_decide:
             return "decide"
@@ -168,7 +168,7 @@ class Desk:
         if self.waiting_for:
             return "playing"
         if self.has_more_rounds:
-            return "start" if tournament.enough else "too-few"
+            return "start" if tournament.can_fill_a_table else "too-few"
         if self.outstanding:
             return "results"
         return "knockout" if tournament.first.settings.playoff else "close"
@@ -176,13 +176,13 @@ class Desk:
     @property
     def cards_do_not_fit(self) -> bool:
         lineup = self.held_lineup
-        if lineup is None or not self.tournament.enough:
+        if lineup is None or not self.tournament.can_fill_a_table:
             return False
         return bool(lineup.gaps or lineup.left_out or not lineup.tables or self.unmet_wishes)
 
     @cached_property
     def unmet_wishes(self) -> list[Entrant]:
-        """Those pinned, or kept apart, since the cards were printed, whom the cards seat otherwise."""
+        """Entrants who were pinned or kept apart after the cards were printed, and whose cards ignore it."""
         tournament, unmet = self.tournament, set[int]()
         if tournament.is_planned():
             return []

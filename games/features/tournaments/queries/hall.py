@@ -17,7 +17,13 @@ from django.db.models import Exists, OuterRef
 
 from games.features.common.queries.versions import Stamp
 from games.features.standings.queries.tables import final_table
-from games.features.tournaments.queries.plan import Place, RoundPlan, TablePlan, begun_rounds, planned_rounds
+from games.features.tournaments.queries.plan import (
+    Occupant,
+    RoundPlan,
+    TablePlan,
+    begun_rounds,
+    planned_rounds,
+)
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.models import Event, Game, Round
 from games.standings import Row, Table
@@ -46,15 +52,15 @@ class Spot(NamedTuple):
     seat: int = 0
 
     @property
-    def ours(self) -> list[Place]:
+    def ours(self) -> list[Occupant]:
         return self.table.seats[self.seat % 2 :: 2] if self.table else []
 
     @property
-    def theirs(self) -> list[Place]:
+    def theirs(self) -> list[Occupant]:
         return self.table.seats[1 - self.seat % 2 :: 2] if self.table else []
 
 
-def spots(plans: Iterable[RoundPlan]) -> Iterator[tuple[Place, Spot]]:
+def spots(plans: Iterable[RoundPlan]) -> Iterator[tuple[Occupant, Spot]]:
     for plan in plans:
         for table in plan.tables:
             yield from ((place, Spot(plan.round, table, seat)) for seat, place in enumerate(table.seats))
@@ -149,7 +155,7 @@ class Hall:
         if self.event.closed_at or not self._outline.upcoming:
             return ()
         tournament = self._tournament
-        is_good = tournament.holds or tournament.is_planned(tournament.places)
+        is_good = tournament.seating_is_printed or tournament.is_planned(tournament.places)
         return tuple(planned_rounds(tournament, tournament.upcoming)) if is_good else ()
 
     @property

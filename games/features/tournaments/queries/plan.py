@@ -12,7 +12,7 @@ from games.features.tournaments.queries.tournament import Tournament, team_membe
 from games.models import Bye, Entrant, Event, Game, Player, Round, Seat
 
 
-class Place(NamedTuple):
+class Occupant(NamedTuple):
     """Whoever has a seat or a bye. In a team format, each of a team's two seats has the team's number."""
 
     #: The number on their card. None for someone who never checked in, such as a passing substitute.
@@ -32,7 +32,7 @@ class Place(NamedTuple):
 class TablePlan:
     number: int
     #: Clockwise, so the first and third are partners.
-    seats: list[Place]
+    seats: list[Occupant]
     #: None until the round begins. Each game of a best of three has a `TablePlan` of its own.
     game: Game | None = None
     #: Set where tables of several rounds are listed together.
@@ -51,7 +51,7 @@ class RoundPlan:
     round: Round
     tables: list[TablePlan] = field(default_factory=list)
     #: In a team format, one for each team.
-    byes: list[Place] = field(default_factory=list)
+    byes: list[Occupant] = field(default_factory=list)
 
     @property
     def number(self) -> int:
@@ -65,9 +65,9 @@ class RoundPlan:
 def whole_plan(tournament: Tournament) -> list[RoundPlan]:
     """Every round begun, then every round planned, in at most five queries.
 
-    A plan that check-in has overtaken is left out: `services.planning.plan_seating` makes a fresh one.
+    A plan is left out if check-in has changed since. `services.planning.plan_seating` makes a new one.
     """
-    is_good = tournament.holds or tournament.is_planned(tournament.places)
+    is_good = tournament.seating_is_printed or tournament.is_planned(tournament.places)
     return begun_rounds(tournament, tournament.begun) + planned_rounds(
         tournament, tournament.upcoming if is_good else []
     )
@@ -85,14 +85,14 @@ def begun_rounds(tournament: Tournament, rounds: Sequence[Round]) -> list[RoundP
     for bye in byes.order_by("pk"):
         entrant = tournament.by_id.get(bye.team_id or bye.player_id or 0)
         who = Entrant(player=bye.player, team=bye.team)
-        plans[bye.round_id or 0].byes.append(_place(entrant.number if entrant else None, who))
+        plans[bye.round_id or 0].byes.append(_occupant(entrant.number if entrant else None, who))
     return list(plans.values())
 
 
 def tables_of(tournament: Tournament, which: Q) -> list[TablePlan]:
     """These games of the event, with whoever sits in each seat now. Two queries."""
     games = Game.objects.filter(which, event=tournament.event)
-    sitting: dict[int, list[Place]] = defaultdict(list)
+    sitting: dict[int, list[Occupant]] = defaultdict(list)
     rows = Seat.objects.filter(game__in=games, last_occupant=True).order_by("game", "number")
     for game, player, name, note, merged, new_name, new_note, regular, team, team_name, fill_in in (
         rows.values_list(
@@ -104,7 +104,7 @@ def tables_of(tournament: Tournament, which: Q) -> list[TablePlan]:
         entrant = tournament.by_id.get(team if tournament.first.has_teams else regular or player)
         shown = Player.shown_name(new_name, new_note) if merged else Player.shown_name(name, note)
         number = entrant.number if entrant else None
-        sitting[game].append(Place(number, shown, merged or player, team, team_name or "", fill_in))
+        sitting[game].append(Occupant(number, shown, merged or player, team, team_name or "", fill_in))
     return [TablePlan(game.table or 0, sitting[game.pk], game) for game in games.order_by("table", "pk")]
 
 
@@ -112,16 +112,16 @@ def planned_rounds(tournament: Tournament, rounds: Sequence[Round]) -> list[Roun
     present = tournament.present
     teams = [entrant.team_id for entrant in present.values() if entrant.team_id]
     members = team_members(teams) if teams and rounds else {}
-    places = {number: _place(number, entrant) for number, entrant in present.items()}
+    places = {number: _occupant(number, entrant) for number, entrant in present.items()}
 
-    def place(number: int) -> Place:
-        return places.get(number) or Place(number, "")
+    def place(number: int) -> Occupant:
+        return places.get(number) or Occupant(number, "")
 
-    def member(team: Place, index: int) -> Place:
+    def member(team: Occupant, index: int) -> Occupant:
         players = members.get(team.team_id or 0, [])[index:]
         return team._replace(name=str(players[0]), player_id=players[0].pk) if players else team
 
-    def seats(table: seating.Table) -> list[Place]:
+    def seats(table: seating.Table) -> list[Occupant]:
         if tournament.first.has_teams:
             return [member(place(number), index) for index in (0, 1) for number in table.seats]
         return [place(number) for number in table.seats]
@@ -132,16 +132,16 @@ def planned_rounds(tournament: Tournament, rounds: Sequence[Round]) -> list[Roun
     ]
 
 
-def _place(number: int | None, who: Entrant) -> Place:
+def _occupant(number: int | None, who: Entrant) -> Occupant:
     player_id = who.player.resolved_id if who.player else None
-    return Place(number, str(who), player_id, who.team_id, str(who.team or ""), who.fill_in)
+    return Occupant(number, str(who), player_id, who.team_id, str(who.team or ""), who.fill_in)
 
 
 def current_game(event: Event, table: int) -> Game | None:
     """The game that a table's code opens, in one query. `services.rounds.open_table` also moves a match on.
 
-    It is the table's latest, unless a phone is part of the way through the one before: starting the
-    next round never cuts a table off. The organiser ends that by closing the earlier round.
+    It is the table's latest game, unless a phone is still scoring the one before, so that starting the next
+    round never interrupts a table. Once the organiser closes the earlier round, the code opens the latest.
     """
     games = Game.objects.filter(event=event, table=table, round__isnull=False)
     latest = list(games.select_related("round").defer("round__plan").order_by("-round__number", "-pk")[:2])

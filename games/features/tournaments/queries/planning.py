@@ -24,7 +24,7 @@ class Mover(NamedTuple):
 
 def seating_request(tournament: Tournament, places: int = 0) -> SeatingRequest:
     stage = tournament.first
-    numbers, fill_ins = tournament.field(places)
+    numbers, fill_ins = tournament.numbers_to_seat(places)
     request = SeatingRequest(
         format=stage.format,
         options=stage.settings,
@@ -33,10 +33,12 @@ def seating_request(tournament: Tournament, places: int = 0) -> SeatingRequest:
         fill_ins=fill_ins,
         pins=tournament.pins,
         apart=tournament.apart,
-        pools=stage.pools if tournament.begun or tournament.holds else [],
+        pools=stage.pools if tournament.begun or tournament.seating_is_printed else [],
         played=_played(tournament),
         # Before play, nobody knows an unprinted plan, so a fresh one may as well be the best there is.
-        keep=[r.chart for r in tournament.upcoming] if tournament.begun or tournament.holds else [],
+        keep=[r.chart for r in tournament.upcoming]
+        if tournament.begun or tournament.seating_is_printed
+        else [],
     )
     if stage.follows_results and request.played:
         _add_results(tournament, request)
@@ -44,7 +46,7 @@ def seating_request(tournament: Tournament, places: int = 0) -> SeatingRequest:
 
 
 def _played(tournament: Tournament) -> list[seating.Round]:
-    """The rounds begun, as people really sat, which swaps and fill-ins make differ from the plan."""
+    """The rounds that have begun, as people really sat. Swaps and fill-ins can differ from the plan."""
     if not tournament.begun:
         return []
     teams, stage = tournament.first.has_teams, tournament.first
@@ -73,9 +75,10 @@ def _played(tournament: Tournament) -> list[seating.Round]:
 
 
 def _numbers(tournament: Tournament, ids: Sequence[int]) -> dict[int, int]:
-    """Whoever took over a leaver's number has their place on the ladder or in the fixtures.
+    """The number that stands for each of these players or teams in a round that has been played.
 
-    Not so with rotating partners, where a newcomer has met nobody yet.
+    Someone who has left gets a negative number. The exception is a format in which a successor inherits
+    the leaver's games: there the leaver keeps the number, so the successor carries on from their place.
     """
     entrants = {one: tournament.by_id.get(one) for one in ids}
     numbers = {one: entrant.number for one, entrant in entrants.items() if entrant and entrant.present}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from games.features.tournaments.queries.hall import spots
-from games.features.tournaments.queries.plan import Place, RoundPlan
+from games.features.tournaments.queries.plan import Occupant, RoundPlan
 from games.features.tournaments.queries.tournament import Tournament
 
 _ROWS_FOR_A_KNOCKOUT = 8
@@ -15,19 +15,19 @@ class CardRow(NamedTuple):
     #: Empty for a round that is not seated yet.
     table: str = ""
     #: The partner or, on a team's card, the other team.
-    other: Place | None = None
+    other: Occupant | None = None
     sits_out: bool = False
 
 
 @dataclass
-class Card:
+class PrintedCard:
     number: int
     #: Empty while nobody has the number.
     name: str
     rows: list[CardRow] = field(default_factory=list)
 
 
-def player_cards(tournament: Tournament, plans: list[RoundPlan], *, places: int = 0) -> list[Card]:
+def player_cards(tournament: Tournament, plans: list[RoundPlan], *, places: int = 0) -> list[PrintedCard]:
     """One for each number that is here, planned for, or up to `places`, in order."""
     seated: dict[tuple[int | None, int], CardRow] = {}
     for place, spot in spots(plans):
@@ -45,7 +45,7 @@ def player_cards(tournament: Tournament, plans: list[RoundPlan], *, places: int 
     planned = tournament.planned_numbers if any(not plan.begun for plan in plans) else set()
     rounds = max(tournament.total_rounds, len(plans), _ROWS_FOR_A_KNOCKOUT * tournament.first.is_knockout)
     return [
-        Card(
+        PrintedCard(
             number,
             str(tournament.present.get(number, "")),
             [seated.get((number, one), CardRow(one)) for one in range(1, rounds + 1)],

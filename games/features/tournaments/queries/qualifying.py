@@ -23,7 +23,7 @@ def pools_in_order(tournament: Tournament) -> list[list[tuple[int, Entrant]]]:
 
 
 def ranked_for_knockout(tournament: Tournament) -> list[tuple[int, Entrant]]:
-    """Those still here with their ranks, for a knockout's cut. The stage's lot orders those who are level."""
+    """Everyone who is still here, with their rank, best first. Ties are ordered by the stage's lot."""
     lot = tournament.first.lot
     return sorted(_ranked(tournament), key=lambda row: (row[0], seating.by_lot(lot, row[1].number)))
 

@@ -25,7 +25,7 @@ class Lineup(NamedTuple):
 class Tournament:
     event: Event
     stages: list[Stage]
-    #: Those begun, then those planned.
+    #: The rounds that have begun, followed by those that are only planned.
     rounds: list[Round]
     entrants: list[Entrant]
 
@@ -44,13 +44,13 @@ class Tournament:
         return self.first.format_entry.noun
 
     @property
-    def holds(self) -> bool:
-        """Whether printed cards keep the seating as it is."""
+    def seating_is_printed(self) -> bool:
+        """Whether players' cards are printed. If so, the seating changes only when an organiser agrees."""
         return self.event.cards_printed_at is not None
 
     @cached_property
     def present(self) -> dict[int, Entrant]:
-        """By number."""
+        """The entrants who are here, by their numbers."""
         return {entrant.number: entrant for entrant in self.entrants if entrant.present}
 
     @cached_property
@@ -59,7 +59,7 @@ class Tournament:
         return {entrant.team_id or entrant.player_id or 0: entrant for entrant in self.entrants}
 
     @property
-    def enough(self) -> bool:
+    def can_fill_a_table(self) -> bool:
         return len(self.present) >= self.first.format_entry.entrants_per_table
 
     @cached_property
@@ -80,7 +80,7 @@ class Tournament:
 
     @property
     def total_rounds(self) -> int:
-        """In the first stage. For a round robin that is not planned yet, 0."""
+        """How many rounds the first stage has. It is 0 for a round robin that is not planned yet."""
         rounds = [round_ for round_ in self.rounds if round_.stage_id == self.first.pk]
         if len(self.stages) > 1 or self.first.format_entry.plan_sets_rounds:
             return len(rounds)
@@ -98,7 +98,7 @@ class Tournament:
 
     @property
     def places(self) -> int:
-        """How many numbers the plan seats whether or not anybody has them. Once play begins, none."""
+        """How many numbered cards the plan seats, even if nobody has them yet. It is 0 once play begins."""
         return 0 if self.begun else self.first.places
 
     @cached_property
@@ -108,8 +108,8 @@ class Tournament:
 
     @property
     def without_cards(self) -> list[Entrant]:
-        """Those who came when every printed card was taken, first come first."""
-        if not (self.holds and self.upcoming):
+        """Those who arrived after every printed card was taken, in order of arrival."""
+        if not (self.seating_is_printed and self.upcoming):
             return []
         charts = (round_.chart for round_ in self.rounds if round_.plan)
         printed = {number for chart in charts for number in (*chart.seated, *chart.byes)}
@@ -126,16 +126,23 @@ class Tournament:
     def pins(self) -> dict[int, int]:
         return {number: one.pinned_to for number, one in self.present.items() if one.pinned_to}
 
-    def field(self, places: int = 0) -> tuple[list[int], list[int]]:
-        """The numbers to seat, and the fill-ins' numbers."""
+    def numbers_to_seat(self, places: int = 0) -> tuple[list[int], list[int]]:
+        """The regular entrants' numbers, with every number up to `places`, and then the fill-ins'."""
         regulars = {number for number, entrant in self.present.items() if not entrant.fill_in}
         regulars.update(range(1, places + 1))
         return sorted(regulars), sorted(self.present.keys() - regulars)
 
     def digest(self, places: int = 0) -> str:
-        """Stands for everything that calls for planning again when it changes."""
+        """A hash of everything that the plan was made for. If it changes, the plan is out of date."""
         options = self.first.settings
-        facts = self.first.format, options.rounds, options.pools, self.field(places), self.pins, self.apart
+        facts = (
+            self.first.format,
+            options.rounds,
+            options.pools,
+            self.numbers_to_seat(places),
+            self.pins,
+            self.apart,
+        )
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
     def is_planned(self, places: int = 0) -> bool:
@@ -169,7 +176,7 @@ class Tournament:
 
 
 def load_tournament(event: Event) -> Tournament:
-    """Three queries."""
+    """Read the stages, rounds and entrants, in three queries."""
     stages = {stage.pk: stage for stage in event.stages.order_by("number")}
     rounds = list(Round.objects.filter(stage__in=list(stages)).order_by("number"))
     for round_ in rounds:

@@ -11,16 +11,16 @@ from games.features.scoring.services.hands import new_key, record_hand
 from games.features.scoring.services.table import seat_player
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.features.tournaments.services.planning import keep_planned
-from games.features.tournaments.services.tournaments import running
+from games.features.tournaments.services.tournaments import changing_tournament
 from games.models import Actor, Entrant, Event, Game, KeptApart, Player, Seat, Team
 from games.rules import limits
 
 
-def _logged(entrant: Entrant) -> dict[str, int | None]:
+def _for_log(entrant: Entrant) -> dict[str, int | None]:
     return {"number": entrant.number, "player": entrant.player_id, "team": entrant.team_id}
 
 
-def _locked(tournament: Tournament, entrant: Entrant) -> Entrant:
+def _current_entrant(tournament: Tournament, entrant: Entrant) -> Entrant:
     for one in tournament.entrants:
         if one.pk == entrant.pk:
             return one
@@ -39,8 +39,8 @@ def entrant_for(tournament: Tournament, who: Player | Team) -> Entrant | None:
 def check_in(
     *, event: Event, actor: Actor, who: Sequence[Player | Team], fill_in: bool = False
 ) -> list[Entrant]:
-    """Each gets a number. Anyone already here is left as they are. After play begins, plans again."""
-    with running(event, actor) as tournament:
+    """Give each arrival a number, unless they are already here. If play has begun, plan the rest again."""
+    with changing_tournament(event, actor) as tournament:
         entrants = [_admit(tournament, actor, one, fill_in=fill_in) for one in who]
     keep_planned(event, actor)
     return entrants
@@ -73,7 +73,7 @@ def _admit(
     entrant.number, entrant.present = number, True
     entrant.save()
     tournament.present[number] = tournament.by_id[entrant.team_id or entrant.player_id or 0] = entrant
-    log(actor, "entrant.arrived", tournament.event, after=_logged(entrant))
+    log(actor, "entrant.arrived", tournament.event, after=_for_log(entrant))
     return entrant
 
 
@@ -88,8 +88,12 @@ def _check_team(tournament: Tournament, team: Team) -> None:
 
 
 def _number_for(tournament: Tournament, returning: Entrant | None, *, fill_in: bool) -> int:
-    """Their old number if it is free. While cards hold the seating, one that has a card comes first."""
-    printed = tournament.planned_numbers if tournament.holds else set()
+    """Choose the number for someone who is arriving.
+
+    Someone who comes back gets their old number if it is free. Once cards are printed, a number that has a
+    card is preferred, and a regular player takes a fill-in's card if no other is left.
+    """
+    printed = tournament.planned_numbers if tournament.seating_is_printed else set()
     used = {entrant.number for entrant in tournament.entrants} | printed
     unused = next(number for number in count(1) if number not in used)
     vacant = sorted(printed - tournament.present.keys())
@@ -107,7 +111,7 @@ def _number_for(tournament: Tournament, returning: Entrant | None, *, fill_in: b
     return number
 
 
-def games_in_hand(tournament: Tournament, entrant: Entrant) -> list[Seat]:
+def seats_in_play(tournament: Tournament, entrant: Entrant) -> list[Seat]:
     """A seat of theirs in each game that is being played now."""
     if tournament.current is None:
         return []
@@ -132,20 +136,20 @@ def leave(
 
     A `successor` takes their number and their seats from the next round. A game that they are in the
     middle of goes to the `substitute` from its next hand, or is lost by `forfeit`, or else they finish it.
-    Gives whoever now has their number, which with no successor can be someone waiting for a card.
+    Returns whoever has their number afterwards. With no successor, that may be someone who had no card.
     """
-    with running(event, actor) as tournament:
-        entrant = _locked(tournament, entrant)
+    with changing_tournament(event, actor) as tournament:
+        entrant = _current_entrant(tournament, entrant)
         if not entrant.present:
             return None
         if successor and (already := entrant_for(tournament, successor)) and already.present:
             raise Refused(f"{successor} is already checked in, so can't take over another number.")
         if successor and entrant.team_id in tournament.stage.seeds:
             raise Refused("The bracket is drawn, so another team can't take this one's place.")
-        for seat in games_in_hand(tournament, entrant):
-            _give_up(seat, actor, substitute, forfeit=forfeit)
+        for seat in seats_in_play(tournament, entrant):
+            _hand_over_game(seat, actor, substitute, forfeit=forfeit)
 
-        before = _logged(entrant)
+        before = _for_log(entrant)
         del tournament.present[entrant.number]
         if _took_part(tournament, entrant):
             entrant.present = False
@@ -158,7 +162,7 @@ def leave(
         if successor:
             _admit(tournament, actor, successor, number=entrant.number)
             log(actor, "entrant.replaced", event, before=before, after=before | {"by": successor.pk})
-            _spare_first_bye(tournament, entrant.number)
+            _replan_if_sitting_out(tournament, entrant.number)
         elif entrant.number in tournament.planned_numbers and (waiting := tournament.without_cards):
             heir = next((one for one in waiting if one.player == substitute), waiting[0])
             tournament.present[entrant.number] = tournament.present.pop(heir.number)
@@ -169,7 +173,7 @@ def leave(
     return tournament.present.get(entrant.number)
 
 
-def _give_up(seat: Seat, actor: Actor, substitute: Player | None, *, forfeit: bool) -> None:
+def _hand_over_game(seat: Seat, actor: Actor, substitute: Player | None, *, forfeit: bool) -> None:
     game = seat.game
     if substitute:
         playing = Game.objects.filter(round=game.round_id, ending="").exclude(pk=game.pk)
@@ -194,17 +198,21 @@ def _took_part(tournament: Tournament, entrant: Entrant) -> bool:
     )
 
 
-def _spare_first_bye(tournament: Tournament, number: int) -> None:
-    """Taking over a number moves nobody, unless it would have the newcomer begin by sitting out."""
-    if tournament.upcoming and number in tournament.upcoming[0].chart.byes and not tournament.holds:
+def _replan_if_sitting_out(tournament: Tournament, number: int) -> None:
+    """A newcomer should not begin by sitting out, so mark the plan as out of date if they would."""
+    if (
+        tournament.upcoming
+        and number in tournament.upcoming[0].chart.byes
+        and not tournament.seating_is_printed
+    ):
         tournament.first.planned_for = ""
         tournament.first.save(update_fields=["planned_for"])
 
 
 def set_paid(*, event: Event, actor: Actor, entrant: Entrant, paid: bool) -> None:
-    with running(event, actor):
+    with changing_tournament(event, actor):
         if Entrant.objects.filter(pk=entrant.pk, event=event, paid=not paid).update(paid=paid):
-            log(actor, "entrant.paid" if paid else "entrant.unpaid", event, after=_logged(entrant))
+            log(actor, "entrant.paid" if paid else "entrant.unpaid", event, after=_for_log(entrant))
 
 
 def set_wishes(
@@ -219,9 +227,9 @@ def set_wishes(
     """How someone is seated: only to complete a table, always at one table, or never with certain others."""
     if pinned_to is not None and not 1 <= pinned_to <= limits.TABLES:
         raise Refused(f"Tables are numbered from 1 to {limits.TABLES}.")
-    with running(event, actor) as tournament:
-        entrant = _locked(tournament, entrant)
-        others = sorted({_locked(tournament, other).pk for other in apart_from} - {entrant.pk})
+    with changing_tournament(event, actor) as tournament:
+        entrant = _current_entrant(tournament, entrant)
+        others = sorted({_current_entrant(tournament, other).pk for other in apart_from} - {entrant.pk})
         sharing = [e for e in tournament.present.values() if e is not entrant and e.pinned_to == pinned_to]
         if pinned_to and len(sharing) >= (1 if entrant.team_id else 4):
             raise Refused(f"Table {pinned_to} is already kept for {', '.join(map(str, sharing))}.")
@@ -236,6 +244,6 @@ def set_wishes(
         KeptApart.objects.bulk_create(
             KeptApart(event=event, one_id=min(entrant.pk, pk), other_id=max(entrant.pk, pk)) for pk in others
         )
-        after = {**_logged(entrant), "fill_in": fill_in, "table": pinned_to, "apart_from": others}
+        after = {**_for_log(entrant), "fill_in": fill_in, "table": pinned_to, "apart_from": others}
         log(actor, "entrant.changed", event, before=before, after=after)
     keep_planned(event, actor)

@@ -11,7 +11,7 @@ def event_link(event: Event) -> Link:
 
 
 def make_table_links(*, event: Event, actor: Actor, tables: int) -> None:
-    """See that every table up to this one has its link. Those already printed stay good."""
+    """Make a link for each of the first `tables` tables that has none. Printed codes keep working."""
     with changing_event(event, actor):
         made = set(event.links.valid().filter(scope=Link.Scope.TABLE).values_list("table", flat=True))
         Link.objects.bulk_create(
@@ -22,7 +22,7 @@ def make_table_links(*, event: Event, actor: Actor, tables: int) -> None:
 
 
 def replace_code(*, event: Event, actor: Actor, table: int | None) -> None:
-    """A table's code or, with no table, the event's. Phones that came in by the old one lose their way in."""
+    """Replace a table's code, or the event's if `table` is None. Phones that used the old one lose access."""
     with changing_event(event, actor):
         scope = Link.Scope.TABLE if table else Link.Scope.EVENT
         old = list(event.links.valid().filter(scope=scope, table=table))

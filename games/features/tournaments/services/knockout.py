@@ -1,4 +1,4 @@
-"""Drawing a knockout from an order of merit: an earlier stage's standings, or a season's."""
+"""Drawing a knockout from an earlier stage's standings, or from a season's."""
 
 import datetime
 from collections.abc import Sequence
@@ -13,9 +13,9 @@ from games.features.scoring.queries.games import UNSETTLED
 from games.features.tournaments.queries.tournament import Tournament
 from games.features.tournaments.services.check_in import check_in, entrant_for
 from games.features.tournaments.services.tournaments import (
+    changing_tournament,
     checked_rules,
     create_tournament,
-    running,
     seating_refusals,
     set_options,
 )
@@ -65,7 +65,7 @@ def create_knockout(
     return event
 
 
-def why_not_yet(tournament: Tournament) -> str:
+def why_no_knockout(tournament: Tournament) -> str:
     """What stands in the way of drawing a knockout from the first stage, if anything."""
     if tournament.first.is_knockout:
         return "This event is a knockout already."
@@ -91,8 +91,8 @@ def draw_knockout(
 ) -> Stage:
     """End the first stage, and go on with these entrants, best first. It can be redrawn until it begins."""
     # Pairing off makes teams, and the club's lock comes before the event's.
-    with changing_club(event.club, actor), running(event, actor) as tournament:
-        if problem := why_not_yet(tournament):
+    with changing_club(event.club, actor), changing_tournament(event, actor) as tournament:
+        if problem := why_no_knockout(tournament):
             raise Refused(problem)
         for one in seeds:
             entrant = entrant_for(tournament, one)
@@ -118,7 +118,7 @@ def draw_knockout(
 
 def cancel_knockout(*, event: Event, actor: Actor) -> None:
     """Go back to the first stage, before the knockout's first round."""
-    with running(event, actor) as tournament:
+    with changing_tournament(event, actor) as tournament:
         stage, first = tournament.stage, tournament.first
         if stage is first:
             return

@@ -10,7 +10,7 @@ from games.features.scoring.queries.knockout import load_draw
 from games.features.scoring.services.games import draft_game, save_games
 from games.features.scoring.services.removals import put_back
 from games.features.tournaments.queries.tournament import Tournament, opening_seeds, team_members
-from games.features.tournaments.services.tournaments import running
+from games.features.tournaments.services.tournaments import changing_tournament
 from games.models import Actor, Event, Match, Player, Removal, Round, Seat, Team
 
 Members = dict[int, list[Player]]
@@ -102,7 +102,7 @@ def _fill(tournament: Tournament, seat: Seat) -> bool:
 def _bring_back(
     earlier: list[Match], drawn: seating.BracketMatch, round_: Round, table: int, actor: Actor
 ) -> bool:
-    """When a correction is itself corrected, the same two teams' games stand again as they were."""
+    """If a correction set aside this match between the same two teams, restore its games."""
     for match in earlier:
         if match.former_code != drawn.code or {match.home_id, match.away_id} != set(drawn.teams):
             continue
@@ -117,7 +117,7 @@ def _bring_back(
 
 def start_next_games(*, event: Event, actor: Actor, match_id: int | None = None) -> None:
     """The next game of every match, or of this one, that its games so far leave undecided."""
-    with running(event, actor) as tournament:
+    with changing_tournament(event, actor) as tournament:
         stage = tournament.stage
         tallies = load_draw(stage).awaiting_game if stage.seeds else []
         members = team_members(stage.seeds)

@@ -8,46 +8,48 @@ from games import seating
 from games.features.common.services.base import Refused, log
 from games.features.tournaments.queries.planning import changed_cards, propose, seating_request
 from games.features.tournaments.queries.tournament import Tournament, load_tournament
-from games.features.tournaments.services.tournaments import running, seating_refusals, set_options
+from games.features.tournaments.services.tournaments import changing_tournament, seating_refusals, set_options
 from games.formats import Proposal, SeatingRequest
 from games.models import Actor, Event, Round
 from games.rules import limits
 
-#: Says what is to be planned, given the tournament as it stands; None if nothing is.
-Need = Callable[[Tournament], SeatingRequest | None]
+#: Given the tournament as it stands, returns what needs seating, or None if nothing does.
+WhatToSeat = Callable[[Tournament], SeatingRequest | None]
 
 
-def fresh(event: Event) -> Tournament:
+def reload_tournament(event: Event) -> Tournament:
     return load_tournament(Event.objects.get(pk=event.pk))
 
 
 @contextmanager
-def planning(event: Event, actor: Actor, need: Need) -> Iterator[tuple[Tournament, Proposal | None]]:
-    """`running`, with a proposal that was worked out before the lock was taken.
+def planning(
+    event: Event, actor: Actor, what_to_seat: WhatToSeat
+) -> Iterator[tuple[Tournament, Proposal | None]]:
+    """`changing_tournament`, with a proposal that was worked out before the lock was taken.
 
     The search can take 2 seconds, and on SQLite the lock stops every table scoring. Only if the
     night changed meanwhile is it run again under the lock.
     """
     with seating_refusals():
-        early = need(fresh(event))
+        early = what_to_seat(reload_tournament(event))
         proposal = propose(early) if early else None
-    with running(event, actor) as tournament:
-        request = need(tournament)
+    with changing_tournament(event, actor) as tournament:
+        request = what_to_seat(tournament)
         if request != early:
             proposal = propose(request) if request else None
         yield tournament, proposal
 
 
 def note_reprints(tournament: Tournament, numbers: Iterable[int]) -> None:
-    if tournament.holds:
+    if tournament.seating_is_printed:
         event = tournament.event
         event.cards_to_reprint = sorted({*event.cards_to_reprint, *numbers})
         event.save(update_fields=["cards_to_reprint"])
 
 
 def store_rounds(tournament: Tournament, charts: Sequence[seating.Round]) -> list[Round]:
-    """Make these the rounds to come, remembering what players knew. The caller holds the lock."""
-    old, known = tournament.upcoming, bool(tournament.begun) or tournament.holds
+    """Store the rounds to come, with the plan that players last saw. The caller holds the lock."""
+    old, known = tournament.upcoming, bool(tournament.begun) or tournament.seating_is_printed
     if old or not tournament.first.follows_results:
         note_reprints(tournament, changed_cards([round_.chart for round_ in old], charts))
     rounds = []
@@ -73,7 +75,7 @@ def store_plan(tournament: Tournament, actor: Actor, proposal: Proposal, places:
 
 
 def plan_seating(*, event: Event, actor: Actor, places: int = 0) -> None:
-    """Bring the rounds to come up to date, unless printed cards hold them. Does nothing if they are.
+    """Plan the rounds to come, unless their plan is up to date or their cards are printed.
 
     Before play, `places` also seats the numbers up to it that nobody has yet, for numbered cards.
     """
@@ -81,26 +83,26 @@ def plan_seating(*, event: Event, actor: Actor, places: int = 0) -> None:
         raise Refused(f"A tournament can have {limits.PLAYERS_PER_EVENT} players.")
 
     def is_needed(tournament: Tournament) -> bool:
-        is_held = tournament.holds and tournament.upcoming
+        is_held = tournament.seating_is_printed and tournament.upcoming
         wanted = 0 if tournament.begun else places
         return tournament.can_plan and not is_held and not tournament.is_planned(wanted)
 
-    def need(tournament: Tournament) -> SeatingRequest | None:
+    def what_to_seat(tournament: Tournament) -> SeatingRequest | None:
         return (
             seating_request(tournament, 0 if tournament.begun else places) if is_needed(tournament) else None
         )
 
-    now = fresh(event)
+    now = reload_tournament(event)
     if is_needed(now) and not now.event.closed_at:
-        with planning(event, actor, need) as (tournament, proposal):
+        with planning(event, actor, what_to_seat) as (tournament, proposal):
             if proposal:
                 store_plan(tournament, actor, proposal, 0 if tournament.begun else places)
 
 
 def keep_planned(event: Event, actor: Actor) -> None:
-    """After a change to who is here. Before play the plan waits until it is wanted, so check-in stays quick.
+    """Plan again after someone arrives or leaves. Before play it does nothing, so check-in stays quick.
 
-    The change stands even if no seating is possible now. Starting the next round says why.
+    If no seating is possible, the arrival or departure still stands. Starting the next round says why.
     """
     if Round.objects.filter(stage__event=event, started_at__isnull=False).exists():
         with suppress(Refused):
@@ -110,32 +112,35 @@ def keep_planned(event: Event, actor: Actor) -> None:
 def plan_again(*, event: Event, actor: Actor, agreed: str) -> None:
     """Plan for those here now, even over printed cards. `agreed` is the digest of the request previewed."""
 
-    def need(tournament: Tournament) -> SeatingRequest:
+    def what_to_seat(tournament: Tournament) -> SeatingRequest:
         request = seating_request(tournament)
         if not tournament.can_plan or request.digest != agreed:
             raise Refused("The night has moved on since that was shown, so nothing was changed.")
         return request
 
-    with planning(event, actor, need) as (tournament, proposal):
+    with planning(event, actor, what_to_seat) as (tournament, proposal):
         assert proposal
         store_plan(tournament, actor, proposal)
 
 
 def add_round(*, event: Event, actor: Actor, number: int) -> None:
-    """Add a last round, leaving those already planned as they are. Naming it makes a repeat harmless."""
+    """Add a last round, and leave the others as planned. A second request for `number` does nothing."""
     if number > limits.ROUNDS:
         raise Refused(f"A tournament can have {limits.ROUNDS} rounds.")
 
-    def need(tournament: Tournament) -> SeatingRequest | None:
+    def what_to_seat(tournament: Tournament) -> SeatingRequest | None:
         if number != tournament.total_rounds + 1 or not tournament.stage.seats_ahead:
             return None
-        if not (tournament.is_planned(tournament.places) or (tournament.holds and tournament.upcoming)):
+        if not (
+            tournament.is_planned(tournament.places)
+            or (tournament.seating_is_printed and tournament.upcoming)
+        ):
             return None
         request = seating_request(tournament, tournament.places)
         played = request.played + [round_.chart for round_ in tournament.upcoming]
         return replace(request, options=replace(request.options, rounds=number), played=played, keep=[])
 
-    with planning(event, actor, need) as (tournament, proposal):
+    with planning(event, actor, what_to_seat) as (tournament, proposal):
         _check_rounds_can_change(tournament)
         if number == tournament.total_rounds + 1:
             _set_rounds(tournament, number, proposal.rounds if proposal else [])
@@ -144,8 +149,8 @@ def add_round(*, event: Event, actor: Actor, number: int) -> None:
 
 
 def drop_round(*, event: Event, actor: Actor, number: int) -> None:
-    """Drop the last round, which is named so that a repeat is harmless."""
-    with running(event, actor) as tournament:
+    """Drop the last round. A second request for `number` does nothing."""
+    with changing_tournament(event, actor) as tournament:
         _check_rounds_can_change(tournament)
         if number != tournament.total_rounds:
             return

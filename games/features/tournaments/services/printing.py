@@ -6,12 +6,12 @@ from django.utils import timezone
 
 from games.features.common.services.base import log
 from games.features.common.services.locks import changing_event
-from games.features.tournaments.services.tournaments import running
+from games.features.tournaments.services.tournaments import changing_tournament
 from games.models import Actor, Event, Round
 
 
 def mark_cards_printed(*, event: Event, actor: Actor, numbers: Iterable[int] | None = None) -> None:
-    """From now on the seating holds. `numbers` are the cards printed, if not all of them."""
+    """Stop the seating from changing by itself. `numbers` lists the cards printed, if not all were."""
     with changing_event(event, actor) as locked:
         left = [] if numbers is None else sorted(set(locked.cards_to_reprint) - set(numbers))
         planned = Round.objects.filter(stage__event=event, started_at=None, plan__isnull=False)
@@ -24,9 +24,9 @@ def mark_cards_printed(*, event: Event, actor: Actor, numbers: Iterable[int] | N
 
 
 def release_cards(*, event: Event, actor: Actor) -> None:
-    """For cards that were never handed out, or are no longer used."""
-    with running(event, actor) as tournament:
-        if tournament.holds:
+    """Let the seating change freely again, because the printed cards are not being used."""
+    with changing_tournament(event, actor) as tournament:
+        if tournament.seating_is_printed:
             Event.objects.filter(pk=event.pk).update(cards_printed_at=None, cards_to_reprint=[])
             log(actor, "cards.released", event)
 

@@ -18,28 +18,28 @@ from games.features.tournaments.queries.plan import awaits_confirmation, current
 from games.features.tournaments.queries.planning import seating_request
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.features.tournaments.services import matches
-from games.features.tournaments.services.planning import fresh, keep_planned, planning, store_plan
-from games.features.tournaments.services.tournaments import running, set_options
+from games.features.tournaments.services.planning import keep_planned, planning, reload_tournament, store_plan
+from games.features.tournaments.services.tournaments import changing_tournament, set_options
 from games.formats import SeatingRequest
 from games.models import Actor, Bye, Entrant, Event, Game, Player, Round, Seat
 from games.rules import limits
 
 
 def start_round(*, event: Event, actor: Actor, number: int, clock: bool = True) -> Round:
-    """Begin the next round, planning it if need be. It is named, so two organisers at once start one.
+    """Begin round `number`, planning it if need be. If two organisers ask at once, it starts only once.
 
     Earlier rounds close if every result is in. A table that is still playing carries on.
     """
 
-    def need(tournament: Tournament) -> SeatingRequest | None:
+    def what_to_seat(tournament: Tournament) -> SeatingRequest | None:
         if number != tournament.next_number or tournament.stage.is_knockout:
             return None
-        if tournament.upcoming and (tournament.holds or tournament.is_planned()):
+        if tournament.upcoming and (tournament.seating_is_printed or tournament.is_planned()):
             return None
         has_more = number <= tournament.total_rounds and tournament.stage.follows_results
         return seating_request(tournament) if has_more or tournament.can_plan else None
 
-    with planning(event, actor, need) as (tournament, proposal):
+    with planning(event, actor, what_to_seat) as (tournament, proposal):
         if begun := [round_ for round_ in tournament.begun if round_.number == number]:
             return begun[0]
         if number != tournament.next_number:
@@ -60,7 +60,7 @@ def start_round(*, event: Event, actor: Actor, number: int, clock: bool = True) 
         tournament.first.rounds.exclude(old_plan=None).update(old_plan=None)
         log(actor, "round.started", event, after={"number": number})
         _close_finished(tournament, actor)
-    if tournament.holds and tournament.upcoming == [round_]:
+    if tournament.seating_is_printed and tournament.upcoming == [round_]:
         # The printed rounds are used up, and teams that came late may still have games to play.
         keep_planned(event, actor)
     return round_
@@ -68,7 +68,7 @@ def start_round(*, event: Event, actor: Actor, number: int, clock: bool = True) 
 
 def begin_rounds(*, event: Event, actor: Actor, through: int) -> None:
     """Begin every round up to this one, with no clock, for a night that was played from printed cards."""
-    for number in range(fresh(event).next_number, through + 1):
+    for number in range(reload_tournament(event).next_number, through + 1):
         start_round(event=event, actor=actor, number=number, clock=False)
 
 
@@ -126,7 +126,7 @@ def _set_closed(event: Event, actor: Actor, round_: Round, *, closed: bool) -> N
 
 @contextmanager
 def _changing_round(event: Event, actor: Actor, number: int) -> Iterator[tuple[Tournament, Round]]:
-    with running(event, actor) as tournament:
+    with changing_tournament(event, actor) as tournament:
         found = [round_ for round_ in tournament.begun if round_.number == number]
         if not found:
             raise Refused(f"Round {number} has not begun.")
@@ -186,7 +186,7 @@ def take_back_round(*, event: Event, actor: Actor, number: int) -> None:
             )
         if number == 1:
             stage.seeds = []
-        # Check-in may have changed since, and only the later rounds were planned again for that.
+        # If people arrived or left during this round, its own plan is out of date.
         if round_.plan and {*round_.chart.seated, *round_.chart.byes} != tournament.present.keys():
             stage.planned_for = ""
         stage.save(update_fields=["seeds", "planned_for"])
@@ -208,7 +208,7 @@ def open_table(*, event: Event, actor: Actor, table: int) -> Game | None:
 
 def start_small_game(*, event: Event, actor: Actor) -> Game:
     """A two- or three-handed game, when too few came to fill a table."""
-    with running(event, actor) as tournament:
+    with changing_tournament(event, actor) as tournament:
         players = [entrant.player for entrant in tournament.present.values() if entrant.player]
         table = {2: "two-handed", 3: "three-dummy"}.get(len(players))
         if table is None:

@@ -8,7 +8,7 @@ from games.features.scoring.services.games import changing_game, settle
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.features.tournaments.services.planning import store_rounds
 from games.features.tournaments.services.rounds import seats_for
-from games.features.tournaments.services.tournaments import running
+from games.features.tournaments.services.tournaments import changing_tournament
 from games.models import Actor, Entrant, Event, Game, Round, Seat
 
 
@@ -22,7 +22,7 @@ def swap_seats(
     """
     if one == other:
         raise Refused("Choose two different people to swap.")
-    with running(event, actor) as tournament:
+    with changing_tournament(event, actor) as tournament:
         round_ = next((round_ for round_ in tournament.rounds if round_.number == number), None)
         if round_ is None or round_.stage.is_knockout:
             raise Refused(f"Round {number} has no seating to change.")

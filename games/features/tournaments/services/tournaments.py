@@ -17,7 +17,7 @@ from games.rules import Rules, limits
 
 
 @contextmanager
-def running(event: Event, actor: Actor) -> Iterator[Tournament]:
+def changing_tournament(event: Event, actor: Actor) -> Iterator[Tournament]:
     """`changing_event` for a tournament that is still open. Seating that can't be done is refused."""
     with changing_event(event, actor) as locked, seating_refusals():
         if locked.closed_at:
@@ -93,7 +93,7 @@ def set_options(stage: Stage, **changes: object) -> None:
 def change_set_up(*, event: Event, actor: Actor, format: str, options: StageOptions, rules: Rules) -> None:
     """Before the first round. A plan that no longer fits is dropped."""
     _check_options(format, options)
-    with running(event, actor) as tournament:
+    with changing_tournament(event, actor) as tournament:
         stage, old = tournament.first, tournament.first.settings
         if tournament.begun:
             raise Refused("Play has begun, so the set-up stays. Rounds can be added or dropped at the desk.")
@@ -102,7 +102,7 @@ def change_set_up(*, event: Event, actor: Actor, format: str, options: StageOpti
                 f"That format is not for the {tournament.noun}s who are checked in. Untick them first."
             )
         if (format, options.rounds, options.pools) != (stage.format, old.rounds, old.pools):
-            if tournament.holds:
+            if tournament.seating_is_printed:
                 raise Refused("That would change the printed cards. Put them aside at the desk first.")
             Round.objects.filter(pk__in=[round_.pk for round_ in tournament.upcoming]).delete()
             stage.planned_for = ""

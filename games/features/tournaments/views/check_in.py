@@ -14,12 +14,12 @@ from games.features.common.services.base import Refused
 from games.features.common.services.roster import player_named, team_for
 from games.features.common.views.handling import form_page, is_htmx, posted, refusals
 from games.features.tournaments.forms.check_in import LeaveForm, WalkInForm, WalkInTeamForm, WishesForm
-from games.features.tournaments.queries.check_in import Listed, check_in_list, not_at_a_table
+from games.features.tournaments.queries.check_in import CheckInRow, check_in_list, not_at_a_table
 from games.features.tournaments.queries.desk import Desk
 from games.features.tournaments.queries.planning import next_movers
 from games.features.tournaments.queries.tournament import Tournament
 from games.features.tournaments.services import check_in as services
-from games.features.tournaments.services.planning import fresh
+from games.features.tournaments.services.planning import reload_tournament
 from games.features.tournaments.views.tournaments import fetch_tournament
 from games.models import Actor, Entrant, Event, Player, Team
 
@@ -93,8 +93,8 @@ def _tap(request: HttpRequest, tournament: Tournament, tap: str) -> HttpResponse
         if problem:
             messages.error(request, problem)
         return redirect(f"{request.path}#who-{who.pk}" if not problem else request.path)
-    tournament = fresh(event)
-    row = Listed(who, services.entrant_for(tournament, who))
+    tournament = reload_tournament(event)
+    row = CheckInRow(who, services.entrant_for(tournament, who))
     return render(request, "tournaments/tapped.html", _state(tournament) | {"row": row, "problem": problem})
 
 
@@ -114,7 +114,7 @@ def entrant(request: HttpRequest, pk: int, entrant: int) -> HttpResponse:
         others=None if is_team else [each for each in tournament.entrants if each is not one],
         initial={"pinned_to": one.pinned_to, "fill_in": one.fill_in, "apart_from": [*sum(pairs, ())]},
     )
-    playing = services.games_in_hand(tournament, one)
+    playing = services.seats_in_play(tournament, one)
     leaving = LeaveForm(
         posted(request, "leave"),
         absent=[row.who for row in check_in_list(tournament) if not row.is_here],

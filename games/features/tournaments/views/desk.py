@@ -22,7 +22,7 @@ from games.features.tournaments.services import knockout, matches, planning, pri
 from games.features.tournaments.views.hall import tournament_event
 from games.models import Event
 
-#: Buttons that name a round, so that one pressed twice, or on a stale page, does no harm.
+#: These buttons send a round's number, so pressing one twice, or on an old page, does no harm.
 _ON_A_ROUND: dict[str, Callable[..., object]] = {
     "start": rounds.start_round,
     "take-back": rounds.take_back_round,

@@ -20,8 +20,8 @@ def tournament_event(request: HttpRequest, pk: int, *, change: bool = False) -> 
     return event
 
 
-def tell_the_desk(request: HttpRequest, event: Event) -> None:
-    """The organiser trying a code on the server's own browser proves nothing about the wifi."""
+def note_visit_from_phone(request: HttpRequest, event: Event) -> None:
+    """Record that a phone has reached the site. A visit from the server's own browser doesn't count."""
     if event.phone_seen_at is None:
         host = split_domain_port(request.get_host())[0].strip("[]")
         if not is_this_machine(host) and request.META.get("REMOTE_ADDR") not in wifi_addresses():

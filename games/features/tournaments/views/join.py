@@ -14,7 +14,7 @@ from games.features.common.queries.versions import link_stamp
 from games.features.common.views.handling import form_page
 from games.features.common.views.polling import unchanged
 from games.features.tournaments.queries.hall import Attendee, Hall, Spot, cached_hall, hall_of
-from games.features.tournaments.views.hall import clock, tell_the_desk
+from games.features.tournaments.views.hall import clock, note_visit_from_phone
 from games.models import Link
 from games.rules.english import ordinal
 from games.rules.words import score_text
@@ -46,7 +46,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             )
         return response
     access.grant(request, link)
-    tell_the_desk(request, event)
+    note_visit_from_phone(request, event)
     context = _context(request, hall_of(event), token, is_choosing="change" in request.GET)
     return render(request, "tournaments/hall/join.html", context | {"event": event})
 

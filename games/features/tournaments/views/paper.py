@@ -21,7 +21,14 @@ from games.features.tournaments.queries.tournament import Tournament, load_tourn
 from games.features.tournaments.services.paper import result_mark, type_score, typed_result
 from games.features.tournaments.services.rounds import begin_rounds, start_round
 from games.features.tournaments.views.hall import tournament_event
-from games.features.tournaments.views.paper_rows import Box, Group, Row, answer, shown, wants_one_row
+from games.features.tournaments.views.paper_rows import (
+    BoxGroup,
+    InputBox,
+    PaperRow,
+    answer,
+    as_box_values,
+    wants_one_row,
+)
 from games.models import Event, Game, Round
 from games.rules import Ending, limits, words
 
@@ -44,11 +51,11 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
     else:
         context = _rounds(load_tournament(event), number_in(request.GET.get("round", "")))
         games = games.filter(round__number=context["number"])
-        # Named, since the first round that lacks a result may be another by the time this is sent.
+        # The form names its round, because the default round may have changed by the time it is sent.
         context["action"] = f"?round={context['number']}{'&counts' * has_counts}"
     sheets = {f"game{sheet.game.pk}": sheet for sheet in load_sheets(games)}
 
-    def save(row: Row, agreed: str) -> Row:
+    def save(row: PaperRow, agreed: str) -> PaperRow:
         sheet = sheets[row.prefix]
         form = FinalScoreForm(
             request.POST, prefix=row.prefix, rules=sheet.game.rules, names=sheet.names(), may_force=True
@@ -72,7 +79,7 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _rounds(tournament: Tournament, asked: int | None) -> dict[str, Any]:
-    """By default, the first round that still lacks a result."""
+    """The page's list of rounds. It shows the round `asked`, or else the first that lacks a result."""
     unsettled = Q(games__ending="") | Q(games__disputed=True) | Q(games__review__contains=FLAG)
     begun = Round.objects.filter(pk__in=[round_.pk for round_ in tournament.begun]).order_by("number")
     rounds = list(begun.annotate(left=Count("games", filter=unsettled)).values_list("number", "left"))
@@ -95,14 +102,14 @@ def _rounds(tournament: Tournament, asked: int | None) -> dict[str, Any]:
     }
 
 
-def _row(sheet: Sheet, has_counts: bool) -> Row:
+def _row(sheet: Sheet, has_counts: bool) -> PaperRow:
     game, names = sheet.game, sheet.names()
     groups = []
     for side, title in enumerate(sheet.side_names()):
         where = f"Table {game.table}, {title}"
-        boxes = [Box(f"points{side}", "Points", f"Points, {where}")]
+        boxes = [InputBox(f"points{side}", "Points", f"Points, {where}")]
         boxes += [
-            Box(
+            InputBox(
                 f"loners{seat}",
                 f"Loners {names[seat]}",
                 f"Loners {names[seat]}, table {game.table}",
@@ -112,21 +119,23 @@ def _row(sheet: Sheet, has_counts: bool) -> Row:
             for seat in (side, side + 2)
         ]
         groups.append(
-            Group(title, [*boxes, Box(f"euchres{side}", "Euchres", f"Euchres, {where}", has_counts, True)])
+            BoxGroup(
+                title, [*boxes, InputBox(f"euchres{side}", "Euchres", f"Euchres, {where}", has_counts, True)]
+            )
         )
     state, message = _state(sheet)
     values = {}
     # A row in doubt starts empty, so that typing either version settles it.
     if state == "saved" and game.ending != Ending.FORFEIT:
-        values = shown(points0=game.scores[0], points1=game.scores[1])
+        values = as_box_values(points0=game.scores[0], points1=game.scores[1])
         if hand := typed_result(sheet):
             counts = {
                 f"{name}{at}": n
                 for name in ("loners", "euchres")
                 for at, n in enumerate(getattr(hand, name) or ())
             }
-            values |= shown(bell=hand.bell, reason=hand.reason, **counts)
-    return Row(
+            values |= as_box_values(bell=hand.bell, reason=hand.reason, **counts)
+    return PaperRow(
         f"game{game.pk}",
         f"table-{game.table}",
         str(game.table),
@@ -158,7 +167,7 @@ def _state(sheet: Sheet) -> tuple[str, str]:
 
 @require_POST
 def begin(request: HttpRequest, pk: int) -> HttpResponse:
-    """Only a round that has begun can be typed: the next one, or for whole cards all that are left."""
+    """Begin rounds so that their scores can be typed: the next one, or all the rest for whole cards."""
     event = tournament_event(request, pk, change=True)
     through = min(number_in(request.POST.get("through", "")) or 0, limits.ROUNDS)
     actor, asked = access.actor(request), request.GET.copy()

@@ -16,7 +16,14 @@ from games.features.tournaments.queries.tournament import Tournament, load_tourn
 from games.features.tournaments.services.paper import type_card_line
 from games.features.tournaments.views.hall import tournament_event
 from games.features.tournaments.views.paper import flagged_games
-from games.features.tournaments.views.paper_rows import Box, Group, Row, answer, shown, wants_one_row
+from games.features.tournaments.views.paper_rows import (
+    BoxGroup,
+    InputBox,
+    PaperRow,
+    answer,
+    as_box_values,
+    wants_one_row,
+)
 from games.models import CardEntry, Entrant, Seat
 from games.rules import words
 
@@ -35,10 +42,10 @@ def cards(request: HttpRequest, pk: int) -> HttpResponse:
     lines = {entry.game_id: CardLine.of(entry) for entry in entries.filter(number=number)}
     options = {"has_counts": "counts" in request.GET, "own_only": "own" in request.GET}
 
-    def row_for(sheet: Sheet, seat: Seat, line: CardLine | None) -> Row:
+    def row_for(sheet: Sheet, seat: Seat, line: CardLine | None) -> PaperRow:
         return _row(sheet, seat, line, is_team=tournament.first.has_teams, **options)
 
-    def save(row: Row, agreed: str) -> Row:
+    def save(row: PaperRow, agreed: str) -> PaperRow:
         form = CardLineForm(request.POST, prefix=row.prefix)
         if not form.is_valid():
             raise Refused(first_problem(form))
@@ -76,20 +83,20 @@ def _overview(tournament: Tournament, card: Entrant | None, typed: Counter[int])
 
 def _row(
     sheet: Sheet, seat: Seat, line: CardLine | None, *, is_team: bool, has_counts: bool, own_only: bool
-) -> Row:
+) -> PaperRow:
     game, names = sheet.game, sheet.names()
     assert game.round
     ours, partner = names[seat.number], names[(seat.number + 2) % 4]
     where = f"round {game.round.number}"
     whose = f" {ours}" * is_team
     boxes = [
-        Box("points", "Us", f"Us, {where}"),
-        Box("against", "Them", f"Them, {where}", not own_only),
-        Box("loners", f"Loners{whose}", f"Loners{whose}, {where}", has_counts, True),
-        Box(
+        InputBox("points", "Us", f"Us, {where}"),
+        InputBox("against", "Them", f"Them, {where}", not own_only),
+        InputBox("loners", f"Loners{whose}", f"Loners{whose}, {where}", has_counts, True),
+        InputBox(
             "partner_loners", f"Loners {partner}", f"Loners {partner}, {where}", has_counts and is_team, True
         ),
-        Box("euchres", "Euchres", f"Euchres, {where}", has_counts, True),
+        InputBox("euchres", "Euchres", f"Euchres, {where}", has_counts, True),
     ]
     score = words.score_text(game.scores[::-1] if seat.side else game.scores)
     if flag := flag_of(game):
@@ -105,12 +112,12 @@ def _row(
         state, message = "", f"Result so far: {score}" if game.finished else ""
     with_partner = "" if is_team else f"with {partner}, "
     title = f"Table {game.table}, {with_partner}against {sheet.side_names()[1 - seat.side]}"
-    values = shown(**line._asdict()) if line else {}
-    return Row(
+    values = as_box_values(**line._asdict()) if line else {}
+    return PaperRow(
         f"game{game.pk}",
         f"round-{game.round.number}",
         str(game.round.number),
-        [Group(title, boxes)],
+        [BoxGroup(title, boxes)],
         values,
         state,
         message,

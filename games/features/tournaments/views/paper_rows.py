@@ -17,7 +17,7 @@ from games.rules import IllegalHand
 from games.rules.english import counted
 
 
-class Box(NamedTuple):
+class InputBox(NamedTuple):
     name: str
     caption: str
     #: For a screen reader, which can't see whose box it is.
@@ -26,17 +26,17 @@ class Box(NamedTuple):
     is_count: bool = False
 
 
-class Group(NamedTuple):
+class BoxGroup(NamedTuple):
     title: str
-    boxes: list[Box]
+    boxes: list[InputBox]
 
 
 @dataclass
-class Row:
+class PaperRow:
     prefix: str
     anchor: str
     heading: str
-    groups: list[Group]
+    groups: list[BoxGroup]
     #: By box name, and "bell" and "reason".
     values: dict[str, str] = field(default_factory=dict)
     #: "", "saved", "waiting", "flagged", "refused" or "question".
@@ -65,23 +65,23 @@ class Row:
         is_sent = any(f"{self.prefix}-{name}" in data for name in self.names)
         return is_sent and data.get(f"{self.prefix}-was") != self._joined(self.typed(data))
 
-    def filled(self) -> Iterator[tuple[str, list[tuple[Box, str]]]]:
+    def filled(self) -> Iterator[tuple[str, list[tuple[InputBox, str]]]]:
         return (
             (title, [(box, self.values.get(box.name, "")) for box in boxes]) for title, boxes in self.groups
         )
 
 
-def shown(**values: Any) -> dict[str, str]:
+def as_box_values(**values: Any) -> dict[str, str]:
     return {
         name: "on" if v is True else str(v) for name, v in values.items() if v is not None and v is not False
     }
 
 
 #: Stores a row, given the answer to its question if any, and gives the row as it then is.
-Save = Callable[[Row, str], Row]
+Save = Callable[[PaperRow, str], PaperRow]
 
 
-def _saved(row: Row, data: QueryDict, save: Save) -> Row:
+def _saved(row: PaperRow, data: QueryDict, save: Save) -> PaperRow:
     try:
         return save(row, data.get(f"{row.prefix}-agreed", ""))
     except (Refused, IllegalHand) as refusal:
@@ -97,7 +97,7 @@ def wants_one_row(request: HttpRequest) -> bool:
     return request.method == "POST" and "only" in request.POST
 
 
-def _gone(request: HttpRequest, rows: Sequence[Row]) -> list[str]:
+def _typed_for_missing_games(request: HttpRequest, rows: Sequence[PaperRow]) -> list[str]:
     """What was typed for games that have since left this page, as when a round is taken back."""
     data, here = request.POST, {row.prefix for row in rows}
     lost = []
@@ -109,21 +109,21 @@ def _gone(request: HttpRequest, rows: Sequence[Row]) -> list[str]:
 
 
 def answer(
-    request: HttpRequest, rows: list[Row], save: Save, template: str, context: dict[str, Any]
+    request: HttpRequest, rows: list[PaperRow], save: Save, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     data, moved = request.POST, "The seating has changed since this page was opened, so"
     if wants_one_row(request):
-        # Putting a row back as it was is how its question or its refusal is dropped.
+        # A row that is put back as it was is not saved, which clears its question or refusal.
         asked = [row for row in rows if row.prefix == data["only"]]
         found = [_saved(row, data, save) if row.is_touched(data) else row for row in asked]
-        row = found[0] if found else Row("", "", "", [], state="refused", message=f"{moved} reload it.")
+        row = found[0] if found else PaperRow("", "", "", [], state="refused", message=f"{moved} reload it.")
         return JsonResponse(
             {name: getattr(row, name) for name in ("state", "message", "seen", "answer", "was")}
         )
     if request.method == "POST":
         touched = sum(row.is_touched(data) for row in rows)
         rows = [_saved(row, data, save) if row.is_touched(data) else row for row in rows]
-        if lost := _gone(request, rows):
+        if lost := _typed_for_missing_games(request, rows):
             messages.error(request, f"{moved} these were not saved. {'; '.join(lost)[:1500]}.")
         if not (problems := sum(row.state in ("refused", "question") for row in rows)):
             messages.success(request, f"Saved {counted(touched, 'row')}.")

@@ -1,4 +1,4 @@
-"""The print page, and the sheets that it leads to. Its buttons plan and record; the sheets only read."""
+"""The print page, and the sheets that it leads to. Only the print page's buttons change anything."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -35,7 +35,7 @@ _HANDS_ON_A_SHEET = 19
 _ROUNDS_ACROSS = 15
 
 
-def _to(event: Event, name: str, **query: object) -> HttpResponse:
+def _redirect_to(event: Event, name: str, **query: object) -> HttpResponse:
     asked = urlencode({key: str(value) for key, value in query.items() if value})
     return redirect(reverse(name, args=[event.pk]) + (f"?{asked}" if asked else ""))
 
@@ -53,7 +53,7 @@ def hub(request: HttpRequest, pk: int) -> HttpResponse:
         if signs.is_valid():
             codes.make_table_links(event=event, actor=actor, tables=signs.cleaned_data["tables"])
             mark_codes_printed(event=event, actor=actor, address=address)
-            return _to(event, "print-signs", tables=signs.cleaned_data["tables"])
+            return _redirect_to(event, "print-signs", tables=signs.cleaned_data["tables"])
         if cards.is_valid():
             return _print_cards(
                 tournament, actor, cards.cleaned_data["places"] or 0, cards.cleaned_data["numbers"]
@@ -63,8 +63,8 @@ def hub(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(
                 request, "The old code has stopped working. Print this sign, and put it on the table."
             )
-            return _to(event, "print-signs", table=replace.cleaned_data["table"])
-        if response := _press(request, tournament, actor, address):
+            return _redirect_to(event, "print-signs", table=replace.cleaned_data["table"])
+        if response := _other_button(request, tournament, actor, address):
             return response
     context = {"event": event, "tournament": tournament, "address": address}
     context |= {"signs": signs, "cards": cards, "replace": replace}
@@ -76,17 +76,22 @@ def _print_cards(tournament: Tournament, actor: Actor, places: int, numbers: lis
     event = tournament.event
     if tournament.first.has_teams and places > limits.TEAMS_PER_EVENT:
         raise Refused(f"A tournament can have {limits.TEAMS_PER_EVENT} teams.")
-    if not (places or tournament.entrants or tournament.holds):
+    if not (places or tournament.entrants or tournament.seating_is_printed):
         raise Refused("Nobody is checked in yet. Check them in first, or print numbered cards.")
     plan_seating(event=event, actor=actor, places=places)
-    if not numbers or tournament.holds:
+    if not numbers or tournament.seating_is_printed:
         mark_cards_printed(event=event, actor=actor, numbers=numbers or None)
-    return _to(
-        event, "print-cards", numbers=",".join(map(str, numbers)), places=places * (not tournament.holds)
+    return _redirect_to(
+        event,
+        "print-cards",
+        numbers=",".join(map(str, numbers)),
+        places=places * (not tournament.seating_is_printed),
     )
 
 
-def _press(request: HttpRequest, tournament: Tournament, actor: Actor, address: str) -> HttpResponse | None:
+def _other_button(
+    request: HttpRequest, tournament: Tournament, actor: Actor, address: str
+) -> HttpResponse | None:
     event, action = tournament.event, request.POST.get("action")
     if action in ("poster", "replace-poster"):
         if action == "replace-poster":
@@ -95,20 +100,20 @@ def _press(request: HttpRequest, tournament: Tournament, actor: Actor, address: 
         # A new poster must not silence the desk's warning about table signs that carry an old address.
         if not (event.codes_address and event.links.filter(scope=Link.Scope.TABLE).exists()):
             mark_codes_printed(event=event, actor=actor, address=address)
-        return _to(event, "print-poster")
+        return _redirect_to(event, "print-poster")
     if action in ("sheets", "chart", "chart-tables"):
         plan_seating(event=event, actor=actor, places=tournament.places)
         if action == "sheets":
-            return _to(event, "print-sheets", round=number_in(request.POST.get("round", "")))
-        return _to(event, "print-chart", by="table" * (action == "chart-tables"))
+            return _redirect_to(event, "print-sheets", round=number_in(request.POST.get("round", "")))
+        return _redirect_to(event, "print-chart", by="table" * (action == "chart-tables"))
     return None
 
 
-def _leaves(items: Sequence[T], per_leaf: int) -> list[Sequence[T]]:
-    return [items[start : start + per_leaf] for start in range(0, len(items), per_leaf)]
+def _in_groups(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def _sheet(request: HttpRequest, event: Event, name: str, **context: Any) -> HttpResponse:
+def _printable(request: HttpRequest, event: Event, name: str, **context: Any) -> HttpResponse:
     return render(request, f"tournaments/print/{name}.html", {"event": event, **context})
 
 
@@ -123,8 +128,8 @@ def signs(request: HttpRequest, pk: int) -> HttpResponse:
         links = links.filter(table__lte=tables)
     site = site_address(request)
     found = [(link.table, site + reverse("table", args=[link.token])) for link in links]
-    return _sheet(
-        request, event, "signs", leaves=_leaves(found, 2), rules=event.stages.latest("number").rules
+    return _printable(
+        request, event, "signs", leaves=_in_groups(found, 2), rules=event.stages.latest("number").rules
     )
 
 
@@ -133,7 +138,7 @@ def signs(request: HttpRequest, pk: int) -> HttpResponse:
 def poster(request: HttpRequest, pk: int) -> HttpResponse:
     event = tournament_event(request, pk, change=True)
     address = site_address(request) + reverse("event-join", args=[codes.event_link(event).token])
-    return _sheet(request, event, "poster", address=address)
+    return _printable(request, event, "poster", address=address)
 
 
 @require_safe
@@ -145,8 +150,8 @@ def cards(request: HttpRequest, pk: int) -> HttpResponse:
     if asked := request.GET.get("numbers"):
         found = [card for card in found if str(card.number) in asked.split(",")]
     is_tall = bool(found) and len(found[0].rows) > 10
-    leaves = _leaves(found, 2 if is_tall else 4)
-    return _sheet(
+    leaves = _in_groups(found, 2 if is_tall else 4)
+    return _printable(
         request, tournament.event, "cards", leaves=leaves, is_tall=is_tall, teams=tournament.first.has_teams
     )
 
@@ -166,8 +171,10 @@ def sheets(request: HttpRequest, pk: int) -> HttpResponse:
     blank = {"round": asked or "", "table": "", "sides": [["", ""], ["", ""]]}
     house = tournament.stage.rules
     hands = min(house.hand_limit or _HANDS_ON_A_SHEET, _HANDS_ON_A_SHEET + 5)
-    leaves = _leaves(found or [blank] * 4, 4)
-    return _sheet(request, tournament.event, "sheets", leaves=leaves, hands=range(1, hands + 1), rules=house)
+    leaves = _in_groups(found or [blank] * 4, 4)
+    return _printable(
+        request, tournament.event, "sheets", leaves=leaves, hands=range(1, hands + 1), rules=house
+    )
 
 
 @require_safe
@@ -176,13 +183,13 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = load_tournament(tournament_event(request, pk, change=True))
     plans = whole_plan(tournament)
     if request.GET.get("by") == "table":
-        return _sheet(request, tournament.event, "chart_tables", plans=plans)
+        return _printable(request, tournament.event, "chart_tables", plans=plans)
     everyone = sorted(player_cards(tournament, plans), key=lambda card: (not card.name, card.name.casefold()))
     parts = [
         (part, [(card, card.rows[part[0] - 1 : part[-1]]) for card in everyone])
-        for part in _leaves(range(1, len(plans) + 1), _ROUNDS_ACROSS)
+        for part in _in_groups(range(1, len(plans) + 1), _ROUNDS_ACROSS)
     ]
-    return _sheet(request, tournament.event, "chart", parts=parts)
+    return _printable(request, tournament.event, "chart", parts=parts)
 
 
 @require_safe
@@ -190,4 +197,4 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
 def standings(request: HttpRequest, pk: int) -> HttpResponse:
     event = tournament_event(request, pk, change=True)
     outstanding = event.games.filter(UNSETTLED, round__isnull=False).count()
-    return _sheet(request, event, "standings", table=final_table(event), outstanding=outstanding)
+    return _printable(request, event, "standings", table=final_table(event), outstanding=outstanding)

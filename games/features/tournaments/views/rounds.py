@@ -97,7 +97,7 @@ def plan_again(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("desk", pk)
         to_seat, old = seating_request(tournament), [round_.chart for round_ in tournament.upcoming]
         new = propose(to_seat).rounds
-        cards = sorted(changed_cards(old, new)) if tournament.holds else []
+        cards = sorted(changed_cards(old, new)) if tournament.seating_is_printed else []
         context = {
             "event": event,
             "tournament": tournament,

@@ -18,7 +18,7 @@ from games.features.common.views.polling import unchanged
 from games.features.scoring.queries.games import load_sheet
 from games.features.tournaments.queries.plan import awaits_confirmation, current_game
 from games.features.tournaments.services.rounds import open_table
-from games.features.tournaments.views.hall import tell_the_desk
+from games.features.tournaments.views.hall import note_visit_from_phone
 from games.models import Game, Link
 
 
@@ -34,9 +34,11 @@ def table(request: HttpRequest, token: str) -> HttpResponse:
             return unchanged()
     link = access.link(token, Link.Scope.TABLE)
     assert link.event
-    if "game" in request.GET and request.GET["game"] == _mark(current_game(link.event, link.table or 0)):
+    if "game" in request.GET and request.GET["game"] == _finished_state(
+        current_game(link.event, link.table or 0)
+    ):
         return unchanged()
-    tell_the_desk(request, link.event)
+    note_visit_from_phone(request, link.event)
     try:
         context = {} if link.event.closed_at else _choices(request, link)
     except LinkRevoked:
@@ -49,16 +51,20 @@ def table(request: HttpRequest, token: str) -> HttpResponse:
     )
 
 
-def _mark(game: Game | None) -> str | None:
-    """Names a finished game's state, so that its waiting phones aren't redrawn for each other table's result.
+def _finished_state(game: Game | None) -> str | None:
+    """Identify a finished game's version, so that its phones don't redraw when another table finishes.
 
-    A match has none, since its next game starts when the table's code is opened.
+    A game in a match gives None, since its next game starts when the table's code is opened.
     """
     return f"{game.pk}.{game.version}" if game and game.finished and not game.match_id else None
 
 
 def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
-    """`go` is the one game that this phone can want. Failing that, it is offered `playing` and `last`."""
+    """What the table's page offers.
+
+    If only one game makes sense for this phone, `go` is its address. Otherwise the page shows the game that
+    is `playing` and the `last` one.
+    """
     event, number, actor = link.event, link.table or 0, access.actor(request, link)
     assert event
     with suppress(Refused):
@@ -84,7 +90,11 @@ def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
 
     now = offer(game)
     if game.finished:
-        return {"go": now["address"]} if now["to_confirm"] else {"last": with_sides(now), "mark": _mark(game)}
+        return (
+            {"go": now["address"]}
+            if now["to_confirm"]
+            else {"last": with_sides(now), "mark": _finished_state(game)}
+        )
     if event.confirm_results and not game.entries:
         # The next round may start before the other side has got its phone out.
         earlier = Game.objects.filter(~Q(ending=""), event=event, table=number, round__closed_at=None)

@@ -23,7 +23,7 @@ def fetch_tournament(request: HttpRequest, pk: int, *, change: bool = True) -> T
 
 
 def _summary(format_form: FormatForm, rules_form: RulesForm) -> str:
-    """For the forms as they were sent or, before that, as they start."""
+    """Describe the night from what was typed, or from the forms' first values if nothing was."""
     if not format_form.is_bound:
         format_form = FormatForm(format_form.initial)
     rules = rules_form.bases[rules_form.initial["preset"]]
@@ -102,13 +102,13 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
 def draw(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = fetch_tournament(request, pk)
     event, first = tournament.event, tournament.first
-    problem = knockout.why_not_yet(tournament)
+    problem = knockout.why_no_knockout(tournament)
     ranked = [] if problem else ranked_for_knockout(tournament)
     if len(ranked) < first.format_entry.entrants_per_table:
         messages.error(request, problem or "Too few are still here for a knockout.")
         return redirect("desk", pk)
 
-    # Any post but the last only shows who would go through, with what was typed kept.
+    # Only the Draw button binds the form. Any other post keeps what was typed, and shows who would qualify.
     form = KnockoutForm(
         posted(request, "draw"),
         initial=request.POST.dict(),
