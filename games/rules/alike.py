@@ -6,7 +6,7 @@ from games.rules.scoring import legal, score_hand
 
 
 def combine(rules: Rules, first: Hand, second: Hand) -> Hand | None:
-    """One hand with everything that either knows, or `None` if a known fact differs."""
+    """One hand with the facts of both, or `None` if they disagree on any fact."""
     if score_hand(rules, first) != score_hand(rules, second):
         return None
     one, other = first.facts(), second.facts()

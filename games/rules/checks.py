@@ -6,7 +6,7 @@ from games.rules.house import Rules
 
 _CALL = {"maker", "alone", "loner", "lone_defender", "trump", "bid_round", "upcard_suit"}
 _TRICKS = {"tricks", "result", "tricks_between", "tricks_by_seat", "best_defenders"}
-#: Per kind: the facts it needs, and the others it may have besides a dealer.
+#: For each kind of entry, the facts that it must have and those that it may have. Any may have a dealer.
 _SHAPES: dict[str, tuple[set[str], set[str]]] = {
     Kind.PLAYED: ({"maker"}, _CALL | _TRICKS),
     Kind.POINTS: ({"points"}, {"trump", "bid_round", "upcard_suit"}),
@@ -119,6 +119,6 @@ def _check_lone_play(rules: Rules, hand: Hand) -> None:
             raise IllegalHand("loner-is-defender", "The loner must be on the side that named trump.")
         if not rules.anyone_alone:
             raise IllegalHand("only-maker-alone", "Only the player who named trump may go alone.")
-    bound = rules.canadian_loner == "always" or (rules.canadian_loner and hand.bid_round == 1)
-    if bound and hand.dealer == rules.partner_of(hand.maker) and hand.lone_player != hand.maker:
+    must_go_alone = rules.canadian_loner == "always" or (rules.canadian_loner and hand.bid_round == 1)
+    if must_go_alone and hand.dealer == rules.partner_of(hand.maker) and hand.lone_player != hand.maker:
         raise IllegalHand("must-go-alone", "The dealer's partner must go alone after naming trump.")

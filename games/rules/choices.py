@@ -1,4 +1,4 @@
-"""The hands that a scorekeeper can pick from, worked out by the engine so that no page holds a rule."""
+"""The hands that a scorekeeper can pick from. They are worked out here, so that no page holds a rule."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -17,15 +17,15 @@ class Choice:
     #: "calls" (two taps), "points" (one tap) or "rare".
     group: str
     label: str
-    #: Without a dealer.
+    #: The hand that it records, with the dealer left out.
     hand: Hand
     points: Points
-    #: Per dealer: who deals next, or `None` where that dealer makes the hand illegal.
+    #: For each seat that might have dealt, who deals next. `None` if that seat can't have dealt this hand.
     next_dealers: tuple[int | None, ...]
 
 
 def _outcomes(rules: Rules, call: Hand) -> list[tuple[str, str, Hand]]:
-    """The fewest outcomes that tell every award for this call apart: code, label and hand."""
+    """The code, label and hand of each button for this call. Tricks are asked for only if they matter."""
     outcomes = [("made", "Made it", replace(call, result="made"))]
     if not legal(rules, outcomes[0][2]) and rules.table == "three-seven":
         outcomes = [

@@ -13,10 +13,10 @@ class Credit:
 
     #: "W", "L" or "T": how the game ended for this side.
     outcome: str
-    #: Scored while this occupant sat. Against three sides, "against" is the best other side's.
+    #: Points scored while this occupant sat. With three sides, "against" is the better of the other two.
     points_for: int = 0
     points_against: int = 0
-    #: The parts of those that went past the target.
+    #: How many of those points were beyond the target score.
     excess_for: int = 0
     excess_against: int = 0
     #: Loners made and euchres dealt. `None` where nothing was recorded, which is not zero.
@@ -26,7 +26,7 @@ class Credit:
     loners_complete: bool = False
     euchres_complete: bool = False
     loner_bonus: int = 0
-    #: Played hands on record, and those of them whose maker and result are known.
+    #: How many played hands are on record, and how many of those have a known maker and result.
     hands: int = 0
     detailed_hands: int = 0
     #: This occupant's own calls. `call_points` is points won less points conceded on them.
@@ -34,10 +34,11 @@ class Credit:
     calls_made: int = 0
     marches: int = 0
     loners_tried: int = 0
-    #: Loners made among those tried: unlike `loners`, without the counts from paper cards.
+    #: How many of `loners_tried` were made. Unlike `loners`, this leaves out counts from paper cards.
     loners_won: int = 0
     call_points: int = 0
-    #: [calls, made] by trump ("H") and by seats to the dealer's left ("1" leads, "0" is the dealer).
+    #: [calls, calls made], keyed by trump suit ("H") and by place at the table ("0" is the dealer, "1" is on
+    #: the dealer's left).
     calls_by: dict[str, list[int]] = field(default_factory=dict)
 
 

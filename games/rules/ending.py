@@ -49,9 +49,10 @@ def reachable(rules: Rules, scores: Points, *, bell: bool = False) -> bool:
 
 @lru_cache(maxsize=4096)
 def _reachable(rules: Rules, scores: Points, bell: bool) -> bool:
-    """Take hands back from the end, through unfinished games only, looking for the start.
+    """Search backwards from the final score to 0-0, taking off one hand at a time.
 
-    Hands past the limit (a tie being played off) all count as the limit, as no rule tells them apart.
+    The game must be unfinished at every earlier score. Hands past the hand limit, which play off a tie, are
+    all numbered as the limit, because no rule tells them apart.
     """
     awards = sorted(hand_awards(rules), key=sum)
     if any(score % gcd(*(points for award in awards for points in award)) for score in scores):
@@ -73,7 +74,7 @@ def _reachable(rules: Rules, scores: Points, bell: bool) -> bool:
         for played in range(limit + 1)
         if fits(scores, played) and ending_at(rules, scores, played, bell=bell)
     ]
-    seen = set(stack)
+    visited = set(stack)
     while stack:
         after, played = stack.pop()
         if not any(after):
@@ -82,8 +83,8 @@ def _reachable(rules: Rules, scores: Points, bell: bool) -> bool:
             for award in awards:
                 before = tuple(score - points for score, points in zip(after, award, strict=True))
                 state = (before, earlier)
-                if earlier >= 0 and state not in seen and fits(*state) and not ending_at(rules, *state):
-                    seen.add(state)
+                if earlier >= 0 and state not in visited and fits(*state) and not ending_at(rules, *state):
+                    visited.add(state)
                     stack.append(state)
     return False
 

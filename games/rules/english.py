@@ -1,4 +1,4 @@
-"""Counts, lists, places and dates, as a sentence has them."""
+"""Writing counts, lists, places and dates in English."""
 
 import datetime
 from collections.abc import Iterable

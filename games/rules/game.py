@@ -75,7 +75,7 @@ def next_dealer(rules: Rules, hand: Hand, dealer: int) -> int:
 
 
 def check_final_score(rules: Rules, hand: Hand) -> None:
-    """Raise `IllegalHand` unless play can reach this final score and its counts, or it has a reason."""
+    """Raise `IllegalHand` if play can't reach this final score and its counts, unless it gives a reason."""
     score_hand(rules, hand)
     assert hand.points is not None
     if hand.reason:
@@ -94,9 +94,9 @@ def check_final_score(rules: Rules, hand: Hand) -> None:
 
 
 def replay(rules: Rules, hands: Iterable[Hand], *, first_dealer: int = 0) -> Replay:
-    """Add up a game. Entries after its end are kept, marked, and not counted.
+    """Add up a game. Entries after its end are kept and marked, but not counted.
 
-    A final score typed from paper stands over whatever came before it, a finished game included.
+    A final score typed from paper replaces the score before it, even if the game had already finished.
     """
     nothing: Points = (0,) * rules.sides
     lines: list[Line] = []

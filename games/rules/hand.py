@@ -53,7 +53,8 @@ class Hand:
     trump: str | None = None
     bid_round: int | None = None
     upcard_suit: str | None = None
-    #: The makers' tricks: exactly, by class ("euchred", "made", "all"), or as the fewest and most.
+    #: The makers' tricks can be given as a number, a result ("euchred", "made" or "all"), a range, or a
+    #: number for each seat.
     tricks: int | None = None
     result: str | None = None
     tricks_between: tuple[int, ...] | None = None
@@ -62,7 +63,7 @@ class Hand:
     best_defenders: tuple[int, ...] | None = None
     #: Who reneged, or a member of the side that forfeits.
     offender: int | None = None
-    #: Per side: of a points-only hand or an adjustment, or the whole of a final score.
+    #: Each side's points, for a points-only hand, an adjustment or a final score.
     points: tuple[int, ...] | None = None
     #: Why points were adjusted, or why a final score that play cannot reach stands anyway.
     reason: str = ""
@@ -90,7 +91,7 @@ class Hand:
         return self.maker if self.loner is None else self.loner
 
     def facts(self) -> dict[str, Any]:
-        """What is known, and nothing else. `Hand(**hand.facts())` is the same hand."""
+        """The fields that are set. `Hand(**hand.facts())` is the same hand."""
         values = ((name, getattr(self, name)) for name in _FIELDS)
         return {name: value for name, value in values if not (value is None or value is False or value == "")}
 

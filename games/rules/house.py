@@ -8,18 +8,18 @@ class UnplayableRules(ValueError):
     """House rules that no game can be played under. The message names the fields."""
 
 
-class Table(NamedTuple):
+class TableShape(NamedTuple):
     seats: int
     sides: int
     tricks: int
 
 
 TABLES = {
-    "partners": Table(4, 2, 5),
-    "six-handed": Table(6, 3, 5),
-    "three-dummy": Table(3, 3, 5),
-    "three-seven": Table(3, 3, 7),
-    "two-handed": Table(2, 2, 5),
+    "partners": TableShape(4, 2, 5),
+    "six-handed": TableShape(6, 3, 5),
+    "three-dummy": TableShape(3, 3, 5),
+    "three-seven": TableShape(3, 3, 7),
+    "two-handed": TableShape(2, 2, 5),
 }
 
 _OPTIONS: dict[str, tuple[object, ...]] = {

@@ -1,4 +1,4 @@
-"""Telling a hand again after its players turn out to have sat in other seats.
+"""Renumbering the seats in a hand, when its players turn out to have sat elsewhere.
 
 `order` lists, for each new seat, the seat that its player had before.
 """

@@ -8,7 +8,7 @@ from itertools import product
 from games.rules.checks import check
 from games.rules.hand import Hand, IllegalHand, Kind
 from games.rules.house import Rules
-from games.rules.tricks import Take, class_of, possible_takes
+from games.rules.tricks import TrickSplit, possible_splits, result_for_tricks
 
 Points = tuple[int, ...]
 
@@ -17,7 +17,7 @@ Points = tuple[int, ...]
 def score_hand(rules: Rules, hand: Hand) -> Points:
     """What each side scores. Raises `IllegalHand` for a hand that can't happen under these rules.
 
-    A final score is no hand and scores nothing here: `replay` applies it.
+    A final score scores nothing here, because `replay` applies it.
     """
     check(rules, hand)
     match hand.kind:
@@ -37,23 +37,23 @@ def score_hand(rules: Rules, hand: Hand) -> Points:
 
 
 def _played(rules: Rules, hand: Hand) -> Points:
-    takes = possible_takes(rules, hand)
-    awards = {_award(rules, hand, take) for take in takes}
-    if len(awards) == 1 and len({class_of(rules, take.makers) for take in takes}) == 1:
+    splits = possible_splits(rules, hand)
+    awards = {_award(rules, hand, split) for split in splits}
+    if len(awards) == 1 and len({result_for_tricks(rules, split.makers) for split in splits}) == 1:
         return awards.pop()
-    if len({take.makers for take in takes}) == 1:
+    if len({split.makers for split in splits}) == 1:
         raise IllegalHand("tricks-needed", "Say how many tricks each defender took: it decides the points.")
     raise IllegalHand("tricks-needed", "Say how many tricks the makers took: it decides the points.")
 
 
-def _award(rules: Rules, hand: Hand, take: Take) -> Points:
+def _award(rules: Rules, hand: Hand, split: TrickSplit) -> Points:
     assert hand.maker is not None
     makers = rules.side_of(hand.maker)
-    if take.makers >= rules.tricks_to_make:
-        made = _makers_points(rules, hand, take.makers)
+    if split.makers >= rules.tricks_to_make:
+        made = _makers_points(rules, hand, split.makers)
         return tuple(made if side == makers else 0 for side in range(rules.sides))
     return tuple(
-        0 if side == makers else _defenders_points(rules, hand, take, side) for side in range(rules.sides)
+        0 if side == makers else _defenders_points(rules, hand, split, side) for side in range(rules.sides)
     )
 
 
@@ -67,18 +67,18 @@ def _makers_points(rules: Rules, hand: Hand, tricks: int) -> int:
     return max(rules.march_points, rules.loner_points) if hand.alone else rules.march_points
 
 
-def _defenders_points(rules: Rules, hand: Hand, take: Take, side: int) -> int:
-    if len(take.best_defenders) == 2:
+def _defenders_points(rules: Rules, hand: Hand, split: TrickSplit, side: int) -> int:
+    if len(split.best_defenders) == 2:
         return rules.level_euchre_points
-    if take.best_defenders and side not in take.best_defenders:
+    if split.best_defenders and side not in split.best_defenders:
         return 0
     awards = [rules.euchre_points]
     if hand.alone:
         awards.append(rules.loner_euchred_points)
-    if take.makers == 0:
+    if split.makers == 0:
         awards.append(rules.sweep_points)
     if (lone := hand.lone_defender) is not None and rules.side_of(lone) == side:
-        took_all = hand.tricks_by_seat[lone] == rules.tricks if hand.tricks_by_seat else take.makers == 0
+        took_all = hand.tricks_by_seat[lone] == rules.tricks if hand.tricks_by_seat else split.makers == 0
         if took_all or rules.lone_defence == "euchre":
             awards.append(rules.lone_defence_points)
     return max(awards)
@@ -107,13 +107,13 @@ def _every_award(rules: Rules) -> Iterator[Points]:
         hand = Hand(maker=maker, alone=alone, lone_defender=lone_defender)
         if not legal(rules, replace(hand, result="all")):
             continue
-        for take in possible_takes(rules, hand):
-            yield _award(rules, hand, take)
+        for split in possible_splits(rules, hand):
+            yield _award(rules, hand, split)
         if lone_defender is not None and rules.sides > 2:
             # The third side can take a trick from a lone defender while the makers take none.
             third = next(s for s in range(rules.sides) if s not in map(rules.side_of, (maker, lone_defender)))
             by_seat = tuple({lone_defender: rules.tricks - 1, third: 1}.get(seat, 0) for seat in seats)
-            yield _award(rules, replace(hand, tricks_by_seat=by_seat), Take(0))
+            yield _award(rules, replace(hand, tricks_by_seat=by_seat), TrickSplit(0))
 
 
 @lru_cache(maxsize=256)

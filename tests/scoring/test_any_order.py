@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.features.common.services.base import Refused
 from games.features.scoring.queries.games import load_sheet
-from games.features.scoring.queries.history import tell
+from games.features.scoring.queries.history import describe_changes
 from games.features.scoring.services import corrections, table
 from games.features.scoring.services.hands import new_key, record_hand
 from games.models import Change, Event, Game
@@ -87,4 +87,4 @@ def test_results_match_a_replay_and_nothing_sent_is_lost(seed):
                 sum(s.points_for for s in sheet.seats if s.number == n) for n in range(game.rules.sides)
             ]
             assert shares == sheet.game.scores
-    assert len(tell(list(Change.objects.filter(game=game)), {})) > 20
+    assert len(describe_changes(list(Change.objects.filter(game=game)), {})) > 20

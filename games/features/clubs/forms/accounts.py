@@ -24,7 +24,7 @@ class SignInForm(AuthenticationForm):
     }
 
     def clean_username(self) -> str:
-        """One spelling per name, known or not, so that changing its capitals earns no more tries."""
+        """Use one spelling of each name, so that changing its capitals can't get round the lock-out."""
         typed = self.cleaned_data["username"]
         user = find_user(typed)
         return user.username if user else name_key(typed)[: limits.NAME_LENGTH]

@@ -16,7 +16,7 @@ from games.rules.english import counted
 
 
 class SeatsForm(forms.Form):
-    """Render with `casual/seats.html`. Once valid, `seated` has the players clockwise."""
+    """Render with `clubs/casual/seats.html`. Once valid, `seated` has the players clockwise."""
 
     seated: list[Player]
 
@@ -25,7 +25,7 @@ class SeatsForm(forms.Form):
         self.rules, self.players = rules, players
         self.by_id = {str(player.pk): player for player in players}
         choices = [("", "Choose…"), *((pk, str(player)) for pk, player in self.by_id.items())]
-        #: Side by side, the order in which people say who is playing.
+        #: The seats, one pair after another, which is how people say who is playing.
         self.order = sorted(range(rules.seats), key=rules.side_of)
         for place, seat in enumerate(self.order, 1):
             self.fields[f"seat{seat}"] = forms.ChoiceField(
@@ -67,7 +67,7 @@ class GuestForm(forms.Form):
 
 class _NumberedScoreForm(FinalScoreForm):
     def counts(self) -> list[forms.BoundField]:
-        """By the numbers in their labels, which go pair by pair where seats go clockwise."""
+        """Sorted by label, since the labels number the players pair by pair and not clockwise."""
         return sorted(super().counts(), key=lambda field: str(field.label))
 
 

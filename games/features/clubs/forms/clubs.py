@@ -17,7 +17,7 @@ class ClubForm(forms.Form):
 
 
 class SeasonChoice(forms.Form):
-    """Offers the club's open seasons, the newest first chosen. With none, there is no such field."""
+    """Offers the club's open seasons, with the newest selected. If there are none, the field is left out."""
 
     def offer_seasons(self, club: Club, also: int | None = None) -> None:
         seasons = club.seasons.filter(Q(closed_at=None) | Q(pk=also or 0)).order_by("-pk")

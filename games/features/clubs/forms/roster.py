@@ -45,7 +45,7 @@ class NamesForm(forms.Form):
         if isinstance(field := self.fields["names"], NamesField):
             field.literal = bool(self.data.get("checked"))
 
-    def was_guessed(self) -> bool:
+    def needs_checking(self) -> bool:
         """Whether reading the list took more than splitting it into lines."""
         plain = [" ".join(line.split()) for line in filled_lines(self.data["names"])]
         return not self.cleaned_data["checked"] and self.cleaned_data["names"] != plain

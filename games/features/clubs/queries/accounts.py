@@ -14,6 +14,6 @@ def find_user(username: str) -> User | None:
 
 
 def may_reset(maker_id: int, user: User) -> bool:
-    """Whether a reset link's maker organises every club that the user does, so gains nothing by it."""
+    """Whether someone may reset a user's password. They must already organise all of that user's clubs."""
     theirs = Club.objects.filter(organisers=user)
     return maker_id != user.pk and theirs.exists() and not theirs.exclude(organisers=maker_id).exists()

@@ -13,7 +13,7 @@ from games.models import Event, Game, Ruling, Seat
 NEEDS_CHECKING = Q(held__gt=0) | Q(disputed=True) | ~Q(review="")
 
 
-class Side(NamedTuple):
+class SideScore(NamedTuple):
     name: str
     score: int
     won: bool
@@ -22,7 +22,7 @@ class Side(NamedTuple):
 @dataclass(frozen=True)
 class GameLine:
     game: Game
-    sides: list[Side]
+    sides: list[SideScore]
 
     @property
     def is_withdrawn(self) -> bool:
@@ -50,7 +50,7 @@ def game_lines(games: Iterable[Game]) -> list[GameLine]:
     for game in games:
         names = Sheet(game, [], seats[game.pk]).side_names()
         winner = None if game.disputed else game.winner
-        sides = [Side(name, game.scores[side], side == winner) for side, name in enumerate(names)]
+        sides = [SideScore(name, game.scores[side], side == winner) for side, name in enumerate(names)]
         lines.append(GameLine(game, sides))
     return lines
 
@@ -60,7 +60,7 @@ def games_in_progress(event: Event) -> list[GameLine]:
 
 
 def has_totals(events: Iterable[Event]) -> bool:
-    """Whether any of these was brought in as each player's total, with no games."""
+    """Whether any of these nights was imported as a total for each player, with no games."""
     return Ruling.objects.filter(event__in=events, kind=Ruling.Kind.TOTAL, undone_at=None).exists()
 
 

@@ -92,14 +92,17 @@ def remove_organiser(*, club: Club, actor: Actor, user: User) -> None:
 
 
 def reset_links(*, made_by: int | None = None) -> LinkQuerySet:
-    """The reset links still good. One made by an organiser has that organiser's id for its label."""
+    """The reset links that still work. A link's label holds the id of the organiser who made it, if any."""
     links = Link.objects.valid().filter(scope=Link.Scope.RESET)
     return links.filter(label=str(made_by)) if made_by else links
 
 
 @transaction.atomic
 def make_reset_link(*, actor: Actor, user: User) -> Link:
-    """From a command, or a fellow organiser of all of the user's clubs. It replaces any earlier one."""
+    """Make a password reset link, which replaces any earlier one.
+
+    The actor must be a command, or someone else who organises all of the user's clubs.
+    """
     if actor.user_id:
         if not may_reset(actor.user_id, user):
             raise Refused(

@@ -13,11 +13,11 @@ from games.features.common.services.base import log
 from games.models import Actor, Award, Club, Fixture, Game, Hand, Player, Ruling, Team
 from games.rules import limits
 
-_REVIEW = "This game was marked for review. The note named a player who is now anonymous."
+_ANONYMOUS_REVIEW = "This game was marked for review. The note named a player who is now anonymous."
 
-#: The keys of hands and of the log that hold an organiser's own words.
-_WORDS = ("reason", "name", "place")
-_CALENDAR = {name.casefold() for name in (*calendar.month_name, *calendar.day_name)}
+#: The keys, in a hand's facts and in the log, whose values are text that an organiser typed.
+_TYPED_TEXT_KEYS = ("reason", "name", "place")
+_MONTHS_AND_DAYS = {name.casefold() for name in (*calendar.month_name, *calendar.day_name)}
 
 Scrub = Callable[[str], str]
 
@@ -28,19 +28,19 @@ def _scrubber(names: set[str], label: str) -> Scrub:
     return lambda text: pattern.sub(label, text) if names else text
 
 
-def _fitted(reason: str) -> str:
-    """The label may be longer than the name it replaced."""
+def _cut_to_limit(reason: str) -> str:
+    """A label such as "Anonymous 12" may be longer than the name that it replaced."""
     return reason[: limits.REASON_LENGTH]
 
 
-def _scrub_words(value: Any, scrub: Scrub) -> Any:
+def _scrub_typed_text(value: Any, scrub: Scrub) -> Any:
     if isinstance(value, list):
-        return [_scrub_words(item, scrub) for item in value]
+        return [_scrub_typed_text(item, scrub) for item in value]
     if isinstance(value, dict):
         return {
-            key: _fitted(scrub(item))
-            if key in _WORDS and isinstance(item, str)
-            else _scrub_words(item, scrub)
+            key: _cut_to_limit(scrub(item))
+            if key in _TYPED_TEXT_KEYS and isinstance(item, str)
+            else _scrub_typed_text(item, scrub)
             for key, item in value.items()
         }
     return value
@@ -54,16 +54,16 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
         if player.anonymous:
             return
         ids = with_aliases(player)
-        selves = list(Player.objects.filter(pk__in=ids))
-        names = {spelling for one in selves for spelling in (str(one), one.name)}
-        # Around their own games and teams, a first name or a surname alone means them too.
-        parts = {part for one in selves for part in re.findall(r"[^\W\d][\w'’-]{2,}", one.name)}
+        rows = list(Player.objects.filter(pk__in=ids))
+        names = {spelling for one in rows for spelling in (str(one), one.name)}
+        # In their own games and teams, a first name or a surname alone is replaced too.
+        parts = {part for one in rows for part in re.findall(r"[^\W\d][\w'’-]{2,}", one.name)}
         label = f"Anonymous {player.pk}"
         anywhere, nearby = _scrubber(names, label), _scrubber(names | parts, label)
 
         theirs = Game.objects.filter(Q(seats__player__in=ids) | Q(seats__stands_in_for__in=ids))
         # A note about a game's cards can hold nicknames and misspellings, which no search would find.
-        theirs.exclude(review="").update(review=_REVIEW)
+        theirs.exclude(review="").update(review=_ANONYMOUS_REVIEW)
         game_ids = set(theirs.values_list("pk", flat=True))
         _scrub_games(club, lambda game: nearby if game in game_ids else anywhere)
         _scrub_teams(ids, nearby)
@@ -71,15 +71,15 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
         _scrub_seasons(club, ids, anywhere, nearby)
         _scrub_column(club.links.all(), "label", anywhere)
         _scrub_column(club.players.exclude(pk__in=ids), "note", anywhere)
-        # "May night" is not named after May.
-        titles = _scrubber({name for name in names if name.casefold() not in _CALENDAR}, label)
+        # A night called "May night" keeps its name when a player called May is made anonymous.
+        titles = _scrubber({name for name in names if name.casefold() not in _MONTHS_AND_DAYS}, label)
         _scrub_column(club.events.all(), "name", titles)
         _scrub_column(club.seasons.all(), "name", titles)
         for ruling in Ruling.objects.filter(Q(event__club=club) | Q(season__club=club)).exclude(reason=""):
             reason = (nearby if ruling.player_id in ids else anywhere)(ruling.reason)
             if reason != ruling.reason:
-                Ruling.objects.filter(pk=ruling.pk).update(reason=_fitted(reason))
-        for one in selves:
+                Ruling.objects.filter(pk=ruling.pk).update(reason=_cut_to_limit(reason))
+        for one in rows:
             one.name, one.note, one.anonymous = f"Anonymous {one.pk}", "", True
             one.save(update_fields=["name", "note", "anonymous"])
         player.refresh_from_db()
@@ -87,16 +87,16 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
 
 
 def _scrub_games(club: Club, scrub_for: Callable[[int | None], Scrub]) -> None:
-    for game in club.games.exclude(review="").exclude(review=_REVIEW):
+    for game in club.games.exclude(review="").exclude(review=_ANONYMOUS_REVIEW):
         if (review := scrub_for(game.pk)(game.review)) != game.review:
             Game.objects.filter(pk=game.pk).update(review=review)
     for hand in Hand.objects.filter(game__club=club, facts__contains='"reason"'):
-        facts = json.dumps(_scrub_words(json.loads(hand.facts), scrub_for(hand.game_id)))
+        facts = json.dumps(_scrub_typed_text(json.loads(hand.facts), scrub_for(hand.game_id)))
         if Hand.decode(facts) != hand.value:
             Hand.objects.filter(pk=hand.pk, facts=hand.facts).update(facts=Hand.encode(Hand.decode(facts)))
-    worded = [(f"{when}__icontains", f'"{key}"') for when in ("before", "after") for key in _WORDS]
+    worded = [(f"{when}__icontains", f'"{key}"') for when in ("before", "after") for key in _TYPED_TEXT_KEYS]
     for change in club.changes.filter(Q(*worded, _connector=Q.OR)):
-        before, after = _scrub_words([change.before, change.after], scrub_for(change.game_id))
+        before, after = _scrub_typed_text([change.before, change.after], scrub_for(change.game_id))
         if (before, after) != (change.before, change.after):
             change.before, change.after = before, after
             change.save(update_fields=["before", "after"])

@@ -68,9 +68,9 @@ def _sides(rules: Rules, players: Sequence[Player]) -> set[frozenset[int]]:
 
 
 def start_game(*, event: Event, actor: Actor, players: Sequence[Player]) -> Game:
-    """A game for these players, clockwise, or the one that they are in the middle of.
+    """Start a game for these players, clockwise, or return the one that they are already playing.
 
-    So a double tap starts one game, and so do two phones at one table.
+    This is why a double tap, or two phones at one table, start only one game.
     """
     with changing_event(event, actor) as event:
         _check_open(event)

@@ -14,7 +14,7 @@ from games.rules import Rules, preset
 def create_club(*, actor: Actor, name: str, rules: Rules | None = None, is_public: bool = False) -> Club:
     """A new club, organised by the actor.
 
-    One that a command makes goes to the site's first organiser, or waits for the set-up page to make one.
+    A club made by a command goes to the site's first organiser, as soon as there is one.
     """
     club = Club.objects.create(
         name=checked_name(name, "A club"), house_rules=(rules or preset()).as_dict(), is_public=is_public

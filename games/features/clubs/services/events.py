@@ -69,7 +69,7 @@ def update_event(
     confirm_results: bool,
     rules: Rules | None = None,
 ) -> None:
-    """Games that had the event's date move with it. `rules` are for the last stage's games not yet begun."""
+    """Games on the event's date move with it. `rules` apply to the last stage's games that have not begun."""
     _check_season(season, event.club_id)
     with changing_event(event, actor) as event:
         before = _settings(event)

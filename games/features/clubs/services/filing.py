@@ -12,7 +12,7 @@ from games.models import Actor, Change, Event, Game, Player, Seat
 
 
 def file_games(*, event: Event, actor: Actor, games: Sequence[Game], players: Mapping[int, Player]) -> None:
-    """Move quick games into a casual night. `players` gives the club's player for each quick one's id.
+    """Move quick games into a casual night. `players` maps each quick player's id to a club player.
 
     The games keep their ids, hands, rules and dates, so the links that phones hold go on working.
     """
@@ -23,15 +23,16 @@ def file_games(*, event: Event, actor: Actor, games: Sequence[Game], players: Ma
         locked = list(Game.objects.select_for_update().filter(pk__in=ids).order_by("pk"))
         if any(game.club_id for game in locked):
             raise Refused("That game has already been filed.")
-        _reseat(list(Seat.objects.filter(game__in=ids)), players, event)
+        _seat_club_players(list(Seat.objects.filter(game__in=ids)), players, event)
 
         moved: dict[str, Any] = {"stage": event.stages.latest("number"), "version": F("version") + 1}
         if Game.objects.filter(evening=locked[0].evening, club=None).exclude(pk__in=ids).exists():
-            # The games left behind have other player rows, so one tally for both would list people twice.
+            # The games left behind keep the quick players, so a shared evening's totals would list people
+            # twice.
             moved["evening"] = uuid.uuid4()
         Game.objects.filter(pk__in=ids).update(club=event.club, event=event, **moved)
         _move_log(ids, players, event)
-        # Nothing needs these rows now, and their names would outlive a request to be made anonymous.
+        # Delete the quick players, or their names would remain after a player is made anonymous.
         stood_in_for = Seat.objects.filter(stands_in_for__in=list(players)).values("stands_in_for")
         Player.objects.filter(pk__in=list(players), club=None, seats=None).exclude(
             pk__in=stood_in_for
@@ -41,7 +42,7 @@ def file_games(*, event: Event, actor: Actor, games: Sequence[Game], players: Ma
             log(actor, "game.filed", game)
 
 
-def _reseat(seats: list[Seat], players: Mapping[int, Player], event: Event) -> None:
+def _seat_club_players(seats: list[Seat], players: Mapping[int, Player], event: Event) -> None:
     if any(player.club_id != event.club_id for player in players.values()):
         raise Refused("The players must all be in this club.")
     sitting: dict[tuple[int, int], int] = {}

@@ -21,7 +21,7 @@ def with_aliases(player: Player) -> list[int]:
 
 @contextmanager
 def changing_player(player: Player, actor: Actor) -> Iterator[None]:
-    """Under the club's lock, with `player` as they now are. Teams named after them follow a new name."""
+    """Lock the club and reload `player`. Afterwards, rename any team that is named after its players."""
     assert player.club is not None
     with changing_club(player.club, actor) as club:
         if not club.players.filter(pk=player.pk).exists():
@@ -63,7 +63,7 @@ def _games_of(ids: list[int]) -> Q:
     return Q(pk__in=Seat.objects.filter(Q(player__in=ids) | Q(stands_in_for__in=ids)).values("game"))
 
 
-def _check_can_be_one(player: Player, into: Player) -> None:
+def _check_can_merge(player: Player, into: Player) -> None:
     ours, theirs = with_aliases(player), with_aliases(into)
     both = f"{player} and {into} can't be one person:"
     if game := Game.objects.filter(_games_of(ours), _games_of(theirs)).order_by("date", "pk").first():
@@ -101,13 +101,13 @@ def merge_players(*, player: Player, into: Player, actor: Actor) -> None:
             raise Refused("Pick a different player to merge into.")
         if player.anonymous != into.anonymous:
             raise Refused("One of them is anonymous. Make the other anonymous too, and then merge.")
-        _check_can_be_one(player, into)
+        _check_can_merge(player, into)
         Player.objects.filter(pk__in=with_aliases(player)).update(merged_into=into)
         log(actor, "player.merged", player.club, after={"player": player.pk, "into": into.pk})
 
 
 def unmerge_player(*, player: Player, actor: Actor) -> None:
-    """Those who had been merged into this player come back out with them."""
+    """Undo a merge. Anyone who had been merged into this player stays merged into them."""
     with changing_player(player, actor):
         assert player.club is not None
         if (into := player.merged_into) is None:

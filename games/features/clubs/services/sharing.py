@@ -45,7 +45,7 @@ def _revoke_calendars(club: Club) -> None:
 
 
 def calendar_link(season: Season, team_link: Link | None = None) -> Link:
-    """A link that reads dates and nothing else. A team's own ends when the team's link is replaced."""
+    """A link that shows only dates. A team's calendar link is revoked when the team's link is replaced."""
     team = team_link.team_id if team_link else None
     return links.link_for(
         Link.Scope.CALENDAR, parent=team_link, club=season.club, season=season, team_id=team
@@ -57,7 +57,7 @@ def team_link(season: Season, team: Team) -> Link:
 
 
 def replace_team_link(*, season: Season, actor: Actor, team: Team, shown: str) -> None:
-    """As `end_members_link`, for a team. The games that the old link opened stop taking its hands."""
+    """Replace the team's link if its token is `shown`. The game links that it gave out stop working too."""
     with changing_club(season.club, actor):
         if (link := team_link(season, team)).token == shown:
             links.replace(link)

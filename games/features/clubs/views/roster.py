@@ -31,7 +31,7 @@ def _listed(players: list[Player]) -> str:
 def players(request: HttpRequest, pk: int) -> HttpResponse:
     club = access.club(request, pk, change=request.method == "POST")
     form, namesake_form = NamesForm(posted(request, "add")), NamesakeForm(posted(request, "namesake"))
-    if form.is_valid() and form.was_guessed():
+    if form.is_valid() and form.needs_checking():
         form = NamesForm(initial={"names": "\n".join(form.cleaned_data["names"]), "checked": True})
     elif form.is_valid():
         with refusals(form):

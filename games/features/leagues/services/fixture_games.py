@@ -12,7 +12,7 @@ from games.features.leagues.queries.fixtures import FixtureState, load_state, us
 from games.features.scoring.queries.games import load_sheet
 from games.features.scoring.services.corrections import undo
 from games.features.scoring.services.games import create_game
-from games.features.scoring.services.hands import Recorded, new_key, record_hand
+from games.features.scoring.services.hands import RecordedHand, new_key, record_hand
 from games.features.scoring.services.table import seat_player
 from games.models import Actor, Event, Fixture, Game, Player, Seat, Team
 
@@ -95,7 +95,7 @@ def start_game(*, fixture: Fixture, actor: Actor, number: int, pairs: Pairs) -> 
 
 def enter_score(
     *, fixture: Fixture, actor: Actor, number: int, pairs: Pairs, hand: rules.Hand, key: str
-) -> Recorded:
+) -> RecordedHand:
     """A final score, the home team's first. If the other team sent another, the game is disputed."""
     with _changing_fixture(fixture, actor) as state:
         game, home_side = _game_numbered(state, actor, number, pairs)

@@ -10,7 +10,7 @@ from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limit
 
 
 class FinalScoreForm(forms.Form):
-    """Render with `layout/final_score.html`. Once valid, `hand` is the entry, checked by the engine."""
+    """Render with `common/layout/final_score.html`. Once valid, `hand` is the checked final score."""
 
     hand: Hand
 

@@ -44,7 +44,8 @@ def _chips(label: str, options: dict[str, str]) -> forms.Field:
 class TapForm(forms.Form):
     """One tap on the game page: a choice, an undo or a redo.
 
-    A script makes a key for each tap. A plain form has one for the page, which the tap is added to.
+    The page's script sends a new `key` with each tap. Without the script, the key is made from `page_key` and
+    the button that was pressed.
     """
 
     key = forms.CharField(min_length=8, max_length=64, required=False)
@@ -184,7 +185,7 @@ class HandForm(KeyedForm):
             facts["best_defenders"] = defenders if best == "level" else [int(best)]
         changed = set(self.changed_data)
         if self.old and "result" in changed and "tricks" not in changed:
-            # The old count went with the old result.
+            # The old number of tricks would contradict the new result.
             facts["tricks"] = None
         elif self.old and not changed & {"result", "tricks"}:
             facts["tricks_between"] = self.old.tricks_between

@@ -26,7 +26,7 @@ def _number(label: str, most: int = 20, least: int = 1, help_text: str = "") -> 
 
 
 class RulesForm(forms.Form):
-    """Render with `layout/rules_form.html`. Once valid, `rules` holds the result.
+    """Render with `common/layout/rules_form.html`. Once valid, `rules` holds the chosen house rules.
 
     `current` is offered as the first preset, so that a club's or an event's own rules are the default.
     A field left empty keeps the preset's value.

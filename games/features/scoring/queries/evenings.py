@@ -7,23 +7,25 @@ from django.db.models import QuerySet
 from games.models import Game, Player, Seat
 
 
-class Tally(NamedTuple):
+class EveningTotal(NamedTuple):
     name: str
     wins: int
     games: int
     points: int
 
 
-def evening_tally(game: Game) -> list[Tally]:
+def evening_totals(game: Game) -> list[EveningTotal]:
     """Each person's finished games at this table, most wins first."""
     seats = Seat.objects.filter(game__evening=game.evening, game__club=game.club_id, counted=True)
-    tallies: dict[int, Tally] = {}
+    totals: dict[int, EveningTotal] = {}
     for seat in seats.select_related("player__merged_into"):
         player = seat.player.resolved
-        name, wins, games, points = tallies.get(player.pk, Tally(str(player), 0, 0, 0))
+        name, wins, games, points = totals.get(player.pk, EveningTotal(str(player), 0, 0, 0))
         won = seat.last_occupant and seat.outcome == "W"
-        tallies[player.pk] = Tally(name, wins + won, games + seat.last_occupant, points + seat.points_for)
-    return sorted(tallies.values(), key=lambda tally: (-tally.wins, -tally.points, tally.name))
+        totals[player.pk] = EveningTotal(
+            name, wins + won, games + seat.last_occupant, points + seat.points_for
+        )
+    return sorted(totals.values(), key=lambda total: (-total.wins, -total.points, total.name))
 
 
 def who_could_sit(game: Game) -> QuerySet[Player]:

@@ -15,7 +15,7 @@ from games import rules
 from games.models import Game, Hand, Seat
 from games.rules import Replay, words
 
-#: How long after a casual game ends its link still writes.
+#: How long a casual game's link can still change the game after it ends.
 LINK_GRACE = timedelta(hours=12)
 #: Games that still need an undisputed result.
 UNSETTLED = (Q(ending="") | Q(disputed=True)) & Q(removal=None)
@@ -41,6 +41,7 @@ class Sheet:
         return rules.replay(self.game.rules, values, first_dealer=self.game.first_dealer)
 
     def changed(self) -> None:
+        """Call after changing a hand, so that `live` and `replay` are worked out again."""
         for name in ("live", "replay"):
             self.__dict__.pop(name, None)
 
@@ -77,14 +78,14 @@ class Sheet:
         return hand
 
     def place_after(self, key: str) -> int | None:
-        """The index on the sheet that comes after this key, or `None` if the key is not on it."""
+        """The index in `live` that follows the entry with this key, or `None` if that is not on the sheet."""
         if not key:
             return 0
         before = self.standing_for(key)
         return self.live.index(before) + 1 if before is not None and before.state == "live" else None
 
     def rival_of(self, held: Hand) -> Hand | None:
-        """The entry that has the place which a held one asked for."""
+        """The entry on the sheet that a held one would replace, if any."""
         if held.value.kind == rules.Kind.FINAL:
             return next((hand for hand in self.live if hand.value.kind == rules.Kind.FINAL), None)
         place = self.place_after(held.follows)
@@ -106,7 +107,7 @@ class Sheet:
         return words.side_names(self.game.rules, self.names())
 
     def results(self) -> list[dict[str, Any]]:
-        """What each of `seats` should hold, by a replay."""
+        """The result that each of `seats` should store, worked out from the hands."""
         counted = self.replay.finished and not any(h.held_because == "disputed" for h in self.held)
         positions = [hand.position or 0 for hand in self.live]
         found = []
@@ -123,7 +124,7 @@ class Sheet:
         return found
 
     def summary(self) -> dict[str, Any]:
-        """What the game's derived fields should hold, by a replay."""
+        """The scores and counts that the game should store, worked out from the hands."""
         return {
             "scores": list(self.replay.scores),
             "played": self.replay.played,
@@ -145,7 +146,7 @@ def load_sheet(game: Game) -> Sheet:
 
 
 def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:
-    """Many games' sheets, at two queries a batch and in flat memory."""
+    """Many games' sheets. They are read 200 at a time, in two queries, to keep memory use low."""
     games = iter(games)
     while batch := {game.pk: Sheet(game, [], []) for game in islice(games, 200)}:
         for hand in Hand.objects.filter(game__in=list(batch)).order_by("id"):

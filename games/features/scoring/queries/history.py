@@ -9,7 +9,7 @@ from games.features.scoring.queries.games import Sheet, load_sheets
 from games.models import Change, Game, Hand, Player
 from games.rules import words
 
-_ABOUT_HANDS = {
+_HAND_HEADINGS = {
     "hand.recorded": "Entered",
     "hand.merged": "Entered on a second phone too",
     "hand.held": "Held for a decision",
@@ -21,7 +21,7 @@ _ABOUT_HANDS = {
     "score.set": "Result set",
 }
 _DECISIONS = {"use": "Chosen", "add": "Added", "drop": "Left out"}
-_PLAIN = {
+_GAME_HEADINGS = {
     "game.started": "Game started",
     "game.names": "Names changed",
     "game.confirmed": "Result confirmed",
@@ -29,20 +29,23 @@ _PLAIN = {
 }
 
 
-class Told(NamedTuple):
+class HistoryEntry(NamedTuple):
     at: datetime
     who: str
     game: Game | None
     what: str
-    #: The entry concerned, and what it replaced.
+    #: The hand that changed, in words, and the hand that it replaced.
     text: str = ""
     was: str = ""
-    #: The entry, if it is still off the sheet because of this change.
+    #: The hand that this change removed, if it can still be put back.
     removed: Hand | None = None
 
 
-def tell(changes: Sequence[Change], sentences: Mapping[str, str]) -> list[Told]:
-    """`changes` need `user` loaded. `sentences` has a format for each action that is not a game's own."""
+def describe_changes(changes: Sequence[Change], sentences: Mapping[str, str]) -> list[HistoryEntry]:
+    """Put changes into words. Load their `user` first.
+
+    `sentences` has a format string for each action that this module does not word itself.
+    """
     games = Game.objects.filter(pk__in={change.game_id for change in changes}).select_related(
         "round", "removal"
     )
@@ -51,18 +54,23 @@ def tell(changes: Sequence[Change], sentences: Mapping[str, str]) -> list[Told]:
     swaps = [c for c in changes if c.action in ("game.substitute", "game.player")]
     people = Player.objects.in_bulk([side["player"] for c in swaps for side in (c.before, c.after)])
 
-    told = []
+    history = []
     for change in changes:
         sheet = sheets.get(change.game_id or 0)
         who = change.user.get_username() if change.user else "A phone" if change.link_id else ""
         parts = _about_game(change, sheet, moves, people) if sheet else None
-        told.append(
-            Told(change.at, who, sheet.game if sheet else None, *(parts or (_formatted(change, sentences),)))
+        history.append(
+            HistoryEntry(
+                change.at,
+                who,
+                sheet.game if sheet else None,
+                *(parts or (_from_sentences(change, sentences),)),
+            )
         )
-    return told
+    return history
 
 
-def _formatted(change: Change, sentences: Mapping[str, str]) -> str:
+def _from_sentences(change: Change, sentences: Mapping[str, str]) -> str:
     plain = change.action.replace(".", " ").replace("_", " ").replace("-", " ").capitalize()
     return sentences.get(change.action, plain).format(before=change.before, after=change.after)
 
@@ -71,7 +79,7 @@ def _about_game(
     change: Change, sheet: Sheet, moves: Sequence[Change], people: Mapping[int, Player]
 ) -> tuple[Any, ...] | None:
     def names(position: int | None = None) -> list[str]:
-        """By seat as the seats were then, by taking back each later move."""
+        """The players' names in the seats that they had at the time, found by undoing each later move."""
         seated = sheet.names(position)
         for move in moves:
             if move.game_id == change.game_id and move.pk > change.pk:
@@ -97,8 +105,8 @@ def _about_game(
                 entry(after),
                 entry(before) if after["decision"] == "use" else "",
             )
-        case action if action in _ABOUT_HANDS:
-            return _ABOUT_HANDS[action], entry(after or before), entry(before) if after else ""
+        case action if action in _HAND_HEADINGS:
+            return _HAND_HEADINGS[action], entry(after or before), entry(before) if after else ""
         case "game.dealer":
             return (f"The deal passed from {names()[before['dealer']]} to {names()[after['dealer']]}",)
         case "game.seats":
@@ -107,6 +115,6 @@ def _about_game(
             leaving, arriving = (people.get(side["player"], "someone") for side in (before, after))
             verb = "took over from" if change.action == "game.substitute" else "played, not"
             return (f"{arriving} {verb} {leaving}",)
-        case action if action in _PLAIN:
-            return (_PLAIN[action],)
+        case action if action in _GAME_HEADINGS:
+            return (_GAME_HEADINGS[action],)
     return None

@@ -23,8 +23,8 @@ from games.features.scoring.services.hands import (
 from games.models import Actor, Change, Game, Hand
 from games.rules import Kind
 
-#: What a change logs: before and after. `None` when it found nothing to do.
-Logged = tuple[Any, Any] | None
+#: What a change writes to the log, or `None` if it found nothing to do.
+BeforeAndAfter = tuple[Any, Any] | None
 
 
 def _check_open(sheet: Sheet, actor: Actor) -> None:
@@ -37,13 +37,13 @@ def change_once(
     actor: Actor,
     key: str,
     action: str,
-    change: Callable[[Sheet], Logged],
+    change: Callable[[Sheet], BeforeAndAfter],
     *,
     wake_event: bool = False,
     reseated: bool = False,
     even_if_closed: bool = False,
 ) -> Sheet:
-    """Make a keyed change under the game's lock. A repeat of the key changes nothing.
+    """Make a change under the game's lock, and log it. Sending the same key again changes nothing.
 
     `wake_event` and `reseated` are passed on to `settle`.
     """
@@ -62,7 +62,7 @@ def change_once(
         return sheet
 
 
-def _logged(row: Hand) -> dict[str, Any]:
+def _for_log(row: Hand) -> dict[str, Any]:
     return {"key": row.key, "facts": row.value.facts()}
 
 
@@ -82,12 +82,13 @@ def _set_state(sheet: Sheet, row: Hand, state: str) -> None:
 
 
 def undo(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
-    """Take back the last entry. It is named, so two phones undoing at once take back one hand.
+    """Take back the last entry. The caller names it, so two phones that undo at once take back one hand.
 
-    A held entry can be withdrawn even after closing: a phone with no signal sends its undos late too.
+    A held entry can be withdrawn even after closing, because a phone with no signal sends its undos late as
+    well as its hands.
     """
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         row = _find(sheet, hand_key, actor)
         if row.state == State.HELD:
             _set_state(sheet, row, State.REMOVED)
@@ -95,7 +96,8 @@ def undo(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
             _check_open(sheet, actor)
             index = sheet.live.index(row)
             later = sheet.live[index + 1 :]
-            # A phone that sent its last hand with no signal never saw the bell that came with it.
+            # The site adds the bell after a last hand. A phone with no signal never saw that, so it is undone
+            # too.
             if any(hand.value.kind != Kind.BELL for hand in later):
                 raise Refused(
                     "That hand was not undone, as a later one has been entered. Tap it to change it."
@@ -105,7 +107,7 @@ def undo(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
                 _set_state(sheet, hand, State.UNDONE)
         else:
             return None
-        return _logged(row), None
+        return _for_log(row), None
 
     return change_once(game, actor, key, "hand.undone", change, even_if_closed=True)
 
@@ -113,12 +115,12 @@ def undo(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
 def redo(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
     """Bring back an undone or removed entry, in its old place."""
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         row = _find(sheet, hand_key, actor)
         if row.state not in (State.UNDONE, State.REMOVED):
             return None
         if row.position is None:
-            # Withdrawn while it was held, so it never had a place.
+            # It was withdrawn while held, so it has no old place to return to.
             place(sheet, row, hold="" if actor.is_organiser or not is_closed(sheet.game) else Held.CLOSED)
             row.save()
         elif row.state == State.UNDONE and row is not sheet.redoable:
@@ -127,7 +129,7 @@ def redo(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
             _check_open(sheet, actor)
             check_hand(sheet, row.value, actor)
             _set_state(sheet, row, State.LIVE)
-        return None, _logged(row)
+        return None, _for_log(row)
 
     return change_once(game, actor, key, "hand.restored", change, even_if_closed=True)
 
@@ -140,27 +142,27 @@ def _live(sheet: Sheet, key: str, actor: Actor) -> Hand:
 
 
 def remove_hand(*, game: Game, actor: Actor, key: str, hand_key: str) -> Sheet:
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         row = _live(sheet, hand_key, actor)
         _set_state(sheet, row, State.REMOVED)
-        return _logged(row), None
+        return _for_log(row), None
 
     return change_once(game, actor, key, "hand.removed", change)
 
 
-def _rewrite(sheet: Sheet, row: Hand, hand: rules.Hand) -> Logged:
+def _rewrite(sheet: Sheet, row: Hand, hand: rules.Hand) -> BeforeAndAfter:
     if hand == row.value:
         return None
-    before = _logged(row)
+    before = _for_log(row)
     row.facts = Hand.encode(hand)
     row.save(update_fields=["facts"])
-    return before, _logged(row)
+    return before, _for_log(row)
 
 
 def correct_hand(*, game: Game, actor: Actor, key: str, hand_key: str, hand: rules.Hand) -> Sheet:
     """Change an entry's facts. The log keeps the old ones."""
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         row = _live(sheet, hand_key, actor)
         corrected = with_dealer(sheet, hand, sheet.live.index(row))
         check_hand(sheet, corrected, actor)
@@ -169,7 +171,7 @@ def correct_hand(*, game: Game, actor: Actor, key: str, hand_key: str, hand: rul
     return change_once(game, actor, key, "hand.corrected", change)
 
 
-def _insert(sheet: Sheet, hand: rules.Hand, index: int, key: str) -> Logged:
+def _insert(sheet: Sheet, hand: rules.Hand, index: int, key: str) -> BeforeAndAfter:
     check_room(sheet)
     follows = sheet.live[index - 1].key if index else ""
     row = Hand(
@@ -179,13 +181,13 @@ def _insert(sheet: Sheet, hand: rules.Hand, index: int, key: str) -> Logged:
     row.save()
     sheet.hands.append(row)
     sheet.changed()
-    return None, _logged(row)
+    return None, _for_log(row)
 
 
 def insert_hand(*, game: Game, actor: Actor, key: str, before_key: str, hand: rules.Hand) -> Sheet:
     """Put a forgotten hand in ahead of another. Later hands keep their dealers."""
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         later = sheet.find(before_key)
         if later is None or later.state != State.LIVE:
             raise Refused("The hand that it was to go before is no longer on the sheet.")
@@ -204,9 +206,9 @@ def insert_hand(*, game: Game, actor: Actor, key: str, before_key: str, hand: ru
 
 
 def set_final_score(*, game: Game, actor: Actor, key: str, hand: rules.Hand) -> Sheet:
-    """An organiser's word on the result: it stands over any hands or earlier score, and ends a dispute."""
+    """Set the result as an organiser. It overrides any hands or earlier score, and ends a dispute."""
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         if sheet.game.event_id and not actor.is_organiser:
             raise Refused("Only an organiser can set the final score.")
         check_hand(sheet, hand, actor)
@@ -217,7 +219,7 @@ def set_final_score(*, game: Game, actor: Actor, key: str, hand: rules.Hand) -> 
         finals = [row for row in sheet.live if row.value.kind == Kind.FINAL]
         if not finals:
             return _insert(sheet, hand, len(sheet.live), key)
-        unchanged = (_logged(finals[-1]), _logged(finals[-1])) if disputes else None
+        unchanged = (_for_log(finals[-1]), _for_log(finals[-1])) if disputes else None
         return _rewrite(sheet, finals[-1], hand) or unchanged
 
     return change_once(game, actor, key, "score.set", change)
@@ -229,7 +231,7 @@ def decide_held(*, game: Game, actor: Actor, key: str, hand_key: str, decision: 
     Whatever loses is set aside, not erased, and the hands that were sent after it are placed in turn.
     """
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         row = _find(sheet, hand_key, actor)
         if decision not in ("use", "add", "drop"):
             raise Refused("Choose what to do with that entry.")
@@ -245,7 +247,7 @@ def decide_held(*, game: Game, actor: Actor, key: str, hand_key: str, decision: 
         if decision == "drop":
             give_way(sheet, row, State.SET_ASIDE, rival)
             if rival is None:
-                # Its followers close up behind the hand before it.
+                # The hands that were sent after it move up to follow the hand before it.
                 for follower in (hand for hand in sheet.held if hand.follows == row.key):
                     follower.follows = row.follows
                     follower.save()
@@ -262,13 +264,13 @@ def decide_held(*, game: Game, actor: Actor, key: str, hand_key: str, decision: 
         sheet.changed()
         if actor.is_organiser:
             _reopen_followers(sheet, row)
-        return _logged(rival) if rival else None, {**_logged(row), "decision": decision}
+        return _for_log(rival) if rival else None, {**_for_log(row), "decision": decision}
 
     return change_once(game, actor, key, "hand.decided", change)
 
 
 def _reopen_followers(sheet: Sheet, row: Hand) -> None:
-    """A run of late hands from one phone takes one decision: those after the first go in behind it."""
+    """When an organiser accepts a late hand, the late hands sent after it need no decision each."""
     keys = {row.key}
     for follower in sheet.held:
         if follower.held_because == Held.CLOSED and follower.follows in keys and row.state == State.LIVE:

@@ -11,12 +11,12 @@ from games.rules import words
 
 
 class NeedsConsent(Refused):
-    """Says what a correction affects. An organiser who agrees sends it again, with `Actor.consents`."""
+    """Says what a correction would affect. An organiser who agrees resends it with `Actor.consents`."""
 
     needs_consent = True
 
 
-def _ask(actor: Actor, effects: list[str]) -> None:
+def _require_consent(actor: Actor, effects: list[str]) -> None:
     if effects and not actor.is_organiser:
         raise NeedsConsent(f"{' '.join(effects)} Ask the organiser to make this change.")
     if effects and not actor.consents:
@@ -33,7 +33,9 @@ def follow_correction(game: Game, actor: Actor, *, new_winner: bool) -> None:
     stages = list(Stage.objects.filter(event=game.event_id).order_by("number"))
     stage = next(stage for stage in stages if stage.pk == game.stage_id)
     if not stage.is_knockout:
-        _ask(actor, _what_stands(game.round, stage, stages[-1], new_winner=new_winner))
+        _require_consent(
+            actor, _effects_on_later_rounds(game.round, stage, stages[-1], new_winner=new_winner)
+        )
         return
     if not (new_winner and stage.seeds):
         return
@@ -47,7 +49,7 @@ def follow_correction(game: Game, actor: Actor, *, new_winner: bool) -> None:
     lead = (
         "This changes a result that later games depend on. The bracket would be redrawn, and these set aside:"
     )
-    _ask(actor, [lead, f"{'; '.join(affected)}.", "Their scores are kept, but no longer count."])
+    _require_consent(actor, [lead, f"{'; '.join(affected)}.", "Their scores are kept, but no longer count."])
 
     why = "an earlier result was corrected"
     for tally in draw.misfits:
@@ -58,7 +60,7 @@ def follow_correction(game: Game, actor: Actor, *, new_winner: bool) -> None:
     stage.rounds.filter(games=None).delete()
 
 
-def _what_stands(round_: Round, stage: Stage, last: Stage, *, new_winner: bool) -> list[str]:
+def _effects_on_later_rounds(round_: Round, stage: Stage, last: Stage, *, new_winner: bool) -> list[str]:
     effects = []
     if new_winner and stage.follows_results:
         latest = stage.rounds.exclude(started_at=None).aggregate(latest=Max("number"))["latest"] or 0

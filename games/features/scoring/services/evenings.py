@@ -47,7 +47,7 @@ def _check_quota(origin: str) -> None:
 
 @transaction.atomic
 def start_quick_game(*, names: Sequence[str], rules: Rules, address: str) -> Link:
-    """A game of no club's, and its scoring link. Names go clockwise, and any may be empty."""
+    """Start a game outside any club, and return its scoring link. Names go clockwise, and may be empty."""
     origin = salted_hmac("quick game", address).hexdigest()[:16]
     _check_quota(origin)
     defaults = default_names(rules.seats)
@@ -84,7 +84,7 @@ def start_next_game(
         players = [seat.player.resolved for seat in sheet.occupants()]
         if newcomer:
             seat, player = newcomer
-            players[seat] = _enrolled(game, actor, player)
+            players[seat] = _saved_player(game, actor, player)
         if new_partners:
             players = _with_new_partners(players)
         game.next_game = create_game(
@@ -102,16 +102,16 @@ def start_next_game(
 
 
 def _with_new_partners(players: list[Player]) -> list[Player]:
-    """One stays put and the rest move round a ring, which goes through every partnership in turn."""
+    """One player stays and the rest move round a ring. Repeating this gives every partnership in turn."""
     half = len(players) // 2
-    # Folded like this, partners are equally far from the ring's two ends.
+    # In this order, the first player partners the last, the second the last but one, and so on.
     first, *rest = players[:half] + players[half:][::-1]
     ring = [first, *rest[1:], rest[0]]
     return ring[:half] + ring[half:][::-1]
 
 
-def _enrolled(game: Game, actor: Actor, player: Player) -> Player:
-    """An unsaved player stands for a name typed at the table, which a club's roster may already know."""
+def _saved_player(game: Game, actor: Actor, player: Player) -> Player:
+    """Save a player whose name was typed at the table, unless the club's roster already has that name."""
     if player.pk:
         return player
     if game.club:
@@ -123,5 +123,5 @@ def _enrolled(game: Game, actor: Actor, player: Player) -> Player:
 def seat_newcomer(*, game: Game, actor: Actor, key: str, seat: int, player: Player, substitute: bool) -> None:
     """`seat_player`, for a player who may be unsaved. A refusal adds nobody to the roster."""
     with transaction.atomic():
-        player = _enrolled(game, actor, player)
+        player = _saved_player(game, actor, player)
         seat_player(game=game, actor=actor, key=key, seat=seat, player=player, substitute=substitute)

@@ -1,4 +1,4 @@
-"""Making games, and the lock and bookkeeping that every change to one goes through."""
+"""Making games, and the steps that begin and end every change to one."""
 
 import datetime
 from collections.abc import Iterator, Sequence
@@ -28,9 +28,11 @@ def draft_game(
 ) -> Sheet:
     """An unsaved game, with its results worked out, for `save_games`.
 
-    `players` go clockwise. Give a `Seat(player=…)` to set its team, stand-in or fill-in; one with a
-    `from_position` (the entry's number, from 1) and its own `number` is a mid-game substitute.
-    Rules and date default to the stage's and its event's. `fields` are the game's own: round, table…
+    `players` go clockwise. Pass a `Seat(player=…)` in place of a player to set their team, or to mark a
+    stand-in or a fill-in. For a substitute, also give the seat's `number` and `from_position`, which is their
+    first entry, counting from 1.
+
+    The rules default to the stage's, and the date to the event's. `fields` are passed to `Game`.
     """
     event = stage.event if stage else None
     game = Game(stage=stage, event=event, club_id=event.club_id if event else None, **fields)
@@ -88,7 +90,7 @@ def create_game(*, actor: Actor, **draft: Any) -> Game:
 
 @contextmanager
 def changing_game(game: Game, actor: Actor) -> Iterator[Sheet]:
-    """One transaction that locks the event, then the game, and gives the game's sheet as it now is."""
+    """Open a transaction, lock the event and then the game, and yield the game's current sheet."""
     with transaction.atomic():
         event = Event.objects.select_for_update().filter(pk=game.event_id).first() if game.event_id else None
         games = Game.objects.select_for_update(of=["self"]).select_related("round").defer("round__plan")

@@ -16,7 +16,7 @@ State, Held = Hand.State, Hand.Held
 
 
 @dataclass(frozen=True)
-class Recorded:
+class RecordedHand:
     sheet: Sheet
     hand: Hand
     #: False for a repeat of a key.
@@ -68,7 +68,7 @@ def record_hand(
     number: int | None = None,
     seating: int | None = None,
     then_bell: bool = False,
-) -> Recorded:
+) -> RecordedHand:
     """Store a hand once, however often it is sent. Raises `IllegalHand` for one the engine refuses.
 
     Its place is after the key `follows` ("" for the first), or entry `number`, or else the end.
@@ -76,7 +76,7 @@ def record_hand(
     """
     with changing_game(game, actor) as sheet:
         if known := sheet.find(key):
-            return Recorded(sheet, known, is_new=False)
+            return RecordedHand(sheet, known, is_new=False)
         check_room(sheet)
         if follows is None:
             follows = sheet.last_key if number is None else _key_before(sheet, number)
@@ -103,11 +103,11 @@ def record_hand(
         settle(sheet, actor)
         action = "hand.recorded" if row.state == State.LIVE else f"hand.{row.state}"
         log(actor, action, sheet.game, after={"key": key, "facts": hand.facts()})
-        return Recorded(sheet, row, is_new=True)
+        return RecordedHand(sheet, row, is_new=True)
 
 
 def _in_present_seats(sheet: Sheet, hand: rules.Hand, seating: int) -> rules.Hand | None:
-    """A hand entered before players changed seats, told in the new ones, if it can be."""
+    """Renumber the seats in a hand entered before the players moved. `None` if that makes it illegal."""
     moves = Change.objects.filter(game=sheet.game, action="game.seats").order_by("pk")
     try:
         for move in moves[seating - 1 :]:
@@ -140,14 +140,16 @@ def _hold(sheet: Sheet, row: Hand, because: str) -> None:
 
 
 def give_way(sheet: Sheet, row: Hand, state: str, to: Hand | None) -> None:
+    """Keep an entry off the sheet, and note which one stands in its place. The caller saves it."""
     row.state, row.held_because, row.gave_way_to = state, "", to.key if to else ""
     sheet.changed()
 
 
 def place(sheet: Sheet, row: Hand, *, hold: str = "") -> None:
-    """Decide what becomes of an entry: appended, merged with its twin, or held. The caller saves it.
+    """Add an entry to the sheet, merge it with the same hand from another phone, or hold it.
 
-    With `hold`, nothing may change on the sheet, so anything but a twin is held for that reason.
+    `hold` is a reason to leave the sheet as it is, so the entry is either merged or held for that reason. The
+    caller saves the entry.
     """
     _hold(sheet, row, "")
     hand, rival = row.value, sheet.rival_of(row)
@@ -179,12 +181,12 @@ def place(sheet: Sheet, row: Hand, *, hold: str = "") -> None:
 
 def release_followers(sheet: Sheet) -> None:
     """Place the held hands that were only waiting for the one before them."""
-    while row := next((row for row in sheet.held if _is_free(sheet, row)), None):
+    while row := next((row for row in sheet.held if _can_be_placed(sheet, row)), None):
         place(sheet, row)
         row.save()
 
 
-def _is_free(sheet: Sheet, row: Hand) -> bool:
+def _can_be_placed(sheet: Sheet, row: Hand) -> bool:
     if row.held_because == Held.WAITING:
         before = sheet.standing_for(row.follows)
         return before is None or before.state != State.HELD
@@ -211,7 +213,7 @@ def put_at(sheet: Sheet, row: Hand, index: int) -> None:
 
 
 def _open_gap(sheet: Sheet, position: int) -> None:
-    # Uniqueness is checked row by row, so the later hands step well clear before they step back.
+    # Positions must be unique after each row's update, so the later hands move far ahead and then back.
     clear = 2 * limits.ENTRIES_PER_GAME
     rows = Hand.objects.filter(game=sheet.game)
     rows.filter(position__gte=position).update(position=F("position") + clear + 1)

@@ -7,13 +7,13 @@ from django.utils import timezone
 from games import rules
 from games.features.common.services.base import Refused
 from games.features.scoring.queries.games import Sheet
-from games.features.scoring.services.corrections import Logged, change_once
+from games.features.scoring.services.corrections import BeforeAndAfter, change_once
 from games.models import Actor, Game, Hand, Player, Seat
 from games.rules.words import score_text
 
 
 def set_dealer(*, game: Game, actor: Actor, key: str, dealer: int) -> Sheet:
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         if dealer not in range(sheet.game.rules.seats):
             raise Refused("There is no such seat at this table.")
         before = sheet.dealer
@@ -35,7 +35,7 @@ def move_seats(*, game: Game, actor: Actor, key: str, order: Sequence[int]) -> S
     Makers and dealers move with their players. Refused if a hand would become illegal.
     """
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         game, house = sheet.game, sheet.game.rules
         if sorted(order) != list(range(house.seats)):
             raise Refused("Give each player one seat.")
@@ -50,7 +50,7 @@ def move_seats(*, game: Game, actor: Actor, key: str, order: Sequence[int]) -> S
         _move_hands(sheet, order)
         new_seat = {old: new for new, old in enumerate(order)}
 
-        # Seat numbers are unique row by row, so all step clear before any steps back.
+        # Seat numbers must be unique after each row's update, so all move to spare numbers first.
         for offset in (house.seats, 0):
             for seat in sheet.seats:
                 seat.number = new_seat[seat.number] + offset if offset else seat.number - house.seats
@@ -75,7 +75,7 @@ def _move_hands(sheet: Sheet, order: Sequence[int]) -> None:
                 entry = sheet.sentence(row)
                 raise Refused(f"The seats were not changed, because of “{entry}” {error}") from error
             if row.state in ("undone", "removed"):
-                # It can't be told in the new seats, so it must not come back.
+                # It would be illegal in the new seats, so it must not be put back.
                 row.state = Hand.State.SET_ASIDE
     Hand.objects.bulk_update(sheet.hands, ["facts", "state"])
 
@@ -87,7 +87,7 @@ def seat_player(*, game: Game, actor: Actor, key: str, seat: int, player: Player
     player gets everything that the seat's present occupant had.
     """
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         if seat not in range(sheet.game.rules.seats):
             raise Refused("There is no such seat at this table.")
         if player.club_id != sheet.game.club_id:
@@ -119,7 +119,7 @@ def seat_player(*, game: Game, actor: Actor, key: str, seat: int, player: Player
 def rename_seats(*, game: Game, actor: Actor, key: str, names: Sequence[str]) -> Sheet:
     """Name a quick game's players, for the whole of its evening."""
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         if sheet.game.club_id:
             raise Refused("A club's players are renamed on its roster.")
         renamed = []
@@ -136,7 +136,7 @@ def rename_seats(*, game: Game, actor: Actor, key: str, names: Sequence[str]) ->
 def confirm_result(*, game: Game, actor: Actor, key: str, scores: str) -> Sheet:
     """Agree to the result that was on the screen, from a phone other than the one that sent it."""
 
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         game = sheet.game
         if not game.finished or game.disputed or scores != score_text(game.scores):
             raise Refused("The result has changed, so it was not confirmed. Check it again.")
@@ -150,7 +150,7 @@ def confirm_result(*, game: Game, actor: Actor, key: str, scores: str) -> Sheet:
 
 
 def mark_reviewed(*, game: Game, actor: Actor, key: str) -> Sheet:
-    def change(sheet: Sheet) -> Logged:
+    def change(sheet: Sheet) -> BeforeAndAfter:
         if not actor.is_organiser:
             raise Refused("Only an organiser can mark a game as checked.")
         sheet.game.review = ""

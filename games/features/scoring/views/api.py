@@ -34,13 +34,13 @@ Numbers = Annotated[list[int], Field(max_length=6)]
 Counts = Annotated[list[int | None], Field(max_length=6)]
 
 
-class Strict(BaseModel):
-    """A misspelt field is refused: dropping it would record another hand than was meant."""
+class StrictBody(BaseModel):
+    """Refuses an unknown field, because ignoring a misspelt one would record the wrong hand."""
 
     model_config = ConfigDict(extra="forbid")
 
 
-class NewGame(Strict):
+class NewGame(StrictBody):
     players: list[Annotated[str, Field(max_length=limits.NAME_LENGTH, pattern=NO_NUL)]] = Field(
         [], max_length=6
     )
@@ -48,7 +48,7 @@ class NewGame(Strict):
     rules: dict[Word, bool | int | Word | None] = {}
 
 
-class NewHand(Strict):
+class NewHand(StrictBody):
     key: Key
     number: int | None = Field(None, ge=1, le=1_000_000, description="Its place among the entries, from 1.")
     follows: str | None = Field(
@@ -85,7 +85,7 @@ class NewHand(Strict):
         return self
 
 
-class Step(Strict):
+class Step(StrictBody):
     key: Key
     hand: Key = Field(description="The key of the hand to undo or redo.")
 
@@ -136,8 +136,8 @@ def _state(sheet: Sheet) -> dict[str, Any]:
 
 
 def _scorer(request: HttpRequest, game_id: int) -> dict[str, Any]:
-    seen = access.game_by_bearer(request, game_id, change=True)
-    return {"game": seen.game, "actor": Actor(link=seen.link)}
+    visitor = access.game_by_bearer(request, game_id, change=True)
+    return {"game": visitor.game, "actor": Actor(link=visitor.link)}
 
 
 @router.post("/games", response={201: StartedGame}, auth=None, summary="Start a quick game")
@@ -161,16 +161,20 @@ def read_game(request: HttpRequest, game_id: int) -> JsonResponse:
 def add_hand(request: HttpRequest, game_id: int, body: NewHand) -> JsonResponse:
     """201: stored. 200: stored before, by this key or as an alike hand. 409: held. 422: illegal."""
     hand = rules.Hand(**body.model_dump(exclude={"key", "number", "follows"}))
-    done = record_hand(
+    recorded = record_hand(
         hand=hand, key=body.key, number=body.number, follows=body.follows, **_scorer(request, game_id)
     )
-    status = 409 if done.held else 201 if done.is_new and done.hand.state == Hand.State.LIVE else 200
-    detail = done.hand.get_held_because_display() if done.held else done.sheet.sentence(done.hand)
-    state = done.hand.state
+    status = (
+        409 if recorded.held else 201 if recorded.is_new and recorded.hand.state == Hand.State.LIVE else 200
+    )
+    detail = (
+        recorded.hand.get_held_because_display() if recorded.held else recorded.sheet.sentence(recorded.hand)
+    )
+    state = recorded.hand.state
     if state == Hand.State.TAKEN_OUT:
         # Programs know only the states that `StoredHand` lists.
-        state = Hand.State.SET_ASIDE if done.sheet.game.is_set_aside else Hand.State.REMOVED
-    return JsonResponse(_state(done.sheet) | {"state": state, "detail": detail}, status=status)
+        state = Hand.State.SET_ASIDE if recorded.sheet.game.is_set_aside else Hand.State.REMOVED
+    return JsonResponse(_state(recorded.sheet) | {"state": state, "detail": detail}, status=status)
 
 
 @router.post("/games/{int:game_id}/undo", response=GameState, summary="Undo the last hand")

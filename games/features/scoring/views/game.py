@@ -28,25 +28,31 @@ _WAY_BACK: dict[str, tuple[str, str]] = {
 }
 
 
-def way_back(request: HttpRequest, seen: access.GameAccess) -> tuple[str, str] | None:
+def way_back(request: HttpRequest, visitor: access.GameAccess) -> tuple[str, str] | None:
     """The page that sent this visitor to the game, as its address and a label."""
-    if seen.link is None:
-        return (seen.game.event.get_absolute_url(), f"Back to {seen.game.event}") if seen.game.event else None
-    parent = seen.link.parent
-    # A game's code is shown to the other team too, and a team's link acts for that team all season.
+    if visitor.link is None:
+        return (
+            (visitor.game.event.get_absolute_url(), f"Back to {visitor.game.event}")
+            if visitor.game.event
+            else None
+        )
+    parent = visitor.link.parent
+    # The other team sees this game's code too, and must not be given a link that acts for this team.
     if parent and parent.scope == Link.Scope.TEAM and not access.has_opened(request, parent):
         return None
-    if seen.can_score and parent and parent.scope in _WAY_BACK:
+    if visitor.can_score and parent and parent.scope in _WAY_BACK:
         route, label = _WAY_BACK[parent.scope]
         return reverse(route, args=[parent.token]), label
     return None
 
 
 def _show(
-    request: HttpRequest, template: str, sheet: Sheet, seen: access.GameAccess, **extra: Any
+    request: HttpRequest, template: str, sheet: Sheet, visitor: access.GameAccess, **extra: Any
 ) -> HttpResponse:
     response = render(
-        request, template, panel_context(request, sheet, seen) | extra | {"back": way_back(request, seen)}
+        request,
+        template,
+        panel_context(request, sheet, visitor) | extra | {"back": way_back(request, visitor)},
     )
     # Tells the page's script that this answer is ours, and not a wifi's sign-in page.
     response["Game-Version"] = sheet.game.version
@@ -56,10 +62,10 @@ def _show(
 
 @require_safe
 def page(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref)
-    if seen.link:
-        access.remember(request, seen.link)
-    return _show(request, "scoring/page.html", load_sheet(seen.game), seen)
+    visitor = access.game(request, ref)
+    if visitor.link:
+        access.remember(request, visitor.link)
+    return _show(request, "scoring/page.html", load_sheet(visitor.game), visitor)
 
 
 @require_safe
@@ -68,12 +74,12 @@ def live(request: HttpRequest, ref: str) -> HttpResponse:
     version = stamp_of("game", int(ref), game_version(int(ref))) if by_id else linked_game_version(ref)
     if version and request.GET.get("version") == version:
         return unchanged()
-    seen = access.game(request, ref)
-    return _show(request, "scoring/panel.html", load_sheet(seen.game), seen)
+    visitor = access.game(request, ref)
+    return _show(request, "scoring/panel.html", load_sheet(visitor.game), visitor)
 
 
-def _apply(form: TapForm, seen: access.GameAccess, actor: Actor) -> Sheet:
-    data, game = form.cleaned_data, seen.game
+def _apply(form: TapForm, visitor: access.GameAccess, actor: Actor) -> Sheet:
+    data, game = form.cleaned_data, visitor.game
     if data["undo"]:
         return corrections.undo(game=game, actor=actor, key=data["key"], hand_key=data["undo"])
     if data["redo"]:
@@ -92,31 +98,31 @@ def _apply(form: TapForm, seen: access.GameAccess, actor: Actor) -> Sheet:
 @require_POST
 def tap(request: HttpRequest, ref: str) -> HttpResponse:
     """A hand, an undo or a redo. The page's script gets the panel back, and a plain form a redirect."""
-    seen = access.game(request, ref, change=True)
-    form = TapForm(request.POST, house=seen.game.rules)
+    visitor = access.game(request, ref, change=True)
+    form = TapForm(request.POST, house=visitor.game.rules)
     try:
         if not form.is_valid():
             raise Refused(
                 " ".join(map(str, form.non_field_errors()))
                 or "That tap didn't come through whole. Try it again."
             )
-        sheet = _apply(form, seen, access.actor(request, seen.link))
+        sheet = _apply(form, visitor, access.actor(request, visitor.link))
     except (Refused, IllegalHand) as refusal:
         if not is_htmx(request):
-            return refuse(request, seen, refusal)
+            return refuse(request, visitor, refusal)
         if request.POST.get("choice"):
             # The phone keeps a hand until it has an answer that says it is stored.
             return HttpResponse(str(refusal), "text/plain; charset=utf-8", 422)
-        extra = {"refusal": str(refusal), **consent_context(request, seen, refusal)}
-        return _show(request, "scoring/panel.html", load_sheet(seen.game), seen, **extra)
-    return _show(request, "scoring/panel.html", sheet, seen) if is_htmx(request) else redirect(seen.url)
+        extra = {"refusal": str(refusal), **consent_context(request, visitor, refusal)}
+        return _show(request, "scoring/panel.html", load_sheet(visitor.game), visitor, **extra)
+    return _show(request, "scoring/panel.html", sheet, visitor) if is_htmx(request) else redirect(visitor.url)
 
 
 @require_POST
 def switch_keypad(request: HttpRequest, ref: str) -> HttpResponse:
-    """Between two taps and one, for this phone. The page's script sets the same cookie itself."""
-    seen = access.game(request, ref, change=True)
-    response = redirect(seen.url)
+    """Switch this phone between the two-tap and one-tap keypads. The page's script sets the same cookie."""
+    visitor = access.game(request, ref, change=True)
+    response = redirect(visitor.url)
     one_tap = request.COOKIES.get("one_tap") != "1"
     response.set_cookie("one_tap", str(int(one_tap)), max_age=365 * 24 * 3600, samesite="Lax")
     return response

@@ -15,7 +15,7 @@ from games.features.scoring.forms.hands import HandForm, kinds_allowed
 from games.features.scoring.queries.games import Sheet, load_sheet
 from games.features.scoring.services import corrections, table
 from games.features.scoring.services.hands import record_hand
-from games.features.scoring.views.writes import press, submit
+from games.features.scoring.views.writes import submit, submit_button
 from games.models import Hand
 from games.rules import Kind
 
@@ -28,101 +28,116 @@ def _row(sheet: Sheet, hand_id: int) -> Hand:
 
 
 def _hand_page(
-    request: HttpRequest, seen: access.GameAccess, sheet: Sheet, write: Any, row: Hand | None, **context: Any
+    request: HttpRequest,
+    visitor: access.GameAccess,
+    sheet: Sheet,
+    write: Any,
+    row: Hand | None,
+    **context: Any,
 ) -> HttpResponse:
     """The fact-by-fact form. `row` is the entry being corrected or, with `before`, inserted ahead of."""
-    kinds = kinds_allowed(sheet.game.rules, may_adjust=seen.has_last_word)
+    kinds = kinds_allowed(sheet.game.rules, may_adjust=visitor.has_last_word)
     old = row.value if row and not context.get("before") else None
     wanted = request.GET.get("kind") or (old.kind if old else "")
     kind = Kind(wanted) if wanted in kinds else Kind.PLAYED
     form = HandForm(posted(request), sheet=sheet, kind=kind, old=old, position=row.position if row else None)
-    if done := submit(request, seen, form, lambda **keyed: write(hand=form.hand, **keyed)):
-        return done
-    context |= {"seen": seen, "form": form, "kinds": kinds, "row": row, "text": row and sheet.sentence(row)}
+    if response := submit(request, visitor, form, lambda **keyed: write(hand=form.hand, **keyed)):
+        return response
+    context |= {
+        "visitor": visitor,
+        "form": form,
+        "kinds": kinds,
+        "row": row,
+        "text": row and sheet.sentence(row),
+    }
     return render(request, "scoring/hand.html", context)
 
 
 @form_page
 def new_hand(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref, change=True)
-    sheet = load_sheet(seen.game)
+    visitor = access.game(request, ref, change=True)
+    sheet = load_sheet(visitor.game)
     follows = request.POST.get("follows", sheet.last_key)
     if follows and not sheet.find(follows):
         follows = sheet.last_key
-    bell_due = bool(seen.game.round and seen.game.round.bell_at)
+    bell_due = bool(visitor.game.round and visitor.game.round.bell_at)
     write = partial(record_hand, follows=follows, then_bell=bell_due)
-    return _hand_page(request, seen, sheet, write, None, follows=follows)
+    return _hand_page(request, visitor, sheet, write, None, follows=follows)
 
 
 @form_page
 def edit_hand(request: HttpRequest, ref: str, hand_id: int) -> HttpResponse:
-    seen = access.game(request, ref, change=True)
-    sheet = load_sheet(seen.game)
+    visitor = access.game(request, ref, change=True)
+    sheet = load_sheet(visitor.game)
     row = _row(sheet, hand_id)
     if row.value.kind == Kind.FINAL:
         return redirect("game-final-score", ref)
-    return _hand_page(request, seen, sheet, partial(corrections.correct_hand, hand_key=row.key), row)
+    return _hand_page(request, visitor, sheet, partial(corrections.correct_hand, hand_key=row.key), row)
 
 
 @form_page
 def insert_hand(request: HttpRequest, ref: str, hand_id: int) -> HttpResponse:
-    seen = access.game(request, ref, change=True)
-    sheet = load_sheet(seen.game)
+    visitor = access.game(request, ref, change=True)
+    sheet = load_sheet(visitor.game)
     row = _row(sheet, hand_id)
     return _hand_page(
-        request, seen, sheet, partial(corrections.insert_hand, before_key=row.key), row, before=True
+        request, visitor, sheet, partial(corrections.insert_hand, before_key=row.key), row, before=True
     )
 
 
 @require_POST
 def remove_hand(request: HttpRequest, ref: str, hand_id: int) -> HttpResponse:
-    seen = access.game(request, ref, change=True)
-    row = access.part(seen.game.hands.all(), hand_id)
-    return press(request, seen, partial(corrections.remove_hand, hand_key=row.key))
+    visitor = access.game(request, ref, change=True)
+    row = access.part(visitor.game.hands.all(), hand_id)
+    return submit_button(request, visitor, partial(corrections.remove_hand, hand_key=row.key))
 
 
 @require_POST
 def restore_hand(request: HttpRequest, ref: str, hand_id: int) -> HttpResponse:
-    seen = access.game(request, ref, change=True)
-    row = access.part(seen.game.hands.all(), hand_id)
-    return press(request, seen, partial(corrections.redo, hand_key=row.key))
+    visitor = access.game(request, ref, change=True)
+    row = access.part(visitor.game.hands.all(), hand_id)
+    return submit_button(request, visitor, partial(corrections.redo, hand_key=row.key))
 
 
 @require_POST
 def decide(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref, change=True)
+    visitor = access.game(request, ref, change=True)
     hand_key, decision = request.POST.get("hand", ""), request.POST.get("decision", "")
-    return press(request, seen, partial(corrections.decide_held, hand_key=hand_key, decision=decision))
+    return submit_button(
+        request, visitor, partial(corrections.decide_held, hand_key=hand_key, decision=decision)
+    )
 
 
 @require_POST
 def confirm(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref, change=True)
-    return press(request, seen, partial(table.confirm_result, scores=request.POST.get("scores", "")))
+    visitor = access.game(request, ref, change=True)
+    return submit_button(
+        request, visitor, partial(table.confirm_result, scores=request.POST.get("scores", ""))
+    )
 
 
 @require_POST
 def reviewed(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref, change=True)
-    if not seen.is_organiser:
+    visitor = access.game(request, ref, change=True)
+    if not visitor.is_organiser:
         raise PermissionDenied("Only an organiser can mark a game as checked.")
-    return press(request, seen, table.mark_reviewed)
+    return submit_button(request, visitor, table.mark_reviewed)
 
 
 @form_page
 def final_score(request: HttpRequest, ref: str) -> HttpResponse:
-    """An organiser's score stands. A player's is one side's word, and disputes a different result."""
-    seen = access.game(request, ref, change=True)
-    sheet = load_sheet(seen.game)
+    """An organiser's score sets the result. A player's starts a dispute if it differs from the result."""
+    visitor = access.game(request, ref, change=True)
+    sheet = load_sheet(visitor.game)
     typed = next((row.value for row in reversed(sheet.live) if row.value.kind == Kind.FINAL), None)
     form = KeyedScoreForm(
         posted(request),
-        rules=seen.game.rules,
+        rules=visitor.game.rules,
         names=sheet.names(),
-        may_force=seen.has_last_word,
+        may_force=visitor.has_last_word,
         hand=typed,
     )
-    write = corrections.set_final_score if seen.has_last_word else record_hand
-    return submit(request, seen, form, lambda **keyed: write(hand=form.hand, **keyed)) or render(
-        request, "scoring/score.html", {"seen": seen, "score_form": form}
+    write = corrections.set_final_score if visitor.has_last_word else record_hand
+    return submit(request, visitor, form, lambda **keyed: write(hand=form.hand, **keyed)) or render(
+        request, "scoring/score.html", {"visitor": visitor, "score_form": form}
     )

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from games.features.common import access
 from games.features.common.sentences import SENTENCES
-from games.features.scoring.queries.history import tell
+from games.features.scoring.queries.history import describe_changes
 from games.features.scoring.services.hands import new_key
 from games.models import Change
 
@@ -18,14 +18,14 @@ from games.models import Change
 def _paged(request: HttpRequest, changes: QuerySet[Change]) -> dict[str, Any]:
     changes = changes.exclude(action="game.unchanged").select_related("user").order_by("-pk")
     page = Paginator(changes, 100).get_page(request.GET.get("page"))
-    return {"page": page, "told": tell(list(page), SENTENCES)}
+    return {"page": page, "history": describe_changes(list(page), SENTENCES)}
 
 
 @require_safe
 def game_history(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref)
-    context = _paged(request, seen.game.changes.all())
-    return render(request, "scoring/history.html", {"seen": seen, "key": new_key(), **context})
+    visitor = access.game(request, ref)
+    context = _paged(request, visitor.game.changes.all())
+    return render(request, "scoring/history.html", {"visitor": visitor, "key": new_key(), **context})
 
 
 @require_safe

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from games import rules
 from games.features.common import access
 from games.features.common.views.polling import stamp_of
-from games.features.scoring.queries.evenings import evening_tally
+from games.features.scoring.queries.evenings import evening_totals
 from games.features.scoring.queries.games import Sheet, is_closed
 from games.features.scoring.services.evenings import offers_next_game
 from games.features.scoring.services.hands import new_key
@@ -20,7 +20,7 @@ from games.rules import Choice, Ending, Kind, Replay, Rules, words
 from games.rules.sheet import SIGNS
 
 
-def panel_context(request: HttpRequest, sheet: Sheet, seen: access.GameAccess) -> dict[str, Any]:
+def panel_context(request: HttpRequest, sheet: Sheet, visitor: access.GameAccess) -> dict[str, Any]:
     game, replay, names = sheet.game, sheet.replay, sheet.names()
     house, sides = game.rules, words.side_names(game.rules, names)
     entries = _entries(sheet)
@@ -28,7 +28,7 @@ def panel_context(request: HttpRequest, sheet: Sheet, seen: access.GameAccess) -
     redo = sheet.redoable
     state = {
         "version": game.version,
-        "poll": game.version if seen.link else stamp_of("game", game.pk, game.version),
+        "poll": game.version if visitor.link else stamp_of("game", game.pk, game.version),
         "seating": game.seating,
         "names": names,
         "sides": sides,
@@ -39,12 +39,12 @@ def panel_context(request: HttpRequest, sheet: Sheet, seen: access.GameAccess) -
         "winBy": house.win_by,
         "limit": house.hand_limit,
         "entries": entries,
-        "redo": redo and _entry(house, redo, _points_on_return(replay, redo.value), sheet.sentence(redo)),
+        "redo": redo and _entry(house, redo, _points_if_redone(replay, redo.value), sheet.sentence(redo)),
         "known": {hand.key: hand.gave_way_to for hand in sheet.hands if hand.state != "live"},
     }
     context = {
-        "seen": seen,
-        "url": seen.url,
+        "visitor": visitor,
+        "url": visitor.url,
         "game": game,
         "state": json.dumps(state, ensure_ascii=False, separators=(",", ":")),
         "sides": [
@@ -52,7 +52,7 @@ def panel_context(request: HttpRequest, sheet: Sheet, seen: access.GameAccess) -
                 "names": names[side :: house.sides],
                 "score": score,
                 "cards": min(max(score, 0), 10),
-                "needs": _needs(replay, side),
+                "needs": _points_needed(replay, side),
             }
             for side, score in enumerate(replay.scores)
         ],
@@ -64,9 +64,9 @@ def panel_context(request: HttpRequest, sheet: Sheet, seen: access.GameAccess) -
         "dealer": sheet.dealer,
         "bell_due": bell_due,
         "closed": is_closed(game),
-        "held": _held(sheet, seen),
+        "held": _held_entry(sheet, visitor),
     }
-    if seen.can_score:
+    if visitor.can_score:
         context |= {
             "page_key": new_key(),
             "keypad": _keypad(house, tuple(names), sheet.dealer),
@@ -74,12 +74,14 @@ def panel_context(request: HttpRequest, sheet: Sheet, seen: access.GameAccess) -
         }
     if replay.finished:
         context |= {
-            "tally": evening_tally(game) if not (game.round_id or game.match_id) else None,
-            "offers_next": seen.can_score and offers_next_game(game),
+            "tally": evening_totals(game) if not (game.round_id or game.match_id) else None,
+            "offers_next": visitor.can_score and offers_next_game(game),
             "has_partners": house.has_partners,
         }
-        if seen.can_score and game.event and game.event.confirm_results and not game.disputed:
-            sent_here = not seen.is_organiser and access.actor(request, seen.link).device == game.finished_by
+        if visitor.can_score and game.event and game.event.confirm_results and not game.disputed:
+            sent_here = (
+                not visitor.is_organiser and access.actor(request, visitor.link).device == game.finished_by
+            )
             context["confirming"] = "done" if game.confirmed_at else "elsewhere" if sent_here else "here"
     return context
 
@@ -100,7 +102,7 @@ def _entry(
     }
 
 
-def _points_on_return(replay: Replay, hand: rules.Hand) -> rules.Points:
+def _points_if_redone(replay: Replay, hand: rules.Hand) -> rules.Points:
     if hand.kind == Kind.FINAL:
         return tuple(map(int.__sub__, hand.points or (), replay.scores))
     return rules.score_hand(replay.rules, hand)
@@ -123,8 +125,8 @@ def _entries(sheet: Sheet) -> list[dict[str, Any]]:
     return entries
 
 
-def _needs(replay: Replay, side: int) -> int | None:
-    """The points that a side still needs, once "win by two" has moved the finish for anyone."""
+def _points_needed(replay: Replay, side: int) -> int | None:
+    """The points that a side still needs. It is shown only near the end of a "win by two" game."""
     target = replay.rules.target
     if replay.finished or replay.rules.win_by == 1 or target is None or max(replay.scores) < target - 1:
         return None
@@ -149,10 +151,10 @@ def _status(replay: Replay, dealer: str, sides: list[str]) -> dict[str, str]:
     return {"dealer": dealer, "note": note + ", win by two" * (house.win_by > 1)}
 
 
-def _held(sheet: Sheet, seen: access.GameAccess) -> dict[str, Any] | None:
+def _held_entry(sheet: Sheet, visitor: access.GameAccess) -> dict[str, Any] | None:
     """The first entry that needs a decision, beside the one that has its place."""
     waiting = sorted(sheet.held, key=lambda hand: hand.held_because == Hand.Held.WAITING)
-    if not waiting or not seen.can_score:
+    if not waiting or not visitor.can_score:
         return None
     row, *others = waiting
     rival = sheet.rival_of(row)
@@ -165,12 +167,12 @@ def _held(sheet: Sheet, seen: access.GameAccess) -> dict[str, Any] | None:
         "standing": sheet.sentence(rival) if rival else standing,
         "both": bool(rival) and row.value.kind != Kind.FINAL,
         "others": [sheet.sentence(other) for other in others],
-        "may_decide": seen.has_last_word or row.held_because not in (Hand.Held.CLOSED, Hand.Held.DISPUTED),
+        "may_decide": visitor.has_last_word or row.held_because not in (Hand.Held.CLOSED, Hand.Held.DISPUTED),
     }
 
 
 def _keypad(house: Rules, names: tuple[str, ...], dealer: int) -> SafeString:
-    """One drawing usually serves a whole game, so the dealer is marked afterwards."""
+    """The keypad's HTML. The buttons are cached for the whole game, so the dealer is marked afterwards."""
     barred = frozenset(code for code, one in rules.choices(house).items() if one.next_dealers[dealer] is None)
     mark = f'data-deals="{dealer}"'
     return SafeString(_buttons(house, names, barred).replace(f"{mark} hidden", mark))

@@ -31,36 +31,38 @@ from games.rules import sheet as rules_sheet
 
 @require_safe
 def menu(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref)
-    organises = seen.game.club_id in {club.pk for club in access.organised_clubs(request)}
+    visitor = access.game(request, ref)
+    organises = visitor.game.club_id in {club.pk for club in access.organised_clubs(request)}
     return render(
-        request, "scoring/menu.html", {"seen": seen, "back": way_back(request, seen), "organises": organises}
+        request,
+        "scoring/menu.html",
+        {"visitor": visitor, "back": way_back(request, visitor), "organises": organises},
     )
 
 
 @form_page
 def share(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref, change=request.method == "POST")
+    visitor = access.game(request, ref, change=request.method == "POST")
     if request.method == "POST":
-        if not seen.has_last_word:
+        if not visitor.has_last_word:
             raise PermissionDenied("Only an organiser can replace this game's links.")
-        fresh = links.replace_game_links(game=seen.game, actor=access.actor(request, seen.link))
+        fresh = links.replace_game_links(game=visitor.game, actor=access.actor(request, visitor.link))
         messages.success(request, "The old links have stopped working. Here are the new ones.")
-        return redirect("game-share", fresh.token if seen.link else ref)
-    context: dict[str, Any] = {"seen": seen, "watch": ref}
-    if seen.can_score:
-        scoring = seen.link or links.link_for(Link.Scope.GAME, game=seen.game)
+        return redirect("game-share", fresh.token if visitor.link else ref)
+    context: dict[str, Any] = {"visitor": visitor, "watch": ref}
+    if visitor.can_score:
+        scoring = visitor.link or links.link_for(Link.Scope.GAME, game=visitor.game)
         context |= {
             "scoring": scoring.token,
-            "watch": links.link_for(Link.Scope.WATCH, game=seen.game, parent=scoring).token,
+            "watch": links.link_for(Link.Scope.WATCH, game=visitor.game, parent=scoring).token,
         }
     return render(request, "scoring/share.html", context)
 
 
 @require_safe
 def rules(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref)
-    house = seen.game.rules
+    visitor = access.game(request, ref)
+    house = visitor.game.rules
     trumps = SUITS | ({NO_TRUMP: "no trump"} if house.no_trump else {})
     trump = request.GET.get("trump", "")
     trump = trump if trump in trumps else "H"
@@ -69,7 +71,7 @@ def rules(request: HttpRequest, ref: str) -> HttpResponse:
         for heading, cards in rules_sheet.card_order(house, trump)
     ]
     context = {
-        "seen": seen,
+        "visitor": visitor,
         "trumps": trumps,
         "trump": trump,
         "trump_name": trumps[trump],
@@ -87,8 +89,8 @@ def _substitute(form: SubstituteForm, **keyed: Any) -> None:
 
 @form_page
 def seats(request: HttpRequest, ref: str) -> HttpResponse:
-    seen = access.game(request, ref, change=True)
-    sheet = load_sheet(seen.game)
+    visitor = access.game(request, ref, change=True)
+    sheet = load_sheet(visitor.game)
 
     def bound(name: str) -> dict[str, Any]:
         return {
@@ -102,45 +104,50 @@ def seats(request: HttpRequest, ref: str) -> HttpResponse:
         "dealer": (dealer, lambda **keyed: table.set_dealer(dealer=dealer.cleaned_data["dealer"], **keyed)),
         "swap": (swap, lambda **keyed: table.move_seats(order=swap.order(), **keyed)),
     }
-    if seen.game.club_id is None:
+    if visitor.game.club_id is None:
         rename = RenameForm(**bound("rename"))
         actions["rename"] = (rename, lambda **keyed: table.rename_seats(names=rename.names(), **keyed))
-    if seen.is_organiser or not (seen.game.round_id or seen.game.is_set_aside):
+    if visitor.is_organiser or not (visitor.game.round_id or visitor.game.is_set_aside):
         newcomer = SubstituteForm(**bound("newcomer"))
         actions["newcomer"] = (newcomer, partial(_substitute, newcomer))
     for form, write in actions.values():
-        if done := submit(request, seen, form, write):
-            return done
+        if response := submit(request, visitor, form, write):
+            return response
     context = {name: form for name, (form, _) in actions.items()}
-    context |= {"seen": seen, "names": sheet.names(), "sides": sheet.side_names(), "dealing": sheet.dealer}
+    context |= {
+        "visitor": visitor,
+        "names": sheet.names(),
+        "sides": sheet.side_names(),
+        "dealing": sheet.dealer,
+    }
     return render(request, "scoring/seats.html", context)
 
 
-def _go_to(seen: access.GameAccess, game: Game) -> HttpResponse:
-    """Another game of the same table, with the rights that this visitor has to this one."""
-    if seen.link is None:
+def _go_to(visitor: access.GameAccess, game: Game) -> HttpResponse:
+    """Redirect to another game at the same table, with the rights that the visitor has in this one."""
+    if visitor.link is None:
         return redirect(game)
-    # Given out by whatever gave this link, so that replacing that still takes back the whole evening.
-    link = links.link_for(seen.link.scope, game=game, parent=seen.link.parent or seen.link)
+    # The new link has the same parent as this one, so replacing the parent revokes the whole evening's links.
+    link = links.link_for(visitor.link.scope, game=game, parent=visitor.link.parent or visitor.link)
     return redirect("game", link.token)
 
 
 @form_page
 def next_game(request: HttpRequest, ref: str) -> HttpResponse:
     """GET joins the next game if there is one, or else asks who comes in. POST starts it."""
-    seen = access.game(request, ref, change=request.method == "POST")
-    if request.method != "POST" and seen.game.next_game:
-        return _go_to(seen, seen.game.next_game)
-    if not seen.can_score:
-        return redirect(seen.url)
+    visitor = access.game(request, ref, change=request.method == "POST")
+    if request.method != "POST" and visitor.game.next_game:
+        return _go_to(visitor, visitor.game.next_game)
+    if not visitor.can_score:
+        return redirect(visitor.url)
     how = request.POST.get("how")
-    start = partial(start_next_game, game=seen.game, actor=access.actor(request, seen.link))
+    start = partial(start_next_game, game=visitor.game, actor=access.actor(request, visitor.link))
     if how in ("rematch", "partners"):
         with refusals(request):
-            return _go_to(seen, start(new_partners=how == "partners"))
-        return redirect(seen.url)
-    form = NewcomerForm(posted(request), sheet=load_sheet(seen.game))
+            return _go_to(visitor, start(new_partners=how == "partners"))
+        return redirect(visitor.url)
+    form = NewcomerForm(posted(request), sheet=load_sheet(visitor.game))
     if form.is_valid():
         with refusals(form):
-            return _go_to(seen, start(newcomer=(form.cleaned_data["seat"], form.player)))
-    return render(request, "scoring/newcomer.html", {"seen": seen, "form": form})
+            return _go_to(visitor, start(newcomer=(form.cleaned_data["seat"], form.player)))
+    return render(request, "scoring/newcomer.html", {"visitor": visitor, "form": form})
