@@ -13,7 +13,7 @@ from games.features.clubs.services import casual, withdrawals
 from games.features.clubs.views.events import NIGHT_SCANNED, page_of_games
 from games.features.common import access
 from games.features.common.queries.roster import Roster
-from games.features.common.queries.versions import link_stamp
+from games.features.common.queries.versions import linked_event_version
 from games.features.common.services.links import link_for
 from games.features.common.views.handling import form_page, posted, refusals, whole_number
 from games.features.common.views.polling import unchanged
@@ -91,8 +91,8 @@ def _to_game(link: Link, game: Game) -> HttpResponse:
 @never_cache
 @form_page
 def night(request: HttpRequest, token: str) -> HttpResponse:
-    stamp = link_stamp(token, Link.Scope.NIGHT) if "version" in request.GET else None
-    if stamp and request.GET["version"] == str(stamp.version):
+    latest = linked_event_version(token, Link.Scope.NIGHT) if "version" in request.GET else None
+    if latest and request.GET["version"] == str(latest.version):
         return unchanged()
     link = access.link(token, Link.Scope.NIGHT)
     event = link.event

@@ -27,7 +27,7 @@ _CLUB_VERSION = """
 """
 
 
-class Stamp(NamedTuple):
+class EventVersion(NamedTuple):
     """One version of one event. It holds the uid because an id can be reused after a deletion or restore."""
 
     pk: int
@@ -59,11 +59,11 @@ def linked_game_version(token: str) -> str | None:
     return _text(_first(links.values_list("game__version")))
 
 
-def link_stamp(token: str, scope: str) -> Stamp | None:
+def linked_event_version(token: str, scope: str) -> EventVersion | None:
     """The version of the event that a link of this scope opens."""
     links = Link.objects.filter(token=token, scope=scope, revoked_at=None)
     row = _first(links.values_list("event", "event__uid", "event__version"))
-    return Stamp(*row) if row else None
+    return EventVersion(*row) if row else None
 
 
 def _first(rows: QuerySet[Any, Any]) -> tuple[Any, ...] | None:

@@ -15,7 +15,7 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 
-from games.features.common.queries.versions import Stamp
+from games.features.common.queries.versions import EventVersion
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.queries.plan import (
     Occupant,
@@ -223,15 +223,15 @@ _halls: OrderedDict[UUID, Hall] = OrderedDict()
 _halls_lock = Lock()
 
 
-def cached_hall(stamp: Stamp) -> Hall | None:
-    hall = _halls.get(stamp.uid)
-    return hall if hall and (hall.event.pk, hall.event.version) == (stamp.pk, stamp.version) else None
+def cached_hall(latest: EventVersion) -> Hall | None:
+    hall = _halls.get(latest.uid)
+    return hall if hall and (hall.event.pk, hall.event.version) == (latest.pk, latest.version) else None
 
 
 def hall_of(event: Event) -> Hall:
     """The snapshot of an event that was just read. Visitors share it, so take no rights from its `event`."""
     with _halls_lock:
-        if hall := cached_hall(Stamp(event.pk, event.uid, event.version)):
+        if hall := cached_hall(EventVersion(event.pk, event.uid, event.version)):
             return hall
         hall = _halls[event.uid] = Hall(event)
         _halls.move_to_end(event.uid)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from games.features.common import access
-from games.features.common.queries.versions import link_stamp
+from games.features.common.queries.versions import linked_event_version
 from games.features.common.views.handling import form_page
 from games.features.common.views.polling import unchanged
 from games.features.tournaments.queries.hall import Attendee, Hall, Spot, cached_hall, hall_of
@@ -53,13 +53,13 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_safe
 def live(request: HttpRequest, token: str) -> HttpResponse:
-    stamp = link_stamp(token, Link.Scope.EVENT)
-    if stamp is None:
+    latest = linked_event_version(token, Link.Scope.EVENT)
+    if latest is None:
         return HttpResponseClientRefresh()
-    if request.GET.get("version") == str(stamp.version):
+    if request.GET.get("version") == str(latest.version):
         response = unchanged()
     else:
-        hall = cached_hall(stamp)
+        hall = cached_hall(latest)
         if hall is None:
             event = access.link(token, Link.Scope.EVENT).event
             assert event

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from games.features.common import access
-from games.features.common.queries.versions import link_stamp
+from games.features.common.queries.versions import linked_event_version
 from games.features.common.services.base import LinkRevoked, Refused
 from games.features.common.services.links import link_for
 from games.features.common.views.polling import unchanged
@@ -27,10 +27,10 @@ from games.models import Game, Link
 def table(request: HttpRequest, token: str) -> HttpResponse:
     is_poll = "version" in request.GET
     if is_poll:
-        stamp = link_stamp(token, Link.Scope.TABLE)
-        if stamp is None:
+        latest = linked_event_version(token, Link.Scope.TABLE)
+        if latest is None:
             return HttpResponseClientRefresh()
-        if request.GET["version"] == str(stamp.version):
+        if request.GET["version"] == str(latest.version):
             return unchanged()
     link = access.link(token, Link.Scope.TABLE)
     assert link.event
