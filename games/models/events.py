@@ -55,18 +55,9 @@ def new_lot() -> int:
 
 
 class Stage(HasRules):
-    class Format(models.TextChoices):
-        CASUAL = "casual", "Casual games"
-        ROTATING = "rotating", "Rotating partners"
-        MOVE_UP = "move-up", "Winners move up"
-        ROUND_ROBIN = "round-robin", "Fixed teams: round robin"
-        SWISS = "swiss", "Fixed teams: Swiss"
-        KNOCKOUT = "knockout", "Knockout"
-        FIXTURES = "fixtures", "League fixtures"
-
     event = models.ForeignKey(Event, models.CASCADE, related_name="stages")
     number = models.PositiveSmallIntegerField(default=1)
-    format = models.CharField(max_length=12, choices=Format, default=Format.CASUAL)
+    format = models.CharField(max_length=12, choices=formats.choices, default=formats.CASUAL)
     #: The format's own settings, as `StageOptions.as_stored` gives them.
     options = models.JSONField(default=dict)
 

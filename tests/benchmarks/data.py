@@ -22,7 +22,7 @@ from games.features.scoring.services.hands import new_key
 from games.features.tournaments.services.check_in import check_in
 from games.features.tournaments.services.rounds import start_round
 from games.features.tournaments.services.tournaments import create_tournament
-from games.models import Actor, Event, Game, Hand, Link, Seat, Stage, StageOptions
+from games.models import Actor, Event, Game, Hand, Link, Seat, StageOptions
 from tests.benchmarks.sites import CLUB, ORGANISER
 
 LAST_NIGHT = datetime.date(2025, 12, 1)
@@ -108,7 +108,7 @@ def tournament(players, *, preset="standard", rounds=ROUNDS):
         actor=Actor(),
         name="Tournament",
         date=LAST_NIGHT,
-        format=Stage.Format.ROTATING,
+        format="rotating",
         options=StageOptions(expected=players, rounds=rounds),
         rules=rules.preset(preset),
     )

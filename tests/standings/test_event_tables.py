@@ -206,7 +206,7 @@ def test_a_merged_player_has_one_row_in_tie_breaks_too(stage, players):
 def pool(stage, players):
     """Three teams that each won once, and the first used a substitute midway."""
     club = stage.event.club
-    stage.event.kind, stage.format = "tournament", Stage.Format.ROUND_ROBIN
+    stage.event.kind, stage.format = "tournament", "round-robin"
     stage.save()
     teams = [Team.objects.create(club=club, name=name) for name in "ABC"]
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Q, Subquery
 
+from games import formats
 from games.features.scoring.queries.knockout import placings_in
 from games.features.standings.queries.results import Results
 from games.features.standings.queries.sql import Scope
@@ -76,7 +77,7 @@ def _events(season: Season, by_placing: bool, until: datetime.date | None) -> li
         events = events.filter(Q(date__lte=until) | Q(kind=Event.Kind.FIXTURES))
     if by_placing:
         stages = Stage.objects.filter(event=OuterRef("pk"))
-        last = stages.filter(format=Stage.Format.KNOCKOUT).order_by("-number")
+        last = stages.filter(format=formats.KNOCKOUT).order_by("-number")
         events = events.annotate(
             first_format=Subquery(stages.order_by("number").values("format")[:1]),
             **{f"knockout_{name}": Subquery(last.values(name)[:1]) for name in ("id", "seeds", "options")},
@@ -97,7 +98,7 @@ def _knockout_placings(events: Sequence[Any], teams: bool) -> dict[int, dict[int
     stages = {
         event.pk: Stage(pk=event.knockout_id, seeds=event.knockout_seeds, options=event.knockout_options)
         for event in events
-        if event.knockout_seeds and Stage(format=event.first_format).has_teams == teams
+        if event.knockout_seeds and formats.named(event.first_format).has_teams == teams
     }
     placings = placings_in(list(stages.values()))
     return {event: placings[stage.pk] for event, stage in stages.items()}

@@ -12,6 +12,8 @@ from uuid import UUID
 
 from django.db import connection
 
+from games import formats
+
 _RowType = TypeVar("_RowType", bound=NamedTuple)
 
 
@@ -46,7 +48,7 @@ class Scope:
             where.append(f"g.stage_id = {int(self.stage)}")
         elif not self.club:
             # A closing knockout decides places. Its games would hand extra points to those who reached it.
-            knockouts = f"{self.in_events('k')} AND k.format = 'knockout' AND k.number > 1"
+            knockouts = f"{self.in_events('k')} AND k.format = '{formats.KNOCKOUT}' AND k.number > 1"
             where.append(f"g.stage_id NOT IN (SELECT k.id FROM games_stage k WHERE {knockouts})")
         if self.until:
             where.append("g.date <= %(until)s")
