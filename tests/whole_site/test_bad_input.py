@@ -96,7 +96,6 @@ class Trial:
         A request that is stopped on the way, say for its CSRF token, tests nothing beyond that point.
         """
         assert not self.found, "\n".join(f"{fault}\n    {label}" for fault, label in self.found.items())
-        print("FIGS", self.tried, len(self.stopped), self.admitted, self.accepted)
         if reached == 1:
             assert self.stopped == []
         # A few chosen routes are too few for a share to mean anything.
