@@ -66,7 +66,7 @@ def test_the_page_offers_the_engines_choices_and_every_other_page_opens(client, 
     row = play(game, choices(game.rules)["1-all"].hand).live[0]
     url = address(game)
     buttons = re.findall(
-        r'name="choice" value="([^"]+)" data-choice="[^"]*"( disabled)?', client.get(url).text
+        r'name="choice" value="([^"]+)"\s+data-choice="[^"]*"( disabled)?', client.get(url).text
     )
     legal = {c.code for c in choices(game.rules).values() if c.next_dealers[1] is not None}
     assert {code for code, disabled in buttons if not disabled} == legal - {"bell"}
