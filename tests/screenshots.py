@@ -195,6 +195,7 @@ def show_a_whole_season(laptop):
     laptop.goto("/")
     follow(laptop, "Demo Club (made up)")
     follow(laptop, "Made-up season")
+    laptop.set_viewport_size({"width": 1280, "height": 640})
     save(laptop, "season", down_to="tbody tr:nth-child(8)", margin=0)
 
 
