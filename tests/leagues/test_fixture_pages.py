@@ -3,6 +3,7 @@ import datetime
 import icalendar
 import pytest
 from django.test import Client
+from pytest_django.asserts import assertContains
 
 from games.features.clubs.services.events import delete_event
 from games.features.clubs.services.sharing import calendar_link, team_link
@@ -108,10 +109,8 @@ def test_a_no_show_takes_one_tap_and_so_does_undoing_it(season, fixture):
     url, away = page_of(season, fixture), fixture.match.away
     assert f"{away} forfeited" in Client().post(url, {"action": "forfeit", "team": away.pk}, follow=True).text
     behind = {"team": fixture.match.home_id, "result": "awarded"}
-    assert (
-        "3 games forfeited to"
-        in organiser_client(season.club).get(f"/seasons/{season.pk}/games/", behind).text
-    )
+    games = organiser_client(season.club).get(f"/seasons/{season.pk}/games/", behind).text
+    assert "3 games forfeited to" in " ".join(games.split())
     assert "Game 1: who is sitting?" in Client().post(url, {"action": "undo-forfeit"}, follow=True).text
 
 
@@ -209,6 +208,8 @@ def test_a_dash_after_a_teams_name_makes_no_player_of_it():
 
 def test_a_no_show_shows_no_score_and_no_count_of_loners(season, fixture):
     sent = {"action": "forfeit", "team": fixture.match.away_id}
-    assert Client().post(page_of(season, fixture), sent, follow=True).text.count("<span>Won</span>") == 3
+    assertContains(
+        Client().post(page_of(season, fixture), sent, follow=True), "<span>Won</span>", 3, html=True
+    )
     totals = [row.totals for row in final_table(fixture.event).rows]
     assert [(t.loners_recorded, t.euchres_recorded) for t in totals] == [(0, 0), (0, 0)]

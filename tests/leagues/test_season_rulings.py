@@ -78,7 +78,8 @@ def test_a_players_page_gives_their_place_in_the_season(season):
         page = f"/players/{season.club.players.get(name=name).pk}/"
         client = organiser_client(season.club)
         assert "show=standing" in client.get(page).text
-        return strip_tags(client.get(f"{page}?show=standing", headers={"HX-Request": "true"}).text).strip()
+        part = client.get(f"{page}?show=standing", headers={"HX-Request": "true"}).text
+        return " ".join(strip_tags(part).split())
 
     make_season(season.club, "Spring")
     assert said("Ann") == "Joint 1st in Winter. Points: 20."

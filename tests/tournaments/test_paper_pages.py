@@ -157,7 +157,7 @@ def test_a_night_with_no_desk_and_no_phones_is_typed_from_its_cards():
     event = make_tournament(5, rounds=5)
     print_cards(event)
     client, address = organiser_client(event.club), f"/events/{event.pk}/paper/cards/"
-    assert "Rounds 1 to 5 have not begun" in client.get(f"{address}?card=1").text
+    assert "Rounds 1 to 5 have not begun" in " ".join(client.get(f"{address}?card=1").text.split())
     assert client.post(f"/events/{event.pk}/paper/begin/?card=1", {"through": 5}).url == f"{address}?card=1"
 
     expected = {}
