@@ -33,6 +33,7 @@ class PlayoffsForm(forms.Form):
         choices={"even": "First with last, for even teams", "top": "First with second, and so on"},
         coerce="even".__eq__,
     )
+    # Forms send the match's length as `best_of`, the name that it is stored under.
     best_of = forms.TypedChoiceField(
         label="Each match is", choices={1: "One game", 3: "Best of three"}, coerce=int
     )
@@ -72,4 +73,5 @@ class PlayoffsForm(forms.Form):
                 self.add_error(field.name, f"{self.names[one]} already has a seed.")
             elif one:
                 seeds.append(one)
-        return {**self.cleaned_data, "seeds": seeds}
+        match_length = self.cleaned_data.pop("best_of", None)
+        return {**self.cleaned_data, "seeds": seeds, "match_length": match_length}

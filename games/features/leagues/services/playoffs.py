@@ -18,7 +18,7 @@ def seed_playoffs(
     date: datetime.date,
     seeds: Sequence[int],
     double: bool = False,
-    best_of: int = 1,
+    match_length: int = 1,
     balanced: bool = True,
 ) -> Event:
     """A knockout among these teams or players, best first, under the rules of the season's last night.
@@ -42,7 +42,7 @@ def seed_playoffs(
             season=season,
             seeds=[known[one] for one in seeds],
             double=double,
-            match_length=best_of,
+            match_length=match_length,
             balanced=balanced,
             rules=last_rules(season),
         )
