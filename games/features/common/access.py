@@ -129,22 +129,25 @@ def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
     if is_id(ref):
         found = _fetch(request, Game, int(ref), change)
         return GameAccess(found, ref, None, can_score=bool(found.club and found.club.is_organiser))
-    links = Link.objects.valid().filter(token=ref, scope__in=(Scope.GAME, Scope.WATCH))
-    held = _first(links.select_related("game__event", "game__round", "parent").defer("game__round__plan"))
+    return _linked_game(ref, change, "game__event", "game__round", "parent")
+
+
+def _linked_game(token: str, change: bool, *related: str) -> GameAccess:
+    held = _first(Link.objects.valid().filter(token=token).select_related("game", *related))
+    if held.scope not in (Scope.GAME, Scope.WATCH):
+        raise Http404
     if change and held.scope != Scope.GAME:
         raise PermissionDenied("This link only watches the game. Ask the table for its scoring code.")
     assert held.game is not None
-    return GameAccess(held.game, ref, held, can_score=held.scope == Scope.GAME)
+    return GameAccess(held.game, token, held, can_score=held.scope == Scope.GAME)
 
 
 def game_by_bearer(request: HttpRequest, pk: int, *, change: bool = False) -> GameAccess:
     """For the scoring API: the game with this id, if the bearer token is one of its links."""
     token = request.headers.get("Authorization", "").partition(" ")[2]
-    if (
-        is_id(token)
-        or not token.isprintable()
-        or (found := game(request, token, change=change)).game.pk != pk
-    ):
+    # A write reads the event and the round itself, once it holds their locks.
+    related = () if change else ("game__event", "game__round")
+    if not token.isprintable() or (found := _linked_game(token, change, *related)).game.pk != pk:
         raise Http404
     return found
 
@@ -180,7 +183,8 @@ def is_id(ref: str) -> bool:
 
 
 def _first(rows: QuerySet[M]) -> M:
-    for row in rows[:1]:
+    """The row that a unique filter found."""
+    for row in rows:
         return row
     raise Http404
 

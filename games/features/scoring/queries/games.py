@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from games import rules
@@ -136,22 +136,21 @@ class Sheet:
         }
 
 
-def _seats() -> QuerySet[Seat]:
-    return Seat.objects.select_related("player__merged_into").order_by("number", "from_position")
+_HANDS = Hand.objects.order_by("id")
+_SEATS = Seat.objects.select_related("player__merged_into").order_by("number", "from_position")
 
 
 def load_sheet(game: Game) -> Sheet:
-    hands = Hand.objects.filter(game=game.pk).order_by("id")
-    return Sheet(game, list(hands), list(_seats().filter(game=game.pk)))
+    return Sheet(game, list(_HANDS.filter(game_id=game.pk)), list(_SEATS.filter(game_id=game.pk)))
 
 
 def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:
     """Many games' sheets. They are read 200 at a time, in two queries, to keep memory use low."""
     games = iter(games)
     while batch := {game.pk: Sheet(game, [], []) for game in islice(games, 200)}:
-        for hand in Hand.objects.filter(game__in=list(batch)).order_by("id"):
+        for hand in _HANDS.filter(game__in=list(batch)):
             batch[hand.game_id].hands.append(hand)
-        for seat in _seats().filter(game__in=list(batch)):
+        for seat in _SEATS.filter(game__in=list(batch)):
             batch[seat.game_id].seats.append(seat)
         yield from batch.values()
 

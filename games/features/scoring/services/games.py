@@ -16,6 +16,9 @@ from games.features.scoring.services.removals import start_afresh
 from games.features.scoring.services.results import derive_results, store_results
 from games.models import Actor, Event, Game, Hand, Player, Seat, Stage
 
+_EVENT_LOCKS = Event.objects.select_for_update()
+_GAME_LOCKS = Game.objects.select_for_update(of=["self"]).select_related("round")
+
 
 def draft_game(
     *,
@@ -92,9 +95,8 @@ def create_game(*, actor: Actor, **draft: Any) -> Game:
 def changing_game(game: Game, actor: Actor) -> Iterator[Sheet]:
     """Open a transaction, lock the event and then the game, and yield the game's current sheet."""
     with transaction.atomic():
-        event = Event.objects.select_for_update().filter(pk=game.event_id).first() if game.event_id else None
-        games = Game.objects.select_for_update(of=["self"]).select_related("round").defer("round__plan")
-        locked = games.filter(pk=game.pk).first()
+        event = next(iter(_EVENT_LOCKS.filter(pk=game.event_id)), None) if game.event_id else None
+        locked = next(iter(_GAME_LOCKS.filter(pk=game.pk)), None)
         if locked is None:
             raise Refused("This game has been taken out of the seating.")
         if locked.event_id != game.event_id:
