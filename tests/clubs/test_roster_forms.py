@@ -30,7 +30,7 @@ def test_odd_names_stay_as_typed():
     for text in ("\n".join(names), names[0]):
         form = NamesForm({"names": text})
         assert form.is_valid()
-        assert (form.cleaned_data["names"], form.was_guessed()) == (text.split("\n"), False)
+        assert (form.cleaned_data["names"], form.needs_checking()) == (text.split("\n"), False)
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def live_pages(site, player):
     for page in pages:
         text = client.get(page).text
         assert player.name in text, page
-        poll = re.search(r'hx-get="([^"]+)" hx-trigger="every', text)
+        poll = re.search(r'hx-get="([^"]+)"\s+hx-trigger="every', text)
         polls.append(html.unescape(poll[1]))
     board = f"/events/{c.tournament.pk}/board/"
     stamp = client.get(board).context["stamp"]
