@@ -16,10 +16,14 @@ class Problem(NamedTuple):
     message: str
     lines: tuple[int, ...] = ()
     column: str = ""
+    #: The sheet's name, where several sheets of a workbook are read.
+    sheet: str = ""
 
     @property
     def where(self) -> str:
         lines = f"Line{'s' * (len(self.lines) > 1)} {listed(self.lines)}" if self.lines else ""
+        if lines and self.sheet:
+            lines = f"Sheet “{self.sheet}”, {lines.lower()}"
         return f"{lines}, column {self.column}" if self.column else lines
 
     def __str__(self) -> str:
@@ -55,7 +59,7 @@ class Place(NamedTuple):
     id: UUID | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SeatRecord:
     number: int
     player: Named
@@ -74,17 +78,19 @@ class MatchRecord(NamedTuple):
     best_of: bool
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class FileRecord:
     """What a game, a bye and a total share: where it is in the file, and when it took place."""
 
     lines: tuple[int, ...] = ()
+    #: The sheet's name, where several sheets of a workbook are read.
+    sheet: str = ""
     place: Place
     date: datetime.date | None = None
     round: int | None = None
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class GameRecord(FileRecord):
     seats: Sequence[SeatRecord]
     id: UUID | None = None
@@ -95,6 +101,8 @@ class GameRecord(FileRecord):
     rules: Rules = field(default_factory=Rules)
     hands: Sequence[Hand] = ()
     scores: tuple[int, ...] = ()
+    #: The winning side, counted from 0, of a game that has no score. Its `scores` are empty.
+    winner: int | None = None
 
     @property
     def sides(self) -> list[list[Named]]:
@@ -103,19 +111,34 @@ class GameRecord(FileRecord):
         return [starters[side :: self.rules.sides] for side in range(self.rules.sides)]
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class ByeRecord(FileRecord):
     player: Named | None = None
     team: Named | None = None
     award: int | None = None
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class TotalRecord(FileRecord):
-    """A player's points for a whole night."""
+    """A player's points for a whole night, which may be 0 or less."""
 
     player: Named
     points: int
+    wins: int | None = None
+    loners: int | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class BalanceRecord(FileRecord):
+    """A player's figures that belong to no one night: a row of a finished table, or a season's loners."""
+
+    player: Named
+    played: int | None = None
+    wins: int | None = None
+    losses: int | None = None
+    points: int | None = None
+    against: int | None = None
+    loners: int | None = None
 
 
 class UncheckedGame(NamedTuple):
@@ -147,4 +170,5 @@ class ParsedFile:
     games: list[GameRecord] = field(default_factory=list)
     byes: list[ByeRecord] = field(default_factory=list)
     totals: list[TotalRecord] = field(default_factory=list)
+    balances: list[BalanceRecord] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
