@@ -1,12 +1,15 @@
-"""Fields that several forms use."""
+"""Fields and parts that several forms use."""
 
 import datetime
+import json
 import uuid
 from collections.abc import Iterable
+from copy import copy
 from typing import Any
 
 from django import forms
 
+from games.features.common.services.seen import Shown
 from games.models import Player, Team
 from games.rules import limits
 
@@ -33,6 +36,36 @@ class KeyField(forms.UUIDField):
 
     def clean(self, value: Any) -> uuid.UUID:
         return uuid.uuid5(uuid.NAMESPACE_OID, str(value)) if value else uuid.uuid4()
+
+
+class SeenForm(forms.BaseForm):
+    """Mix this into a form that changes something stored, and give `saw` to `check_unchanged`.
+
+    Call `shows` when the form is made. If the template lists its fields itself, include `{{ form.seen }}`.
+    """
+
+    #: What the sender's page showed, or `None` if it didn't say.
+    saw: Shown | None = None
+
+    def shows(self, now: Shown) -> None:
+        """Put what the page shows into a hidden field, which comes back with the answers."""
+        self.fields["seen"] = forms.Field(widget=forms.HiddenInput, required=False, initial=json.dumps(now))
+        try:
+            sent = json.loads(self.data.get(self.add_prefix("seen"), ""))
+        except (ValueError, RecursionError):
+            return
+        if isinstance(sent, dict):
+            self.saw = {label: text for label, text in sent.items() if _is_words(text)}
+
+    def has_been_told(self, now: Shown) -> None:
+        """The sender is about to read what changed, so the next save goes through."""
+        answers: Any = copy(self.data)
+        answers[self.add_prefix("seen")] = json.dumps(now)
+        self.data = answers
+
+
+def _is_words(text: object) -> bool:
+    return isinstance(text, str) and not any("\ud800" <= letter <= "\udfff" for letter in text)
 
 
 def name_field(label: str, *, required: bool = False, **attrs: str) -> forms.CharField:

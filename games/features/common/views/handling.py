@@ -9,7 +9,9 @@ from django.http import HttpRequest, QueryDict
 from django.views.decorators.http import require_http_methods
 
 from games.features.common import access
+from games.features.common.forms import SeenForm
 from games.features.common.services.base import Refused
+from games.features.common.services.seen import ChangedMeanwhile
 from games.rules import IllegalHand
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
@@ -34,6 +36,12 @@ def is_htmx(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
 
 
+def show_on_form(form: BaseForm, refusal: Exception) -> None:
+    form.add_error(None, str(refusal))
+    if isinstance(form, SeenForm) and isinstance(refusal, ChangedMeanwhile):
+        form.has_been_told(refusal.now)
+
+
 @contextmanager
 def refusals(to: BaseForm | HttpRequest) -> Iterator[None]:
     """Catch a refusal and show its reason on the form or, if given the request, on the next page."""
@@ -41,6 +49,6 @@ def refusals(to: BaseForm | HttpRequest) -> Iterator[None]:
         yield
     except (Refused, IllegalHand) as refusal:
         if isinstance(to, BaseForm):
-            to.add_error(None, str(refusal))
+            show_on_form(to, refusal)
         else:
             messages.error(to, str(refusal))
