@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    "django_tasks_db",
     "ninja",
     "template_partials",
 ]
@@ -79,6 +80,10 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["organisers", "readers"]}}
+#: `serve` turns this on, because it starts workers. Without it, a job is done by whoever asks for it.
+HAS_WORKER = False
 
 # Sessions live in a signed cookie, so no page pays a query for one. A new password ends them all.
 SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"

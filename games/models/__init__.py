@@ -19,6 +19,8 @@ from games.models.games import Game as Game
 from games.models.games import Hand as Hand
 from games.models.games import Removal as Removal
 from games.models.games import Seat as Seat
+from games.models.jobs import Job as Job
+from games.models.jobs import JobPiece as JobPiece
 from games.models.links import Actor as Actor
 from games.models.links import Link as Link
 from games.models.log import Change as Change

@@ -1,0 +1,90 @@
+"""Asking for a job, and cancelling one."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Q
+
+from games.features.common.queries.periods import Period, club_of
+from games.features.common.services.base import Refused
+from games.features.common.services.jobs.running import Outcome, carry_out, enqueue
+from games.features.common.services.locks import changing_club
+from games.models import Actor, Event, Job, Season
+
+#: How many jobs that need no account may be waiting or running at once, on the whole site.
+MOST_FOR_READERS = 8
+
+
+class Busy(Refused):
+    def __init__(self) -> None:
+        super().__init__("The site is busy with other downloads. Try again in a minute.")
+
+
+def start_job(
+    work: Callable[..., Outcome],
+    arguments: dict[str, Any],
+    *,
+    about: Period,
+    title: str,
+    back_url: str,
+    user_id: int | None = None,
+    undo: Callable[..., None] | None = None,
+    for_readers: bool = False,
+    version: str = "",
+    is_small: bool = False,
+) -> Job:
+    """Queue the work, or give the job that is already doing it. Call this outside any transaction.
+
+    A finished job is given too, if it has the same `version`. Small work is done before this returns, and
+    so is all work where there is no `serve` to start a worker.
+    """
+    club = club_of(about)
+    key = hashlib.sha256(json.dumps([_path(work), arguments], sort_keys=True).encode()).hexdigest()
+    usable = Q(state__in=Job.UNFINISHED) | (Q(state=Job.State.DONE) & ~Q(version=""))
+    same = club.jobs.filter(usable, key=key, version=version, is_stopping=False)
+    if job := same.filter(state=Job.State.DONE).first():
+        return job
+    is_queued = settings.HAS_WORKER and not is_small
+    with changing_club(club, Actor()):
+        if job := same.first():
+            same.update(askers=F("askers") + 1)
+            return job
+        unfinished = Job.objects.filter(for_readers=True, state__in=Job.UNFINISHED)
+        if for_readers and unfinished.count() >= MOST_FOR_READERS:
+            raise Busy
+        job = club.jobs.create(
+            season=about if isinstance(about, Season) else None,
+            event=about if isinstance(about, Event) else None,
+            for_readers=for_readers,
+            user_id=user_id,
+            title=title[:200],
+            work=_path(work),
+            undo=_path(undo) if undo else "",
+            arguments=arguments,
+            key=key,
+            version=version,
+            back_url=back_url,
+        )
+        if is_queued:
+            enqueue(job)
+    if not is_queued:
+        carry_out(job.pk)
+        job.refresh_from_db()
+    return job
+
+
+def cancel_job(job: Job, *, for_everyone: bool = True) -> None:
+    """Stop the job at its next step. Unless it is `for_everyone`, it goes on while others wait for it."""
+    unfinished = Job.objects.filter(pk=job.pk, state__in=Job.UNFINISHED)
+    with transaction.atomic():
+        if for_everyone or not unfinished.filter(askers__gt=1).update(askers=F("askers") - 1):
+            unfinished.update(is_stopping=True)
+            unfinished.filter(attempts=0).update(state=Job.State.CANCELLED)
+
+
+def _path(function: Callable[..., object]) -> str:
+    return f"{function.__module__}.{function.__name__}"
