@@ -83,7 +83,7 @@ class Draw:
 
 def load_draw(stage: Stage, seeds: list[int] | None = None) -> Draw:
     """One query."""
-    return _draw(stage, seeds or stage.seeds, _games([stage]))
+    return draw_from(stage, seeds or stage.seeds, _games([stage]))
 
 
 def _games(stages: Sequence[Stage]) -> list[Game]:
@@ -92,7 +92,7 @@ def _games(stages: Sequence[Stage]) -> list[Game]:
     return list(games.select_related("match").annotate(first_team=first_team).order_by("pk"))
 
 
-def _draw(stage: Stage, seeds: list[int], games: Sequence[Any]) -> Draw:
+def draw_from(stage: Stage, seeds: list[int], games: Sequence[Any]) -> Draw:
     tallies: dict[str, Tally] = {}
     for game in games:
         tallies.setdefault(game.match.code, Tally(game.match)).add(game, game.first_team)
@@ -121,6 +121,6 @@ def placings_in(stages: Sequence[Stage]) -> dict[int, dict[int, int]]:
         games[game.stage_id].append(game)
     found = {}
     for stage in drawn:
-        out = {team: place for place, team in _draw(stage, stage.seeds, games[stage.pk]).bracket.placings}
+        out = {team: place for place, team in draw_from(stage, stage.seeds, games[stage.pk]).bracket.placings}
         found[stage.pk] = {team: out.get(team, 1) for team in stage.seeds}
     return found
