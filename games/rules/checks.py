@@ -3,8 +3,9 @@
 from games.rules import limits
 from games.rules.hand import JOKER, NO_TRUMP, SUITS, Hand, IllegalHand, Kind
 from games.rules.house import Rules
+from games.rules.methods import method_of
 
-_CALL = {"maker", "alone", "loner", "lone_defender", "trump", "bid_round", "upcard_suit"}
+_CALL = {"maker", "bid", "call", "alone", "loner", "lone_defender", "trump", "bid_round", "upcard_suit"}
 _TRICKS = {"tricks", "result", "tricks_between", "tricks_by_seat", "best_defenders"}
 #: For each kind of entry, the facts that it must have and those that it may have. Any may have a dealer.
 _SHAPES: dict[str, tuple[set[str], set[str]]] = {
@@ -17,7 +18,7 @@ _SHAPES: dict[str, tuple[set[str], set[str]]] = {
     Kind.ADJUSTMENT: ({"points", "reason"}, set()),
     Kind.BELL: (set(), set()),
     Kind.FORFEIT: ({"offender"}, {"reason"}),
-    Kind.FINAL: ({"points"}, {"reason", "bell", "loners", "euchres"}),
+    Kind.FINAL: ({"points"}, {"maker", "reason", "bell", "loners", "euchres"}),
 }
 
 
@@ -25,14 +26,18 @@ def check(rules: Rules, hand: Hand) -> None:
     """Raise `IllegalHand` unless the hand's shape, bidding and lone play are all allowed."""
     _check_shape(hand)
     _check_values(rules, hand)
-    _check_bidding(rules, hand)
-    _check_lone_play(rules, hand)
+    _check_allowed(rules, hand)
+    method_of(rules).check(rules, hand)
 
 
 def _check_shape(hand: Hand) -> None:
     if hand.kind not in _SHAPES:
         raise IllegalHand("unknown-kind", f"The kind of hand must be one of: {', '.join(_SHAPES)}.")
     needed, allowed = _SHAPES[hand.kind]
+    if hand.kind == Kind.FINAL and hand.winner is not None:
+        if hand.points is not None:
+            raise IllegalHand("extra-fact", "Give the final score or only the winner, but not both.")
+        needed, allowed = {"winner"}, allowed - {"maker"}
     facts = hand.facts()
     if missing := sorted(needed - facts.keys()):
         raise IllegalHand("missing-fact", f"An entry of the kind “{hand.kind}” needs its {missing[0]}.")
@@ -62,6 +67,8 @@ def _check_values(rules: Rules, hand: Hand) -> None:
         raise IllegalHand("impossible-tricks", "A range of tricks is two numbers: the fewest and the most.")
     if hand.result not in (None, "euchred", "made", "all"):
         raise IllegalHand("unknown-result", "The result must be “euchred”, “made” or “all”.")
+    if hand.winner is not None and not _within(hand.winner, 0, rules.sides - 1):
+        raise IllegalHand("no-such-side", f"This table has sides 0 to {rules.sides - 1}, not {hand.winner}.")
     if hand.points is not None:
         if len(hand.points) != rules.sides:
             raise IllegalHand("wrong-sides", f"Give points for each of the {rules.sides} sides.")
@@ -76,49 +83,12 @@ def _check_values(rules: Rules, hand: Hand) -> None:
         raise IllegalHand("long-reason", f"A reason can be {limits.REASON_LENGTH} letters at most.")
 
 
-def _check_bidding(rules: Rules, hand: Hand) -> None:
+def _check_allowed(rules: Rules, hand: Hand) -> None:
     if hand.trump not in (None, NO_TRUMP, *SUITS) or hand.upcard_suit not in (None, JOKER, *SUITS):
         raise IllegalHand("unknown-suit", "A suit must be C, D, H or S.")
-    if hand.bid_round not in (None, 1, 2):
-        raise IllegalHand("unknown-round", "Trump is named in bidding round 1 or 2.")
-    if hand.upcard_suit == JOKER and not rules.joker:
-        raise IllegalHand("no-joker", "This game has no joker to turn up.")
-    if hand.trump == NO_TRUMP:
-        if not rules.no_trump:
-            raise IllegalHand("no-trump-not-allowed", "This game's rules don't allow no trump.")
-        if hand.bid_round == 1:
-            raise IllegalHand("no-trump-in-round-one", "No trump can only be named in round 2.")
-    elif hand.trump and hand.upcard_suit in SUITS:
-        trump, upcard = SUITS[hand.trump], SUITS[hand.upcard_suit]
-        if hand.bid_round == 1 and trump != upcard:
-            raise IllegalHand("not-the-upcard", f"Round 1 can't name {trump}: {upcard} was turned up.")
-        if hand.bid_round == 2 and trump == upcard:
-            raise IllegalHand("turned-down", f"Round 2 can't name {trump}: {trump} was turned down.")
+    if hand.trump == NO_TRUMP and not rules.no_trump:
+        raise IllegalHand("no-trump-not-allowed", "This game's rules don't allow no trump.")
     if hand.kind == Kind.THROWN_IN and rules.stick_the_dealer:
         raise IllegalHand("dealer-is-stuck", "A hand can't be thrown in: the dealer must name trump.")
     if hand.kind == Kind.REDEAL and not rules.weak_hand_redeal:
         raise IllegalHand("no-redeal", "This game's rules don't allow a redeal for a weak hand.")
-
-
-def _check_lone_play(rules: Rules, hand: Hand) -> None:
-    if not rules.has_partners and (hand.alone or hand.lone_defender is not None):
-        raise IllegalHand("no-partners", "Nobody can go alone at a table without partners.")
-    if hand.loner is not None and not hand.alone:
-        raise IllegalHand("not-alone", "A loner is named, but the hand wasn't played alone.")
-    if hand.lone_defender is not None:
-        if rules.lone_defence is None:
-            raise IllegalHand("no-lone-defence", "This game's rules don't allow defending alone.")
-        if rules.lone_defence_needs_loner and not hand.alone:
-            raise IllegalHand("lone-defence-needs-loner", "A player may only defend alone against a loner.")
-    if hand.maker is None:
-        return
-    if hand.lone_defender is not None and rules.side_of(hand.lone_defender) == rules.side_of(hand.maker):
-        raise IllegalHand("defender-is-maker", "The lone defender can't be on the side that named trump.")
-    if hand.loner not in (None, hand.maker):
-        if hand.loner != rules.partner_of(hand.maker):
-            raise IllegalHand("loner-is-defender", "The loner must be on the side that named trump.")
-        if not rules.anyone_alone:
-            raise IllegalHand("only-maker-alone", "Only the player who named trump may go alone.")
-    must_go_alone = rules.canadian_loner == "always" or (rules.canadian_loner and hand.bid_round == 1)
-    if must_go_alone and hand.dealer == rules.partner_of(hand.maker) and hand.lone_player != hand.maker:
-        raise IllegalHand("must-go-alone", "The dealer's partner must go alone after naming trump.")

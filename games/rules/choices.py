@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import product
 
+from games.rules.buttons import Bid, Button
 from games.rules.game import next_dealer
-from games.rules.hand import Hand, Kind
+from games.rules.hand import Hand, Kind, Points
 from games.rules.house import Rules
-from games.rules.scoring import Points, hand_awards, legal, score_hand
+from games.rules.methods import method_of
+from games.rules.scoring import goes_out, legal, score_hand
 
 
 @dataclass(frozen=True)
 class Choice:
     #: Names the choice in a form.
     code: str
-    #: "calls" (two taps), "points" (one tap) or "rare".
+    #: "calls" (two taps), "points" (one tap), "bids" (three taps, in bid euchre), "takeover" (the
+    #: dealer takes over the partner's forced loner) or "rare".
     group: str
     label: str
     #: The hand that it records, with the dealer left out.
@@ -22,59 +24,24 @@ class Choice:
     points: Points
     #: For each seat that might have dealt, who deals next. `None` if that seat can't have dealt this hand.
     next_dealers: tuple[int | None, ...]
+    #: In the group "bids", the second of the three taps.
+    bid: Bid | None = None
+    #: The side that wins, whatever the scores, if both sides have the target after this hand.
+    goes_out: int | None = None
 
 
-def _outcomes(rules: Rules, call: Hand) -> list[tuple[str, str, Hand]]:
-    """The code, label and hand of each button for this call. Tricks are asked for only if they matter."""
-    outcomes = [("made", "Made it", replace(call, result="made"))]
-    if not legal(rules, outcomes[0][2]) and rules.table == "three-seven":
-        outcomes = [
-            ("made", "Made it", replace(call, result="made", tricks_between=(4, 5))),
-            ("six", "Six", replace(call, tricks=6)),
-        ]
-    outcomes.append(("all", "All seven" if rules.tricks == 7 else "All five", replace(call, result="all")))
-
-    euchred = replace(call, result="euchred")
-    euchres = [("euchred", "Euchred", euchred)]
-    if rules.table == "three-seven":
-        one, other = (seat for seat in range(rules.seats) if seat != call.maker)
-        euchres = [
-            (f"euchred{one}", "Euchred", replace(euchred, best_defenders=(one,))),
-            (f"euchred{other}", "Euchred", replace(euchred, best_defenders=(other,))),
-            ("level", "Euchred", replace(euchred, best_defenders=(one, other))),
-        ]
-    for code, label, hand in euchres:
-        if legal(rules, hand):
-            outcomes.append((code, label, hand))
-        else:
-            outcomes.append((code, label, replace(hand, tricks_between=(1, rules.tricks_to_make - 1))))
-            outcomes.append((f"{code}-none", "No tricks", replace(hand, tricks=0)))
-    return outcomes
-
-
-def _candidates(rules: Rules) -> list[tuple[str, str, str, Hand]]:
-    seats = range(rules.seats)
-    found = []
-    for maker, alone in product(seats, (False, True)):
-        for code, label, hand in _outcomes(rules, Hand(maker=maker, alone=alone)):
-            found.append((f"{maker}-{code}{'-alone' if alone else ''}", "calls", label, hand))
-    for award in sorted(hand_awards(rules), key=lambda points: (max(points), points[::-1])):
-        found.append((f"points-{'-'.join(map(str, award))}", "points", f"+{max(award)}", Hand(points=award)))
-    found += [
-        (kind, "rare", label, Hand(kind=kind))
-        for kind, label in (
-            (Kind.THROWN_IN, "All passed"),
-            (Kind.MISDEAL, "Misdeal"),
-            (Kind.REDEAL, "Weak hand: redeal"),
-            (Kind.BELL, "Time is up: end now"),
-        )
-    ]
-    return found
+_RARE = {
+    Kind.THROWN_IN: "All passed",
+    Kind.MISDEAL: "Misdeal",
+    Kind.REDEAL: "Weak hand: redeal",
+    Kind.BELL: "Time is up: end now",
+}
 
 
 @lru_cache(maxsize=256)
 def choices(rules: Rules) -> dict[str, Choice]:
     """Every button of the keypad, by code. Rarer hands are built from their facts instead."""
+    rare = [Button(kind, "rare", label, Hand(kind=kind)) for kind, label in _RARE.items()]
     return {
         code: Choice(
             code,
@@ -86,7 +53,9 @@ def choices(rules: Rules) -> dict[str, Choice]:
                 next_dealer(rules, hand, dealer) if legal(rules, replace(hand, dealer=dealer)) else None
                 for dealer in range(rules.seats)
             ),
+            bid,
+            goes_out(rules, hand),
         )
-        for code, group, label, hand in _candidates(rules)
+        for code, group, label, hand, bid in (*method_of(rules).buttons(rules), *rare)
         if legal(rules, hand)
     }

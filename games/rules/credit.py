@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from games.rules.game import Line, Replay
 from games.rules.hand import Kind
-from games.rules.tricks import result_of
+from games.rules.scoring import result_of
 
 
 @dataclass
@@ -92,10 +92,12 @@ def _add_played(share: Credit, game: Replay, line: Line, seat: int) -> bool:
         share.calls += 1
         share.calls_made += made
         share.marches += result == "all"
-        share.call_points += line.points[side] if made else -max(line.points)
+        share.call_points += line.points[side] - max(line.points[:side] + line.points[side + 1 :])
         position = None if hand.dealer is None else str((seat - hand.dealer) % rules.seats)
         for key in filter(None, (hand.trump, position)):
             counts = share.calls_by.setdefault(key, [0, 0])
             counts[0] += 1
             counts[1] += made
-    return not made and line.points[side] > 0
+    # In bid euchre, defenders may score nothing for setting a bid.
+    defended = rules.side_of(hand.maker or 0) != side
+    return not made and defended and (rules.is_bid or line.points[side] > 0)

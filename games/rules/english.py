@@ -1,7 +1,7 @@
-"""Writing counts, lists, places and dates in English."""
+"""Writing counts, lists, scores, places and dates in English."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _ORDINALS = {1: "st", 2: "nd", 3: "rd"}
 
@@ -25,3 +25,17 @@ def long_date(date: datetime.date) -> str:
 
 def short_date(date: datetime.date, *, year: bool = False) -> str:
     return f"{date.day} {date:%b %Y}" if year else f"{date.day} {date:%b}"
+
+
+def signed(number: int) -> str:
+    """A number with a true minus sign, which is easier to see than a hyphen."""
+    return str(number).replace("-", "−")
+
+
+def score_text(scores: Sequence[int], dash: str = "–") -> str:
+    """A score, joined by a dash. That is hard to read beside a minus sign, so there "to" joins it."""
+    return (" to " if min(scores, default=0) < 0 else dash).join(map(signed, scores))
+
+
+def those_that_apply(*lines: tuple[object, str]) -> list[str]:
+    return [line for applies, line in lines if applies]

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from games.rules.ending import Ending, ending_at, lead, reachable, why_unreachable
-from games.rules.hand import Hand, IllegalHand, Kind
+from games.rules.ending import Ending, all_have_target, ending_at, lead
+from games.rules.final import check_final_score
+from games.rules.hand import Hand, Kind, Points
 from games.rules.house import Rules
-from games.rules.scoring import Points, score_hand
+from games.rules.scoring import goes_out, score_hand
 
 
 class Line(NamedTuple):
@@ -32,6 +33,9 @@ class Replay:
     ending: Ending | None
     #: The side that forfeited, if one did.
     forfeiter: int | None
+    #: The side that won, where the scores don't decide it: only the winner was recorded, or in bid euchre it
+    #: made its bid as both sides reached the target.
+    declared_winner: int | None = None
 
     @property
     def finished(self) -> bool:
@@ -39,6 +43,8 @@ class Replay:
 
     @property
     def leaders(self) -> tuple[int, ...]:
+        if self.declared_winner is not None:
+            return (self.declared_winner,)
         sides = [side for side in range(self.rules.sides) if side != self.forfeiter]
         best = max(self.scores[side] for side in sides)
         return tuple(side for side in sides if self.scores[side] == best)
@@ -74,25 +80,6 @@ def next_dealer(rules: Rules, hand: Hand, dealer: int) -> int:
     return ((dealer if hand.dealer is None else hand.dealer) + moves) % rules.seats
 
 
-def check_final_score(rules: Rules, hand: Hand) -> None:
-    """Raise `IllegalHand` if play can't reach this final score and its counts, unless it gives a reason."""
-    score_hand(rules, hand)
-    assert hand.points is not None
-    if hand.reason:
-        return
-    if not reachable(rules, hand.points, bell=hand.bell):
-        raise IllegalHand("unreachable-score", why_unreachable(rules, hand.points))
-    per_euchre = rules.level_euchre_points if rules.table == "three-seven" else rules.euchre_points
-    for side, score in enumerate(hand.points):
-        loners = sum(count or 0 for count in (hand.loners or ())[side :: rules.sides])
-        euchres = (hand.euchres[side] or 0) if hand.euchres else 0
-        if (worth := loners * rules.loner_points + euchres * per_euchre) > score:
-            raise IllegalHand(
-                "impossible-counts",
-                f"Those loners and euchres are worth {worth}, but the side scored {score}.",
-            )
-
-
 def replay(rules: Rules, hands: Iterable[Hand], *, first_dealer: int = 0) -> Replay:
     """Add up a game. Entries after its end are kept and marked, but not counted.
 
@@ -103,11 +90,13 @@ def replay(rules: Rules, hands: Iterable[Hand], *, first_dealer: int = 0) -> Rep
     scores, played, dealer, bell = nothing, 0, first_dealer, False
     ending: Ending | None = None
     forfeiter: int | None = None
+    declared: int | None = None
     for hand in hands:
         points = score_hand(rules, hand)
         if hand.kind == Kind.FINAL:
             check_final_score(rules, hand)
-            scores, ending, forfeiter = hand.points or nothing, Ending.FINAL_SCORE, None
+            scores, forfeiter = hand.points or nothing, None
+            ending = Ending.FINAL_SCORE if hand.winner is None else Ending.WINNER_ONLY
         elif ending:
             lines.append(Line(hand, points, scores, after_the_end=True))
             continue
@@ -119,5 +108,8 @@ def replay(rules: Rules, hands: Iterable[Hand], *, first_dealer: int = 0) -> Rep
             dealer = next_dealer(rules, hand, dealer)
             bell = bell or hand.kind == Kind.BELL
             ending = ending_at(rules, scores, played, bell=bell)
+        declared = goes_out(rules, hand) if all_have_target(rules, scores) else hand.winner
+        if declared is not None:
+            ending = ending or Ending.TARGET
         lines.append(Line(hand, points, scores))
-    return Replay(rules, tuple(lines), scores, played, dealer, bell, ending, forfeiter)
+    return Replay(rules, tuple(lines), scores, played, dealer, bell, ending, forfeiter, declared)

@@ -7,6 +7,11 @@ from typing import Any
 SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 NO_TRUMP = "N"
 JOKER = "J"
+#: In bid euchre, the ways to call for every trick alone, lowest first.
+CALLS = {"two-cards": "Two cards", "one-card": "One card", "moon": "Moon"}
+
+#: One number for each side.
+Points = tuple[int, ...]
 
 
 class IllegalHand(ValueError):
@@ -45,7 +50,11 @@ class Hand:
 
     kind: str = ""
     dealer: int | None = None
+    #: Who named trump. On a final score in bid euchre, a member of the side that made the last bid.
     maker: int | None = None
+    #: In bid euchre: how many tricks the maker bid, or else one of `CALLS`.
+    bid: int | None = None
+    call: str | None = None
     alone: bool = False
     #: Who played alone, where `anyone_alone` lets that be the maker's partner.
     loner: int | None = None
@@ -65,6 +74,8 @@ class Hand:
     offender: int | None = None
     #: Each side's points, for a points-only hand, an adjustment or a final score.
     points: tuple[int, ...] | None = None
+    #: On a final result with no score: the side that won.
+    winner: int | None = None
     #: Why points were adjusted, or why a final score that play cannot reach stands anyway.
     reason: str = ""
     #: On a final score: whether the bell ended the game, loners made per seat, euchres dealt per side.
@@ -86,9 +97,13 @@ class Hand:
 
     @property
     def lone_player(self) -> int | None:
-        if not self.alone:
+        if not (self.alone or self.call):
             return None
         return self.maker if self.loner is None else self.loner
+
+    @property
+    def is_lone_hand(self) -> bool:
+        return bool(self.alone or self.call) or self.lone_defender is not None
 
     def facts(self) -> dict[str, Any]:
         """The fields that are set. `Hand(**hand.facts())` is the same hand."""

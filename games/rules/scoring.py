@@ -1,16 +1,12 @@
 """The points for one hand."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
-from itertools import product
 
 from games.rules.checks import check
-from games.rules.hand import Hand, IllegalHand, Kind
+from games.rules.english import score_text
+from games.rules.hand import Hand, IllegalHand, Kind, Points
 from games.rules.house import Rules
-from games.rules.tricks import TrickSplit, possible_splits, result_for_tricks
-
-Points = tuple[int, ...]
+from games.rules.methods import method_of
 
 
 @lru_cache(maxsize=8192)
@@ -22,10 +18,10 @@ def score_hand(rules: Rules, hand: Hand) -> Points:
     check(rules, hand)
     match hand.kind:
         case Kind.PLAYED:
-            return _played(rules, hand)
+            return method_of(rules).points(rules, hand)
         case Kind.POINTS:
             if hand.points not in hand_awards(rules):
-                given = "-".join(map(str, hand.points or ()))
+                given = score_text(hand.points or (), dash="-")
                 raise IllegalHand("impossible-points", f"No hand scores {given} under this game's rules.")
             return hand.points
         case Kind.RENEGE:
@@ -36,59 +32,11 @@ def score_hand(rules: Rules, hand: Hand) -> Points:
     return (0,) * rules.sides
 
 
-def _played(rules: Rules, hand: Hand) -> Points:
-    splits = possible_splits(rules, hand)
-    awards = {_award(rules, hand, split) for split in splits}
-    if len(awards) == 1 and len({result_for_tricks(rules, split.makers) for split in splits}) == 1:
-        return awards.pop()
-    if len({split.makers for split in splits}) == 1:
-        raise IllegalHand("tricks-needed", "Say how many tricks each defender took: it decides the points.")
-    raise IllegalHand("tricks-needed", "Say how many tricks the makers took: it decides the points.")
-
-
-def _award(rules: Rules, hand: Hand, split: TrickSplit) -> Points:
-    assert hand.maker is not None
-    makers = rules.side_of(hand.maker)
-    if split.makers >= rules.tricks_to_make:
-        made = _makers_points(rules, hand, split.makers)
-        return tuple(made if side == makers else 0 for side in range(rules.sides))
-    return tuple(
-        0 if side == makers else _defenders_points(rules, hand, split, side) for side in range(rules.sides)
-    )
-
-
-def _makers_points(rules: Rules, hand: Hand, tricks: int) -> int:
-    if tricks < rules.tricks:
-        return rules.six_tricks_points if tricks == 6 else rules.made_points
-    if rules.table == "three-seven":
-        return rules.seven_tricks_points
-    if rules.table == "three-dummy":
-        return rules.dummy_march_points
-    return max(rules.march_points, rules.loner_points) if hand.alone else rules.march_points
-
-
-def _defenders_points(rules: Rules, hand: Hand, split: TrickSplit, side: int) -> int:
-    if len(split.best_defenders) == 2:
-        return rules.level_euchre_points
-    if split.best_defenders and side not in split.best_defenders:
-        return 0
-    awards = [rules.euchre_points]
-    if hand.alone:
-        awards.append(rules.loner_euchred_points)
-    if split.makers == 0:
-        awards.append(rules.sweep_points)
-    if (lone := hand.lone_defender) is not None and rules.side_of(lone) == side:
-        took_all = hand.tricks_by_seat[lone] == rules.tricks if hand.tricks_by_seat else split.makers == 0
-        if took_all or rules.lone_defence == "euchre":
-            awards.append(rules.lone_defence_points)
-    return max(awards)
-
-
 def _renege(rules: Rules, hand: Hand) -> Points:
     assert hand.offender is not None
-    is_lone_hand = hand.alone or hand.lone_defender is not None
-    penalty = rules.loner_renege_points if is_lone_hand else rules.renege_points
-    to_offenders, to_others = (-penalty, 0) if rules.renege == "deduct" else (0, penalty)
+    penalty = rules.loner_renege_points if hand.is_lone_hand else rules.renege_points
+    to_offenders = 0 if rules.renege == "award" else -penalty
+    to_others = 0 if rules.renege == "deduct" else penalty
     offenders = rules.side_of(hand.offender)
     return tuple(to_offenders if side == offenders else to_others for side in range(rules.sides))
 
@@ -101,22 +49,16 @@ def legal(rules: Rules, hand: Hand) -> bool:
     return True
 
 
-def _every_award(rules: Rules) -> Iterator[Points]:
-    seats = range(rules.seats)
-    for maker, alone, lone_defender in product(seats, (False, True), (None, *seats)):
-        hand = Hand(maker=maker, alone=alone, lone_defender=lone_defender)
-        if not legal(rules, replace(hand, result="all")):
-            continue
-        for split in possible_splits(rules, hand):
-            yield _award(rules, hand, split)
-        if lone_defender is not None and rules.sides > 2:
-            # The third side can take a trick from a lone defender while the makers take none.
-            third = next(s for s in range(rules.sides) if s not in map(rules.side_of, (maker, lone_defender)))
-            by_seat = tuple({lone_defender: rules.tricks - 1, third: 1}.get(seat, 0) for seat in seats)
-            yield _award(rules, replace(hand, tricks_by_seat=by_seat), TrickSplit(0))
-
-
-@lru_cache(maxsize=256)
 def hand_awards(rules: Rules) -> frozenset[Points]:
     """Every way that one played hand can score."""
-    return frozenset(_every_award(rules))
+    return method_of(rules).awards(rules)
+
+
+def result_of(rules: Rules, hand: Hand) -> str | None:
+    """The result of a legal played hand: "euchred", "made" or "all". `None` for any other entry."""
+    return method_of(rules).result(rules, hand) if hand.kind == Kind.PLAYED else None
+
+
+def goes_out(rules: Rules, hand: Hand) -> int | None:
+    """The side that wins, whatever the scores, if every side has the target after this legal hand."""
+    return method_of(rules).goes_out(rules, hand)

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 from games.rules.english import counted
-from games.rules.hand import NO_TRUMP, SUITS, Hand, Kind
+from games.rules.english import score_text as score_text
+from games.rules.english import signed as signed
+from games.rules.hand import Hand, Kind, Points
 from games.rules.house import Rules
-from games.rules.scoring import Points, score_hand
-from games.rules.tricks import result_of
+from games.rules.methods import method_of
+from games.rules.scoring import score_hand
 
 TABLE_NAMES = {
     "partners": "Four players, partners",
     "six-handed": "Six players, three pairs",
+    "three-a-side": "Six players, three a side",
     "three-dummy": "Three players, with a dummy",
     "three-seven": "Three players, seven cards",
     "two-handed": "Two players",
@@ -24,6 +27,8 @@ PRESET_NAMES = {
     "progressive-8": "8 hands, stick the dealer",
     "progressive-12": "12 hands, stick the dealer",
     **{table: name for table, name in TABLE_NAMES.items() if table != "partners"},
+    "bid-euchre": "Bid euchre, 8 tricks: 8 hands",
+    "bid-euchre-six": "Bid euchre, 6 tricks: to 32",
 }
 
 
@@ -32,16 +37,12 @@ def side_names(rules: Rules, names: Sequence[str]) -> list[str]:
     return [" & ".join(names[side :: rules.sides]) for side in range(rules.sides)]
 
 
-def score_text(scores: Sequence[int]) -> str:
-    return "–".join(map(str, scores))
-
-
 def summary(rules: Rules) -> str:
     """The rules that shape a game, in a few words: "To 10, win by two"."""
     parts = [f"to {rules.target}"] if rules.target else []
     if rules.hand_limit:
         parts = [" or ".join([*parts, counted(rules.hand_limit, "hand")])]
-    parts = parts or ["until the bell"]
+    parts = ["bid euchre"] * rules.is_bid + (parts or ["until the bell"])
     extras = {
         "win by two": rules.win_by > 1,
         "stick the dealer": rules.stick_the_dealer,
@@ -60,20 +61,23 @@ def sentence(rules: Rules, hand: Hand, names: Sequence[str]) -> str:
     reason = f" ({hand.reason})" if hand.reason else ""
     match hand.kind:
         case Kind.PLAYED:
-            return f"{_call(rules, hand, names)}: {scored}."
+            return f"{method_of(rules).describe(rules, hand, names)}: {scored}."
         case Kind.POINTS:
             return f"{scored}."
         case Kind.RENEGE:
-            return f"{names[offender]} reneged{' in a lone hand' * hand.alone}: {scored}."
+            return f"{names[offender]} reneged{' in a lone hand' * hand.is_lone_hand}: {scored}."
         case Kind.ADJUSTMENT:
             return f"Score adjusted{reason}: {scored}."
         case Kind.FORFEIT:
             return f"{sides[rules.side_of(offender)]} forfeited{reason}."
+        case Kind.FINAL if hand.winner is not None:
+            return f"{sides[hand.winner]} won{reason}; no score was kept."
         case Kind.FINAL:
             totals = ", ".join(
-                f"{side} {points}" for side, points in zip(sides, hand.points or (), strict=True)
+                f"{side} {signed(points)}" for side, points in zip(sides, hand.points or (), strict=True)
             )
-            return f"Final score{' at the bell' * hand.bell}{reason}: {totals}."
+            out = "" if hand.maker is None else f" {sides[rules.side_of(hand.maker)]} made the last bid."
+            return f"Final score{' at the bell' * hand.bell}{reason}: {totals}.{out}"
     plain: dict[str, str] = {
         Kind.THROWN_IN: "Everyone passed: no points.",
         Kind.REDEAL: "Redealt for a weak hand: no points.",
@@ -81,23 +85,6 @@ def sentence(rules: Rules, hand: Hand, names: Sequence[str]) -> str:
         Kind.BELL: "The bell rang.",
     }
     return plain[hand.kind]
-
-
-def _call(rules: Rules, hand: Hand, names: Sequence[str]) -> str:
-    text = f"{names[hand.maker or 0]} called"
-    if hand.trump:
-        text += " no trump" if hand.trump == NO_TRUMP else f" {SUITS[hand.trump]}"
-    if (lone := hand.lone_player) is not None:
-        text += " alone" if lone == hand.maker else f", {names[lone]} went alone"
-    result = result_of(rules, hand)
-    if result == "all":
-        return f"{text} and took all {'seven' if rules.tricks == 7 else 'five'}"
-    text += " and made it" if result == "made" else " and was euchred"
-    if result == "euchred" and hand.lone_defender is not None:
-        text += f" by {names[hand.lone_defender]} alone"
-    if hand.tricks is not None:
-        text += f" with {hand.tricks or 'no'} trick{'s' * (hand.tricks != 1)}"
-    return text
 
 
 def who_scored(points: Points, sides: Sequence[str]) -> str:

@@ -4,9 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from games.rules import Credit, Ending, Hand, IllegalHand, Kind, Replay, Rules, check_final_score, credit
+from games.rules import (
+    Credit,
+    Ending,
+    Hand,
+    IllegalHand,
+    Kind,
+    Replay,
+    Rules,
+    check_final_score,
+    credit,
+    result_of,
+)
 from games.rules import replay as replayed
-from games.rules.tricks import result_of
 from games.sheets.columns import (
     ENTRY_COLUMNS,
     GAME_COLUMNS,
