@@ -4,6 +4,7 @@ from games.formats import StageOptions as StageOptions
 from games.models.cards import CardEntry as CardEntry
 from games.models.clubs import Club as Club
 from games.models.clubs import Player as Player
+from games.models.clubs import RememberedName as RememberedName
 from games.models.clubs import Team as Team
 from games.models.entrants import Bye as Bye
 from games.models.entrants import Entrant as Entrant
@@ -19,6 +20,8 @@ from games.models.games import Game as Game
 from games.models.games import Hand as Hand
 from games.models.games import Removal as Removal
 from games.models.games import Seat as Seat
+from games.models.imports import Import as Import
+from games.models.imports import Preview as Preview
 from games.models.jobs import Job as Job
 from games.models.jobs import JobPiece as JobPiece
 from games.models.links import Actor as Actor

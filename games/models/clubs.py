@@ -6,6 +6,7 @@ from functools import cached_property
 from django.conf import settings
 from django.db import models
 
+from games.models.imports import Hideable
 from games.rules import Rules, limits
 
 
@@ -46,7 +47,7 @@ class Club(HasRules):
         return f"/clubs/{self.pk}/"
 
 
-class Player(models.Model):
+class Player(Hideable):
     """A person who plays. One with no club belongs to a quick game's evening."""
 
     #: The id used in exports. Unlike the primary key, it stays the same in another database.
@@ -83,7 +84,18 @@ class Player(models.Model):
         return f"{name} ({note})" if note else name
 
 
-class Team(models.Model):
+class RememberedName(models.Model):
+    """Another name that means this player in a file. Only its digest is kept, so it can't be read."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="remembered_names", db_index=False)
+    digest = models.CharField(max_length=64)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "digest"], name="remembered_name_once")]
+
+
+class Team(Hideable):
     uid = models.UUIDField(default=uuid.uuid4)
     club = models.ForeignKey(Club, models.CASCADE, related_name="teams")
     name = models.CharField(max_length=limits.TEAM_NAME_LENGTH)

@@ -4,6 +4,7 @@ from django.db import models
 
 from games.models.clubs import Player, Team
 from games.models.events import Event, Round
+from games.models.imports import Importable
 
 
 class Entrant(models.Model):
@@ -51,7 +52,7 @@ class KeptApart(models.Model):
         constraints = [models.UniqueConstraint(fields=["one", "other"], name="kept_apart_once")]
 
 
-class Bye(models.Model):
+class Bye(Importable):
     """A round sat out. It is saved when the round begins, and the standings decide what it is worth."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="byes")

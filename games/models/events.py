@@ -7,11 +7,12 @@ from django.db import models
 
 from games import formats, seating
 from games.models.clubs import Club, HasRules, Team
+from games.models.imports import Hideable
 from games.models.seasons import Season
 from games.rules import limits
 
 
-class Event(models.Model):
+class Event(Hideable):
     """One night or one tournament."""
 
     class Kind(models.TextChoices):
@@ -39,6 +40,8 @@ class Event(models.Model):
     codes_address = models.CharField(max_length=300, blank=True)
     #: When a phone first opened one of its links.
     phone_seen_at = models.DateTimeField(null=True)
+    #: Set on a hidden event that holds what an import is adding to this other one.
+    joins = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "uid"], name="event_uid_once_per_club")]

@@ -10,6 +10,7 @@ from django.utils import timezone
 from games import rules
 from games.models.clubs import Club, HasRules, Player, Team
 from games.models.events import Event, Match, Round, Stage
+from games.models.imports import Importable
 
 
 class Removal(models.Model):
@@ -25,7 +26,7 @@ class Removal(models.Model):
     reason = models.CharField(max_length=12, choices=Reason)
 
 
-class Game(HasRules):
+class Game(HasRules, Importable):
     uid = models.UUIDField(default=uuid.uuid4)
     #: A quick game has no club, event or stage. Any other game has all three.
     club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="games", db_index=False)
@@ -86,6 +87,18 @@ class Game(HasRules):
         return bool(self.ending)
 
     @property
+    def has_no_score(self) -> bool:
+        """Whether only its winner is known. Its `scores` are then zeros, which mean nothing."""
+        return self.ending == "winner-only"
+
+    @property
+    def shown_scores(self) -> list[int] | list[str]:
+        """What to show beside each side: its points, or "W" and "L" for a game with no score."""
+        if self.has_no_score:
+            return ["W" if side == self.winner else "L" for side in range(len(self.scores))]
+        return list(map(int, self.scores))
+
+    @property
     def is_set_aside(self) -> bool:
         """Whether it is taken out and takes no score. One taken out as a mistake may be scored afresh."""
         return self.removal is not None and self.removal.reason != Removal.Reason.MISTAKE
@@ -111,6 +124,8 @@ class Seat(models.Model):
     last_occupant = models.BooleanField(default=True)
     #: Whether the game ended by forfeit; `outcome` says which way.
     forfeit = models.BooleanField(default=False)
+    #: Whether only the game's winner is known, so that its points are no result.
+    no_score = models.BooleanField(default=False)
     outcome = models.CharField(max_length=1, blank=True)
     points_for = models.IntegerField(default=0)
     points_against = models.IntegerField(default=0)

@@ -5,33 +5,40 @@ from django.utils import timezone
 
 from games.models.clubs import Player, Team
 from games.models.events import Event
+from games.models.imports import Importable
 from games.models.seasons import Season
 from games.rules import limits
 from games.standings import Adjustment
 from games.standings.criteria import CARDS
 
 
-class Ruling(models.Model):
-    """An adjustment, a rank set by hand, a card cut, or a night's total. Undoing one keeps the row."""
+class Ruling(Importable):
+    """An adjustment, a rank, a card cut, a night's total or an opening balance. Undoing one keeps the row."""
 
     class Kind(models.TextChoices):
         POINTS = "points"
         WINS = "wins"
         RANK = "rank"
         CUT = "cut"
-        #: A whole night's points, from a spreadsheet that has no record of the games.
+        #: A whole night's points, with no record of the games.
         TOTAL = "total"
+        #: What a player had before the club's records begin. It is no night attended.
+        OPENING = "opening"
+
+    WITHOUT_GAMES = (Kind.TOTAL, Kind.OPENING)
 
     event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="rulings")
     #: Set instead of `event` when the ruling is a rank or a cut in the season's own table.
     season = models.ForeignKey(Season, models.CASCADE, null=True, related_name="rulings")
     #: The form's key, so that a form sent twice makes only one ruling.
     key = models.CharField(max_length=64)
-    kind = models.CharField(max_length=6, choices=Kind)
+    kind = models.CharField(max_length=8, choices=Kind)
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
     team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
     #: The points or wins added, the rank, or the card (2 to 14).
-    value = models.SmallIntegerField()
+    value = models.IntegerField()
+    #: What else is known of a total ("wins", "loners") or a balance (those, "played", "losses", "against").
+    counts = models.JSONField(default=dict)
     reason = models.CharField(max_length=limits.REASON_LENGTH, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
@@ -47,7 +54,8 @@ class Ruling(models.Model):
                 condition=models.Q(player=None) ^ models.Q(team=None), name="ruling_has_one_subject"
             ),
             models.CheckConstraint(
-                condition=models.Q(kind__in=["cut", "total"]) | ~models.Q(reason=""), name="ruling_has_reason"
+                condition=models.Q(kind__in=["cut", "total", "opening"]) | ~models.Q(reason=""),
+                name="ruling_has_reason",
             ),
         ]
 
@@ -55,7 +63,15 @@ class Ruling(models.Model):
         if self.kind == self.Kind.CUT:
             return f"Cut the cards: {CARDS[self.value]}"
         if self.kind == self.Kind.TOTAL:
-            return f"The night's total, with no games on record: {self.value}"
+            return f"The night's total, with no games on record: {self.figures}"
+        if self.kind == self.Kind.OPENING:
+            return f"Opening balance: {self.figures}"
         if self.kind == self.Kind.RANK:
             return f"Rank set to {self.value}: {self.reason}"
         return str(Adjustment(self.value, self.kind, self.reason))
+
+    @property
+    def figures(self) -> str:
+        """A total or a balance in words, such as "52" or "52 (wins 3, loners 1)"."""
+        counts = ", ".join(f"{name} {count}" for name, count in sorted(self.counts.items(), reverse=True))
+        return f"{self.value} ({counts})" if counts else str(self.value)

@@ -3,10 +3,11 @@
 from django.db import models
 
 from games.models.clubs import Club, Team
+from games.models.imports import Hideable
 from games.rules import limits
 
 
-class Season(models.Model):
+class Season(Hideable):
     club = models.ForeignKey(Club, models.CASCADE, related_name="seasons")
     name = models.CharField(max_length=limits.NAME_LENGTH)
     ranks_teams = models.BooleanField(default=False)

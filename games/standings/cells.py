@@ -10,7 +10,7 @@ from games.standings.options import BYE_RESULTS, BYES
 from games.standings.ranking import Row
 from games.standings.table import Table
 
-BARE_NIGHTS = "A night’s total that was brought in without its games counts in points, but not in wins."
+BARE_NIGHTS = "A night’s total without its games counts in points, and in wins only if they were given."
 
 
 class RowText(NamedTuple):
@@ -81,6 +81,8 @@ def explain(table: Table) -> list[str]:
         sentences.append(f"A forfeit gives the other side a win and {worth}, and enters no average.")
     if any(t.bare_nights for t in everyone):
         sentences.append(BARE_NIGHTS)
+    if any(t.unscored_games and not t.opening_balances for t in everyone):
+        sentences.append("A game with no score counts in wins, and in nothing that needs points.")
     if not options.count_past_target:
         sentences.append("Points past the target don’t count.")
     if not table.teams and options.substitute == "regular":

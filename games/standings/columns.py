@@ -68,6 +68,8 @@ FORFEITS_WON = TotalsColumn(
     lambda t, ranked_by: _with_worth(t.forfeit_wins, 0 if ranked_by == "wins" else t.forfeit_points),
 )
 
+_WINS_ALONE = TotalsColumn("", lambda t: t.all_wins, "Won")
+
 #: In the order of both pages and exports.
 COLUMNS = (
     TotalsColumn("games", lambda t: t.games, "Games"),
@@ -82,8 +84,15 @@ COLUMNS = (
         "",
         lambda t: t.bare_points,
         "Without games",
-        _if_anyone_has(lambda t: t.bare_nights),
-        lambda t, _: str(t.bare_points) if t.bare_nights else "",
+        _if_anyone_has(lambda t: t.bare_nights or t.bare_points),
+        lambda t, _: str(t.bare_points) if t.bare_nights or t.bare_points else "",
+    ),
+    TotalsColumn(
+        "",
+        lambda t: t.bare_wins,
+        "Wins without games",
+        _if_anyone_has(lambda t: t.bare_wins),
+        lambda t, _: str(t.bare_wins or ""),
     ),
     TotalsColumn("total_points", lambda t: t.points),
     TotalsColumn("total_wins", lambda t: t.all_wins),
@@ -130,7 +139,11 @@ COLUMNS = (
 
 
 def page_columns(ranked_by: str, everyone: Sequence[Totals]) -> list[TotalsColumn]:
-    """The columns that have something to say. A table of nothing but nights' totals has none."""
-    if any(t.bare_nights for t in everyone) and not any(t.rounds or t.games_left for t in everyone):
-        return []
-    return [column for column in COLUMNS if column.heading and column.is_shown(ranked_by, everyone)]
+    """The columns that have something to say. A table of nothing but totals has few or none."""
+    shown = [column for column in COLUMNS if column.heading and column.is_shown(ranked_by, everyone)]
+    if any(t.played for t in everyone) and not any(t.rounds or t.games_left for t in everyone):
+        wins = [_WINS_ALONE] if ranked_by != "wins" and any(t.bare_wins for t in everyone) else []
+        return wins + [column for column in shown if column.export_name == "loners"]
+    if any(t.games for t in everyone) and not any(t.scored_games or t.games_left for t in everyone):
+        return [column for column in shown if column.export_name not in ("points_for", "points_against")]
+    return shown

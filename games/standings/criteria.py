@@ -46,11 +46,14 @@ CRITERIA = {
     "difference": Criterion(
         "Point difference",
         "Difference",
-        lambda t: t.points_for - t.points_against if t.games or t.games_left else None,
+        lambda t: t.points_for - t.points_against if t.scored_games or t.games_left else None,
         signed,
     ),
     "against": Criterion(
-        "Fewest points against", "Against", lambda t: t.points_against if t.games else None, lowest_first=True
+        "Fewest points against",
+        "Against",
+        lambda t: t.points_against if t.scored_games else None,
+        lowest_first=True,
     ),
     "head_to_head": Criterion("Head to head", "Head to head", None),
     "strength": Criterion("Opponents’ strength", "Opponents", None, percent),

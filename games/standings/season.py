@@ -147,7 +147,12 @@ def _placing_points(ranks: Mapping[int, int], scale: Sequence[float]) -> dict[in
 
 
 def _attended(t: Totals) -> bool:
-    return t.played or bool(t.byes or t.forfeit_wins)
+    return (t.played or bool(t.byes or t.forfeit_wins)) and not t.opening_balances
+
+
+def _has_points(t: Totals) -> bool:
+    """Whether the night has points to average. One with only winners on record has none."""
+    return bool(t.scored_games or t.games_left or t.bare_nights) and not t.opening_balances
 
 
 def _night_figures(night: SeasonNight, scoring: Scoring) -> dict[int, float | None]:
@@ -156,7 +161,7 @@ def _night_figures(night: SeasonNight, scoring: Scoring) -> dict[int, float | No
         "points": lambda _, t: t.points,
         "wins": lambda _, t: t.all_wins,
         "game_average": lambda _, t: t.average,
-        "night_average": lambda _, t: round(t.points - t.forfeit_points, PLACES) if t.played else None,
+        "night_average": lambda _, t: round(t.points - t.forfeit_points, PLACES) if _has_points(t) else None,
         "league": lambda _, t: _league_points(t, scoring, night.match),
         "placings": lambda one, t: placed.get(night.ranks.get(one, 0), 0) if _attended(t) else 0,
     }
@@ -222,7 +227,7 @@ class SeasonTables:
             if figures := {index: figure for index, figure in all_figures.items() if index < count}:
                 nights = [self.nights[index].totals[one] for index in figures]
                 attended = sum(map(_attended, nights))
-                counted = self._counted_nights(figures)
+                counted = self._counted_nights(one, figures)
                 cells = {i: NightScore(f, f is not None and i not in counted) for i, f in figures.items()}
                 totals[one], lead[one] = add_up(nights), self._season_figure(one, counted)
                 totals[one].cuts = rulings.cuts.get(one, ())
@@ -247,16 +252,19 @@ class SeasonTables:
             rows.append(row)
         return [SeasonLine(row, *parts[row.competitor]) for row in rows]
 
-    def _counted_nights(self, figures: Mapping[int, float | None]) -> dict[int, float]:
+    def _counted_nights(self, one: int, figures: Mapping[int, float | None]) -> dict[int, float]:
+        """An opening balance is no night, so it counts beside the best nights and is never dropped."""
         known = {index: figure for index, figure in figures.items() if figure is not None}
         best = self.scoring.best_nights
         if best is None or len(known) <= best:
             return known
-        return {index: known[index] for index in sorted(known, key=known.__getitem__, reverse=True)[:best]}
+        openings = [index for index in known if self.nights[index].totals[one].opening_balances]
+        nights = sorted((index for index in known if index not in openings), key=lambda i: -known[i])
+        return {index: known[index] for index in (*openings, *nights[:best])}
 
     def _season_figure(self, one: int, counted: Mapping[int, float]) -> float | None:
         if self.scoring.scheme == "game_average":
-            weights = {index: self.nights[index].totals[one].games for index in counted}
+            weights = {index: self.nights[index].totals[one].scored_games for index in counted}
             total = sum(counted[index] * games for index, games in weights.items())
             return round(total / sum(weights.values()), PLACES) if counted else None
         if self.scoring.scheme == "night_average":

@@ -36,6 +36,7 @@ class Result(NamedTuple):
     loners_tried: int
     loners_won: int
     call_points: int
+    no_score: bool
     calls_by: Mapping[str, Sequence[int]]
 
     @property
@@ -98,7 +99,7 @@ class Figures:
     events: int = 0
     points_for: int = 0
     points_against: int = 0
-    #: These two averages are over the games played from start to finish.
+    #: These two averages are over the games played from start to finish that have a score.
     points_per_game: Rate = field(default=Rate(0, 0))
     margin_per_game: Rate = field(default=Rate(0, 0))
     #: Games with a final score and no hands.
@@ -149,12 +150,13 @@ def summarise(results: Sequence[Result]) -> Figures:
     whole = [result for result in finished if not result.from_position]
     outcomes = [result.outcome for result in finished]
     scored = sum(result.points_for for result in whole)
+    with_points = sum(not result.no_score for result in whole)
     runs = [(outcome, list(run)) for outcome, run in groupby(finished, attrgetter("outcome"))]
     return Figures(
         record=Record.of(outcomes),
         events=len(set(columns["event_id"])),
-        points_per_game=Rate(scored, len(whole)),
-        margin_per_game=Rate(scored - sum(result.points_against for result in whole), len(whole)),
+        points_per_game=Rate(scored, with_points),
+        margin_per_game=Rate(scored - sum(result.points_against for result in whole), with_points),
         score_only_games=sum(not result.hands for result in whole),
         loners=_known_total(columns["loners"]),
         euchres=_known_total(columns["euchres"]),

@@ -34,7 +34,7 @@ class Totals:
     forfeit_points: float = 0
     adjustment_points: int = 0
     adjustment_wins: int = 0
-    #: Nights for which only a total is on record, and those totals.
+    #: Nights for which only a total is on record, and the points that have no games on record.
     bare_nights: int = 0
     bare_points: int = 0
 
@@ -50,6 +50,16 @@ class Totals:
     #: The cards cut, in order, as 2 to 14. A second is only needed after a draw.
     cuts: tuple[int, ...] = field(default=(), kw_only=True)
 
+    #: Those of `games` whose points are not known, such as a game with a winner and no score.
+    unscored_games: int = 0
+    #: Wins that have no games on record.
+    bare_wins: int = 0
+    opening_balances: int = 0
+
+    @property
+    def scored_games(self) -> int:
+        return self.games - self.unscored_games
+
     @property
     def points(self) -> float:
         """Everything that ranking by points counts."""
@@ -60,13 +70,13 @@ class Totals:
     @property
     def all_wins(self) -> float:
         """Everything that ranking by wins counts."""
-        whole = self.wins + self.forfeit_wins + self.adjustment_wins
+        whole = self.wins + self.forfeit_wins + self.adjustment_wins + self.bare_wins
         return round(whole + self.bye_wins, PLACES) if self.bye_wins else whole
 
     @property
     def average(self) -> float | None:
         scored = self.points_for + self.loner_bonus - self.points_in_games_left
-        return scored / self.games if self.games else None
+        return scored / self.scored_games if self.scored_games else None
 
     @property
     def win_rate(self) -> float | None:
@@ -78,12 +88,51 @@ class Totals:
 
     @property
     def played(self) -> bool:
-        return bool(self.games or self.games_left or self.bare_nights)
+        return bool(self.games or self.games_left or self.bare_nights or self.opening_balances)
 
     @property
     def took_part(self) -> bool:
         """Whether there is a result to rank. A bye that counts as a win is one."""
         return self.played or bool(self.forfeit_wins or self.forfeit_losses or self.bye_wins)
+
+    def add_night_total(self, points: int, wins: int = 0, loners: int | None = None) -> None:
+        self.bare_nights += 1
+        self.bare_points += points
+        self.bare_wins += wins
+        self._add_loners(loners)
+
+    def add_opening_balance(
+        self,
+        points: int,
+        played: int | None = None,
+        wins: int | None = None,
+        losses: int | None = None,
+        against: int | None = None,
+        loners: int | None = None,
+    ) -> None:
+        """It enters win rates if it says how many games it covers, and averages if it has points against."""
+        self.opening_balances += 1
+        self._add_loners(loners)
+        if wins is None or (played is None and losses is None):
+            self.bare_points += points
+            self.bare_wins += wins or 0
+            return
+        losses = max((played or 0) - wins, 0) if losses is None else losses
+        games = max(played or 0, wins + losses)
+        self.games += games
+        self.wins += wins
+        self.losses += losses
+        self.ties += games - wins - losses
+        if against is None:
+            self.unscored_games += games
+            self.bare_points += points
+        else:
+            self.points_for += points
+            self.points_against += against
+
+    def _add_loners(self, loners: int | None) -> None:
+        self.loners += loners or 0
+        self.loners_recorded += loners is not None
 
     def add_awards(self, options: Options) -> None:
         """Add what byes and forfeits are worth. Call it once, when every game is in."""

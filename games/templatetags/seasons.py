@@ -89,7 +89,9 @@ def season_rows(
 
 def _count(column: TotalsColumn, totals: Totals) -> str:
     """Wins and losses are unknown for someone who has only nights' totals on record."""
-    is_unknown = column in (WON, LOST) and totals.bare_nights and not totals.games
+    if column is WON and totals.bare_wins:
+        return _figure(totals.wins + totals.bare_wins)
+    is_unknown = column in (WON, LOST) and totals.played and not (totals.games or totals.games_left)
     return _figure(None if is_unknown else column.value(totals))
 
 

@@ -23,7 +23,7 @@ _HANDS_VERSION = """
 _CLUB_VERSION = """
     SELECT COUNT(*), MAX(id), SUM(version),
         (SELECT standings_options FROM games_club c WHERE c.id = e.club_id)
-    FROM games_event e WHERE club_id = %s GROUP BY club_id
+    FROM games_event e WHERE club_id = %s AND NOT hidden GROUP BY club_id
 """
 
 

@@ -19,7 +19,13 @@ from games.rules import Replay, words
 LINK_GRACE = timedelta(hours=12)
 #: Games that still need an undisputed result.
 UNSETTLED = (Q(ending="") | Q(disputed=True)) & Q(removal=None)
-RESULT_FIELDS = ("counted", "last_occupant", "forfeit", *(field.name for field in fields(rules.Credit)))
+RESULT_FIELDS = (
+    "counted",
+    "last_occupant",
+    "forfeit",
+    "no_score",
+    *(field.name for field in fields(rules.Credit)),
+)
 
 
 @dataclass
@@ -118,9 +124,8 @@ class Sheet:
             stop = None if until is None else bisect_left(positions, until)
             share = rules.credit(self.replay, seat.number, start, stop) if counted else rules.Credit("")
             forfeit = counted and self.replay.ending == rules.Ending.FORFEIT
-            found.append(
-                {"counted": counted, "last_occupant": until is None, "forfeit": forfeit, **vars(share)}
-            )
+            marks = {"forfeit": forfeit, "no_score": counted and self.replay.ending == "winner-only"}
+            found.append({"counted": counted, "last_occupant": until is None, **marks, **vars(share)})
         return found
 
     def summary(self) -> dict[str, Any]:

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, F, IntegerField, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable
+from django.db.models.functions import Cast
 
 from games.features.standings.queries.sql import Scope
 from games.models import Bye, Entrant, Ruling, Season, Team
 
 _NO_NUMBER = Value(None, IntegerField())
 _NO_TEXT = Value("", TextField())
+_NO_COUNTS = Value("{}", TextField())
 #: A rank set by hand and a card cut settle one table, so they are left out of a club's whole history.
-_KINDS_THAT_ADD_UP = (Ruling.Kind.POINTS, Ruling.Kind.WINS, Ruling.Kind.TOTAL)
+_KINDS_THAT_ADD_UP = (Ruling.Kind.POINTS, Ruling.Kind.WINS, *Ruling.WITHOUT_GAMES)
 
 
 class TableRecord(NamedTuple):
@@ -28,6 +30,8 @@ class TableRecord(NamedTuple):
     #: A bye's award, a ruling's value or a pair's team.
     value: Any
     reason: str
+    #: A ruling's `counts`, as JSON.
+    counts: str
 
 
 def records(scope: Scope) -> list[TableRecord]:
@@ -57,9 +61,10 @@ def _as_records(
     event: Combinable = _NO_NUMBER,
     value: Combinable = _NO_NUMBER,
     reason: Combinable = _NO_TEXT,
+    counts: Combinable = _NO_COUNTS,
 ) -> QuerySet[Any, Any]:
     """Selects the fields of a `TableRecord`, so that rows of different models fit in one union."""
-    return rows.values_list("id", event, competitor, kind, value, reason)
+    return rows.values_list("id", event, competitor, kind, value, reason, counts)
 
 
 def _competitor(scope: Scope) -> str:
@@ -67,7 +72,7 @@ def _competitor(scope: Scope) -> str:
 
 
 def _in_events(scope: Scope) -> Q:
-    return Q(event__club=scope.club) if scope.club else Q(event__in=scope.events)
+    return Q(event__club=scope.club, event__hidden=False) if scope.club else Q(event__in=scope.events)
 
 
 def _byes(scope: Scope) -> QuerySet[Any, Any]:
@@ -95,6 +100,7 @@ def _rulings(scope: Scope) -> QuerySet[Any, Any]:
         kind=F("kind"),
         value=F("value"),
         reason=F("reason"),
+        counts=Cast("counts", TextField()),
     )
 
 

@@ -1,5 +1,6 @@
 """Stored results, as each competitor's totals for each night."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -134,10 +135,11 @@ class Results:
             totals.points_for += scored
             totals.points_against += conceded
             totals.loner_bonus += bonus
-            if totals.high_game is None or row.high_game > totals.high_game:
+            if row.high_game is not None and (totals.high_game is None or row.high_game > totals.high_game):
                 totals.high_game = row.high_game
             if row.last_occupant:
                 totals.games += row.games
+                totals.unscored_games += row.unscored
                 totals.wins += row.wins
                 totals.losses += row.losses
                 totals.ties += row.games - row.wins - row.losses
@@ -165,8 +167,9 @@ class Results:
                 totals.adjustment_wins += value if kind == "wins" else 0
                 night.adjustments.setdefault(competitor, []).append(Adjustment(value, kind, record.reason))
             elif kind == "total":
-                totals.bare_nights += 1
-                totals.bare_points += value
+                totals.add_night_total(value, **json.loads(record.counts))
+            elif kind == "opening":
+                totals.add_opening_balance(value, **json.loads(record.counts))
             elif kind == "rank":
                 night.overrides[competitor] = Override(value, record.reason)
             elif kind == "cut":

@@ -38,7 +38,8 @@ class Scope:
 
     def in_events(self, table: str) -> str:
         if self.club:
-            return f"{table}.event_id IN (SELECT id FROM games_event WHERE club_id = {int(self.club)})"
+            events = f"SELECT id FROM games_event WHERE club_id = {int(self.club)} AND NOT hidden"
+            return f"{table}.event_id IN ({events})"
         return f"{table}.event_id IN ({_ids(self.events)})"
 
     def seats(self) -> str:
@@ -103,7 +104,9 @@ class SeatSums(NamedTuple):
     excess_for: int
     excess_against: int
     loner_bonus: int
-    high_game: int
+    high_game: int | None
+    #: How many of `games` have a winner and no score.
+    unscored: int
     loners: int
     loners_recorded: int
     loners_missing: int
@@ -129,7 +132,8 @@ def sums(scope: Scope) -> list[SeatSums]:
         "excess_for": "SUM(s.excess_for)",
         "excess_against": "SUM(s.excess_against)",
         "loner_bonus": "SUM(s.loner_bonus)",
-        "high_game": "MAX(s.points_for)",
+        "high_game": "MAX(s.points_for) FILTER (WHERE NOT s.no_score)",
+        "unscored": "COUNT(*) FILTER (WHERE s.no_score)",
         "loners": "COALESCE(SUM(s.loners), 0)",
         "loners_recorded": "COUNT(s.loners)",
         "loners_missing": "COUNT(*) FILTER (WHERE NOT s.loners_complete)",

@@ -82,7 +82,7 @@ def result_lines(results: Sequence[Result], players: Names, teams: Names | None 
             elif teams or number != result.number:
                 sides[side].append(players[player])
         partners = " & ".join(sides.pop(result.side, ()))
-        score = scores.get(result.game_id, [])
+        score = [] if result.no_score else scores.get(result.game_id, [])
         lines.append(
             ResultLine(
                 result.game_id,

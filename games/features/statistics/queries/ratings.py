@@ -21,7 +21,7 @@ def ratings(period: Period) -> list[Rating]:
 
 
 def _rated_games(period: Period) -> Iterator[RatedGame]:
-    seats = played_seats(period)
+    seats = played_seats(period).filter(no_score=False)
     # A club has few distinct sets of rules and scores, so they come as text and each is parsed once.
     games = Game.objects.filter(pk__in=seats.filter(number=0).values("game")).values_list(
         "pk", Cast("house_rules", TextField()), Cast("scores", TextField()), "ending"

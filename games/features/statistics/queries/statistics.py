@@ -80,6 +80,8 @@ def played_seats(period: Period, kind: Kind = "player", ids: list[int] | None = 
         # As a subquery, so that a long history's games aren't each read to learn their season.
         games = Game.objects.filter(**{"event" if isinstance(period, Event) else "event__season": period.pk})
         return seats.filter(game__in=games.values("pk"))
+    hidden = Game.objects.filter(event__in=Event.with_hidden.filter(club=period.pk, hidden=True))
+    seats = seats.exclude(game__in=hidden.values("pk"))
     # A player or team belongs to one club. Filtering by club as well would make SQLite use a worse index.
     return seats.filter(game__club=period.pk) if ids is None and kind == "player" else seats
 
