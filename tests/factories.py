@@ -5,6 +5,7 @@ import datetime
 from django.contrib.auth.models import User
 from django.test import Client
 
+from games.features.clubs.views.signed_in import BACKEND
 from games.features.common.services.links import link_for
 from games.features.scoring.services.games import create_game
 from games.features.scoring.services.hands import new_key, record_hand
@@ -24,7 +25,7 @@ def make_club(name="Test Club", rules=None, **fields):
 
 def organiser_client(club):
     client = Client()
-    client.force_login(club.organisers.first(), backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(club.organisers.first(), backend=BACKEND)
     return client
 
 

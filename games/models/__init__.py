@@ -6,6 +6,7 @@ from games.models.clubs import Club as Club
 from games.models.clubs import Player as Player
 from games.models.clubs import RememberedName as RememberedName
 from games.models.clubs import Team as Team
+from games.models.divisions import Division as Division
 from games.models.entrants import Bye as Bye
 from games.models.entrants import Entrant as Entrant
 from games.models.entrants import KeptApart as KeptApart
@@ -20,6 +21,7 @@ from games.models.games import Game as Game
 from games.models.games import Hand as Hand
 from games.models.games import Removal as Removal
 from games.models.games import Seat as Seat
+from games.models.games import StrikeOut as StrikeOut
 from games.models.imports import Import as Import
 from games.models.imports import Preview as Preview
 from games.models.jobs import Job as Job
@@ -29,4 +31,5 @@ from games.models.links import Link as Link
 from games.models.log import Change as Change
 from games.models.rulings import Ruling as Ruling
 from games.models.seasons import Season as Season
+from games.models.sign_ins import SignIn as SignIn
 from games.models.uploads import Upload as Upload

@@ -6,6 +6,7 @@ import uuid
 from django.db import models
 
 from games.models.clubs import Player, Team
+from games.models.divisions import Division
 from games.models.events import Event, Match
 from games.models.seasons import Season
 from games.rules import limits
@@ -22,6 +23,13 @@ class Fixture(models.Model):
     moved_to = models.DateField(null=True)
     time = models.TimeField(null=True)
     place = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    division = models.ForeignKey(Division, models.SET_NULL, null=True, related_name="fixtures")
+    #: How many of its games are played at once, each by a pair from either team.
+    tables = models.PositiveSmallIntegerField(default=1)
+    #: Whether total points decide it, and not games won.
+    on_points = models.BooleanField(default=False)
+    #: How many games were left when both teams forfeited. Each of those is a loss for both.
+    forfeited_by_both = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"{self.match.home} v {self.match.away}"
@@ -46,6 +54,8 @@ class Playoff(models.Model):
 
 class Award(models.Model):
     """An honour recorded when a season closed. Winners who were level have a row each."""
+
+    WON_PLAYOFFS = "Won the playoffs"
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="awards")
     title = models.CharField(max_length=limits.NAME_LENGTH)

@@ -13,6 +13,23 @@ from games.models.events import Event, Match, Round, Stage
 from games.models.imports import Importable
 
 
+class StrikeOut(models.Model):
+    """A team that withdrew from a season or a tournament, and whose results there count for nobody."""
+
+    team = models.ForeignKey(Team, models.RESTRICT, related_name="strike_outs")
+    season = models.ForeignKey("Season", models.CASCADE, null=True, related_name="strike_outs")
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="strike_outs")
+    #: Whether this step also checked the team out of its tournament, so that undoing it checks them in.
+    checked_out = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(season=None) ^ models.Q(event=None), name="strike_out_has_one_owner"
+            )
+        ]
+
+
 class Removal(models.Model):
     """One step that took one or more games out of the standings. Putting them back deletes it."""
 
@@ -21,9 +38,14 @@ class Removal(models.Model):
         MISTAKE = "mistake"
         #: The seating or the bracket changed, and has no place for these games.
         SEATING = "seating"
+        #: One of the two teams withdrew, and its results were struck out.
+        STRUCK_OUT = "struck-out"
+        #: Both teams forfeited the match before these games were finished.
+        FORFEIT = "forfeit"
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="removals")
     reason = models.CharField(max_length=12, choices=Reason)
+    strike_out = models.ForeignKey(StrikeOut, models.RESTRICT, null=True, related_name="removals")
 
 
 class Game(HasRules, Importable):
@@ -35,6 +57,8 @@ class Game(HasRules, Importable):
     round = models.ForeignKey(Round, models.RESTRICT, null=True, related_name="games")
     table = models.PositiveSmallIntegerField(null=True)
     match = models.ForeignKey(Match, models.RESTRICT, null=True, related_name="games")
+    #: Its line on the sheet of a season's match, whose games can start in any order.
+    number_in_match = models.PositiveSmallIntegerField(null=True)
     date = models.DateField()
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     #: Shared by a game and the rematches that follow it.

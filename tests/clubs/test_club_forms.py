@@ -8,6 +8,7 @@ from django.db import connection
 from django.test import Client
 
 from games.features.clubs.services.accounts import invite
+from games.features.clubs.views.signed_in import BACKEND
 from games.features.common.services.links import link_for
 from games.features.common.services.roster import create_team
 from games.models import Game, Player, Season
@@ -84,6 +85,6 @@ def test_racing_organisers_spend_one_invitation_and_leave_one_organiser():
     leaving = []
     for user in club.organisers.all():
         leaving.append((Client(), f"/clubs/{club.pk}/organisers/{user.pk}/remove/", {}))
-        leaving[-1][0].force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+        leaving[-1][0].force_login(user, backend=BACKEND)
     at_once(*leaving)
     assert club.organisers.count() == 1

@@ -21,6 +21,7 @@ from games.features.clubs.forms.accounts import (
     SignInForm,
 )
 from games.features.clubs.services import accounts
+from games.features.clubs.views.signed_in import BACKEND
 from games.features.common import access
 from games.features.common.views.handling import form_page, posted, refusals
 from games.models import Link
@@ -29,7 +30,7 @@ LinkView = Callable[[HttpRequest, Link], HttpResponse]
 
 
 def _log_in(request: HttpRequest, user: User) -> None:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend=BACKEND)
 
 
 def _by_one_time_link(scope: str) -> Callable[[LinkView], Callable[..., HttpResponse]]:
