@@ -5,6 +5,7 @@ from django.urls import include, path
 from games.api import api
 
 urlpatterns = [
+    path("", include("games.features.common.urls")),
     path("", include("games.features.scoring.urls")),
     path("", include("games.features.standings.urls")),
     path("", include("games.features.clubs.urls")),

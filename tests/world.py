@@ -16,6 +16,7 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from games.features.clubs.services import accounts, casual, sharing
+from games.features.common.services.jobs import Outcome, start_job
 from games.features.common.services.links import link_for, one_time_link
 from games.features.common.services.roster import create_team
 from games.features.files.services import api_tokens
@@ -117,6 +118,7 @@ def _furnish(place, people, length):
     header = [f"side_{side}_{what}" for side in (1, 2) for what in ("player_1", "player_2", "score")]
     rows = f"date,{','.join(header)}\n2025-02-01,{a},{b},10,{d},{e},6\n"
     c.upload = keep_upload(into=club, filename=f"{place}.csv", content=rows.encode())
+    c.job = start_job(_make_a_file, {}, about=club, title=club.name, back_url=club.get_absolute_url())
     c.members = sharing.make_members_link(club=club, actor=actor)
     c.calendar = sharing.calendar_link(c.league)
     c.api = api_tokens.make_token(club=club, actor=actor, label=name("website"))
@@ -237,6 +239,11 @@ def _add_tournaments(c):
     c.unbegun = tournament("Social", c.players[:9], "move-up")
 
 
+def _make_a_file(run):
+    run.keep_file("games.csv", [b"date\r\n"])
+    return Outcome()
+
+
 @dataclass(frozen=True)
 class Address:
     #: The route's name. The API's are "api:" and their function's name.
@@ -289,6 +296,7 @@ def _usual(world, c, pattern):
         "events": c.tournament,
         "players": c.players[0],
         "teams": c.team,
+        "jobs": c.job,
         "fixtures": c.fixture,
     }
     links = {

@@ -39,3 +39,13 @@ COLUMNS_PER_FILE = 250
 SHEETS_PER_FILE = 60
 PREVIEWS_PER_CLUB = 5
 ROWS_PER_API_PAGE = 500
+
+HEAVY_REQUESTS = 24
+DOWNLOADS_AT_ONCE = 16
+UPLOADS_AT_ONCE = 4
+EXPORTS_QUEUED = 8
+
+JOB_HOURS = 24
+#: Long enough for a phone that scored with no signal to be opened again at next month's game.
+EMPTY_GAME_DAYS = 60
+EXPIRED_LINK_DAYS = 30

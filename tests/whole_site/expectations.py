@@ -25,6 +25,7 @@ def holder(scope):
 
 _TABLE = [
     (ANYONE, None, "home manifest service-worker healthz import-template api:openapi-json api:openapi-view"),
+    (ANYONE, None, "robots"),
     (ANYONE, ANYONE, "sign-in quick-game"),
     (None, ANYONE, "sign-out api:start_game"),
     (NOBODY, NOBODY, "api:api-root"),
@@ -48,7 +49,8 @@ _TABLE = [
     (CLUB_READER, None, "season-calendar"),
     (CLUB_READER, ORGANISER, "club-players club-files season-files"),
     (PUBLIC, None, "club-embed"),
-    (ORGANISER, None, "club-backup"),
+    (ORGANISER, None, "club-backup job-file"),
+    (ORGANISER, ORGANISER, "job"),
     (
         ORGANISER,
         ORGANISER,

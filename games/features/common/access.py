@@ -15,7 +15,7 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest
 
 from games.features.common.queries.versions import LARGEST_ID
-from games.models import Actor, Club, Event, Game, Link, Player, Season, Team
+from games.models import Actor, Club, Event, Game, Job, Link, Player, Season, Team
 
 M = TypeVar("M", bound=Model)
 Scope = Link.Scope
@@ -89,6 +89,16 @@ def player(request: HttpRequest, pk: int, *, change: bool = False) -> Player:
 
 def team(request: HttpRequest, pk: int, *, change: bool = False) -> Team:
     return _fetch(request, Team, pk, change)
+
+
+def job(request: HttpRequest, pk: int) -> Job:
+    """Rights are checked each time, so a job's file is closed to a visitor as soon as its subject is."""
+    found = part(Job.objects.all(), pk)
+    if found.event_id:
+        event(request, found.event_id, change=not found.for_readers)
+    else:
+        club(request, found.club_id, change=not found.for_readers)
+    return found
 
 
 def part(rows: QuerySet[M], pk: int) -> M:

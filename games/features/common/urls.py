@@ -1,7 +1,9 @@
-"""The parts of an address that several features use."""
+"""Jobs' addresses, and the parts of an address that several features use."""
 
-from django.urls import register_converter
+from django.urls import path, register_converter
 from django.urls.converters import StringConverter
+
+from games.features.common.views import jobs
 
 
 class GameRef(StringConverter):
@@ -14,3 +16,8 @@ register_converter(GameRef, "game_ref")
 
 #: What every address of one game begins with.
 GAME = "games/<game_ref:ref>/"
+
+urlpatterns = [
+    path("jobs/<int:pk>/", jobs.page, name="job"),
+    path("jobs/<int:pk>/file/", jobs.file, name="job-file"),
+]

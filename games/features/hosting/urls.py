@@ -1,8 +1,9 @@
 from django.urls import path
 
-from games.features.hosting.views import backups, health
+from games.features.hosting.views import backups, health, robots
 
 urlpatterns = [
     path("clubs/<int:pk>/backup/", backups.club_backup, name="club-backup"),
     path("healthz", health.healthz, name="healthz"),
+    path("robots.txt", robots.robots, name="robots"),
 ]

@@ -1,22 +1,16 @@
 import io
-import logging
-import os
 import sys
-import threading
-import time
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management.base import CommandError, CommandParser
-from django.db import connections
 
 from games.features.common.services.links import one_time_link
 from games.features.hosting.server import assets
+from games.features.hosting.server.chores import Chores
 from games.features.hosting.server.running import Server, free_port
 from games.features.hosting.server.welcome import welcome
-from games.features.hosting.services.backups.site import back_up_if_due
 from games.features.hosting.services.upgrades import make_ready
 from games.management.base import SiteCommand
 from games.models import Link
@@ -41,31 +35,16 @@ class Command(SiteCommand):
         token = (
             "" if User.objects.exists() else one_time_link(Link.Scope.SETUP, lasts=timedelta(days=7)).token
         )
+        chores = Chores(port)
 
         def when_up() -> None:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(errors="replace")
             self.stdout.write(welcome(host, port, setup_token=token, colour=self.stdout.isatty()))
             self.stdout.flush()
-            if settings.BACKUP_MINUTES:
-                # In this process and not the worker, so that no phone waits for a backup.
-                threading.Thread(target=_keep_backing_up, daemon=True).start()
+            chores.start()
 
-        Server(host, port, when_up=when_up).run(static_folder)
-
-
-def _keep_backing_up() -> None:
-    every = timedelta(minutes=settings.BACKUP_MINUTES)
-    if hasattr(os, "nice"):
-        # Run at low priority, so that a large site's backup doesn't slow the phones down.
-        os.nice(10)
-    while True:
         try:
-            back_up_if_due(every=every)
-        except Exception as failure:
-            logging.getLogger(__name__).error(
-                "The automatic backup failed, and will be tried again: %s", failure
-            )
+            Server(host, port, when_up=when_up).run(static_folder)
         finally:
-            connections.close_all()
-        time.sleep(every.total_seconds())
+            chores.stop()

@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from games.features.clubs.services.players import changing_player, with_aliases
 from games.features.common.services.base import log
+from games.features.common.services.jobs.upkeep import forget_jobs
 from games.models import Actor, Award, Club, Fixture, Game, Hand, Player, Ruling, Team
 from games.rules import limits
 
@@ -68,6 +69,7 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
         _scrub_games(club, lambda game: nearby if game in game_ids else anywhere)
         _scrub_teams(ids, nearby)
         club.uploads.all().delete()
+        forget_jobs(club)
         _scrub_seasons(club, ids, anywhere, nearby)
         _scrub_column(club.links.all(), "label", anywhere)
         _scrub_column(club.players.exclude(pk__in=ids), "note", anywhere)

@@ -1,8 +1,8 @@
 """Tables as files that a browser saves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from django.http import Http404, StreamingHttpResponse
+from django.http import Http404, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
@@ -12,6 +12,7 @@ _TYPES = {
     "csv": "text/csv; charset=utf-8",
     "json": "application/json",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
 }
 
 
@@ -22,8 +23,17 @@ def download(filename: str, table: Worksheet, format: str = "csv") -> StreamingH
     return attachment(filename, WRITERS[format](table), format)
 
 
-def attachment(filename: str, pieces: Iterator[bytes], format: str) -> StreamingHttpResponse:
-    name = f"{slugify(filename, allow_unicode=True)[:100] or 'euchre'}.{format}"
-    response = StreamingHttpResponse(pieces, content_type=_TYPES[format])
-    response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"
+def attachment(filename: str, pieces: Iterable[bytes], format: str) -> StreamingHttpResponse:
+    """For a small file, which `serve` makes whole before sending. A large one needs `job_download`."""
+    response = StreamingHttpResponse(pieces)
+    name_download(response, file_name(filename, format))
     return response
+
+
+def file_name(text: str, format: str) -> str:
+    return f"{slugify(text, allow_unicode=True)[:100] or 'euchre'}.{format}"
+
+
+def name_download(response: HttpResponseBase, name: str) -> None:
+    response["Content-Type"] = _TYPES[name.rpartition(".")[2]]
+    response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"

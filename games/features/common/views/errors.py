@@ -60,6 +60,18 @@ def too_large(request: HttpRequest) -> HttpResponse:
     return _answer(request, 413, "That’s too big", f"{most}. Nothing was saved.")
 
 
+def busy(request: HttpRequest) -> HttpResponse:
+    response = _answer(
+        request, 503, "The site is busy", "Scoring comes first, so this was not done. Try again in a minute."
+    )
+    response["Retry-After"] = "30"
+    return response
+
+
+def no_file(request: HttpRequest, reason: str) -> HttpResponse:
+    return _answer(request, 503, "The file was not made", reason)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     return storage_failure(request, sys.exception()) or _answer(
         request,

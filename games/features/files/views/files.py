@@ -4,19 +4,24 @@ from collections.abc import Callable
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from games.features.clubs.queries.nights import has_totals
 from games.features.common import access
 from games.features.common.queries.periods import Period, club_of
-from games.features.common.views.downloads import attachment, download
+from games.features.common.views.downloads import attachment, download, file_name
 from games.features.common.views.handling import form_page, posted
+from games.features.common.views.heavy import heavy
+from games.features.common.views.jobs import job_download
 from games.features.files.forms import UploadForm
 from games.features.files.queries.exports import EXPORTS, export_table, workbook
 from games.features.files.queries.records import events_in
+from games.features.files.services.exports import is_small, start_export
 from games.features.files.services.importing.uploads import keep_upload
 from games.models import Event, Season
 from games.sheets.columns import TEMPLATES
+from games.sheets.writing import WRITERS
 
 _FETCH: dict[str, Callable[..., Period]] = {
     "club": access.club,
@@ -47,6 +52,7 @@ def files(request: HttpRequest, pk: int, scope: str) -> HttpResponse:
         "exports": EXPORTS,
         "is_organiser": club.is_organiser,
         "takes_imports": not isinstance(about, Event) or about.kind == Event.Kind.CASUAL,
+        "jobs": club.jobs.filter(for_readers=False).order_by("-pk")[:5] if club.is_organiser else [],
         "form": form,
         "templates": _TEMPLATES,
     }
@@ -54,13 +60,21 @@ def files(request: HttpRequest, pk: int, scope: str) -> HttpResponse:
 
 
 @require_safe
+@heavy
 def export(request: HttpRequest, pk: int, scope: str, what: str, format: str) -> HttpResponseBase:
     about = _FETCH[scope](request, pk)
-    if (what, format) == ("workbook", "xlsx"):
-        return attachment(about.name, workbook(about), format)
-    if what not in EXPORTS:
+    is_workbook = (what, format) == ("workbook", "xlsx")
+    if not (is_workbook or (what in EXPORTS and format in WRITERS)):
         raise Http404
-    return download(f"{about.name} {what}", export_table(what, about), format)
+    name = about.name if is_workbook else f"{about.name} {what}"
+    if not is_small(about, what):
+        filename, back_url = file_name(name, format), reverse(f"{scope}-files", args=[pk])
+        return job_download(
+            request, lambda: start_export(about, what, format, filename=filename, back_url=back_url)
+        )
+    if is_workbook:
+        return attachment(name, workbook(about), format)
+    return download(name, export_table(what, about), format)
 
 
 @require_safe

@@ -17,9 +17,10 @@ from granian.net import SocketSpec  # type: ignore[attr-defined]
 from granian.server.mp import MPServer
 
 from games.features.hosting.server import worker
+from games.features.hosting.server.front import WAITING_THREADS
 
-#: Granian waits for a request's body for ever, so four phones that left the wifi in mid-post would hold
-#: every thread. These make the system drop a connection that has not answered for about 15 seconds.
+#: Granian waits for a request's body for ever, so each phone that left the wifi in mid-post would keep
+#: a thread. These make the system drop a connection that has not answered for about 15 seconds.
 _KEEPALIVE_OPTIONS = {
     "TCP_KEEPIDLE": 5,
     "TCP_KEEPALIVE": 5,
@@ -56,10 +57,10 @@ class Server(MPServer):
             interface=Interfaces.WSGI,
             http=HTTPModes.http1,
             websockets=False,
-            # More threads would only compete for Python's interpreter lock. Backpressure counts open
-            # connections, so it must be well above the number of phones in a hall.
-            blocking_threads=4,
+            # These threads only wait, and start as they are needed: see `front`.
+            blocking_threads=WAITING_THREADS,
             blocking_threads_idle_timeout=600,
+            # This counts open connections, so it must be well above the number of phones in a hall.
             backpressure=2000,
             backlog=2048,
             workers_kill_timeout=5,

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,6 +32,33 @@ def setup_lock() -> Iterator[None]:
                 yield
             finally:
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [_SCHEMA_LOCK])
+
+
+def is_read_only() -> bool:
+    return settings.DATA_DIR.is_dir() and not os.access(settings.DATA_DIR, os.W_OK)
+
+
+@contextmanager
+def reading_only() -> Iterator[None]:
+    """Let the database be read without writing to the data folder.
+
+    SQLite needs an index file beside the database. A running site has made one. Otherwise a copy is read.
+    """
+    original = connection.settings_dict["NAME"]
+    if connection.vendor != "sqlite" or Path(f"{original}-shm").exists():
+        yield
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copyfile(original, Path(folder, "copy"))
+        if Path(f"{original}-wal").exists():
+            shutil.copyfile(f"{original}-wal", f"{copy}-wal")
+        connection.close()
+        connection.settings_dict["NAME"] = copy
+        try:
+            yield
+        finally:
+            connection.close()
+            connection.settings_dict["NAME"] = original
 
 
 def _keep_secret_key() -> None:

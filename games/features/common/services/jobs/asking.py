@@ -14,9 +14,7 @@ from games.features.common.services.base import Refused
 from games.features.common.services.jobs.running import Outcome, carry_out, enqueue
 from games.features.common.services.locks import changing_club
 from games.models import Actor, Event, Job, Season
-
-#: How many jobs that need no account may be waiting or running at once, on the whole site.
-MOST_FOR_READERS = 8
+from games.rules import limits
 
 
 class Busy(Refused):
@@ -50,11 +48,13 @@ def start_job(
         return job
     is_queued = settings.HAS_WORKER and not is_small
     with changing_club(club, Actor()):
+        # A job that has not begun will read the data as it is now, whenever it was asked for.
+        club.jobs.filter(key=key, state=Job.State.WAITING).update(version=version)
         if job := same.first():
             same.update(askers=F("askers") + 1)
             return job
         unfinished = Job.objects.filter(for_readers=True, state__in=Job.UNFINISHED)
-        if for_readers and unfinished.count() >= MOST_FOR_READERS:
+        if for_readers and unfinished.count() >= limits.EXPORTS_QUEUED:
             raise Busy
         job = club.jobs.create(
             season=about if isinstance(about, Season) else None,
@@ -73,8 +73,7 @@ def start_job(
             enqueue(job)
     if not is_queued:
         carry_out(job.pk)
-        job.refresh_from_db()
-    return job
+    return Job.objects.filter(pk=job.pk).first() or job
 
 
 def cancel_job(job: Job, *, for_everyone: bool = True) -> None:

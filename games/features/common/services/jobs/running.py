@@ -2,11 +2,13 @@
 
 import logging
 import threading
+import time
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseFailure
@@ -16,6 +18,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_tasks import task
 
+from games.features.common.queries.job_files import GZIP, PIECE_BYTES
 from games.features.common.services.base import Refused
 from games.models import Job
 
@@ -24,7 +27,8 @@ logger = logging.getLogger(__name__)
 #: Each queue has its own worker, so that visitors' downloads never hold up an organiser's import.
 QUEUES = {True: "readers", False: "organisers"}
 MOST_ATTEMPTS = 3
-_PIECE_BYTES = 256 * 1024
+#: SQLite keeps no queue for its lock, so a waiting hand gets it only if it is often free.
+_BETWEEN_PIECES_SECONDS = 0.02
 _REPORT_SECONDS = 1
 
 
@@ -55,21 +59,21 @@ class Run:
         if self._should_stop:
             raise Cancelled
 
-    def keep_file(self, filename: str, file: IO[bytes]) -> None:
-        """Store the file that the job made, a piece to a transaction."""
-        size = file.seek(0)
-        while content := file.read(_PIECE_BYTES):
-            size += len(content)
-            with transaction.atomic():
-                if not self.row.filter(is_stopping=False).update(filename=filename, size=size):
-                    raise Cancelled
-                self.job.pieces.create(attempt=self.job.attempts, content=content)
-
-    def keep_pieces(self, filename: str, pieces: Iterable[bytes]) -> None:
-        """Like `keep_file`. Every piece is made before any is stored, so they may come from a snapshot."""
+    def keep_file(self, filename: str, pieces: Iterable[bytes]) -> None:
+        """Store the job's file. It is made whole first, so its pieces may come from a snapshot."""
+        packer, size = zlib.compressobj(wbits=GZIP), 0
         with TemporaryFile() as file:
-            file.writelines(pieces)
-            self.keep_file(filename, file)
+            for piece in pieces:
+                size += len(piece)
+                file.write(packer.compress(piece))
+            file.write(packer.flush())
+            file.seek(0)
+            while content := file.read(PIECE_BYTES):
+                with transaction.atomic():
+                    if not self.row.filter(is_stopping=False).update(filename=filename, size=size):
+                        raise Cancelled
+                    self.job.pieces.create(attempt=self.job.attempts, content=content)
+                time.sleep(_BETWEEN_PIECES_SECONDS)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -21,6 +21,8 @@ from games.rules.english import counted
 
 FORMAT = 1
 MANIFEST = "backup.json"
+#: These tables are written empty. A restored job would run again, and a file would outlive what it shows.
+_PASSING = {"games_job", "games_jobpiece", "django_tasks_database_dbtaskresult"}
 #: The exceptions that `zipfile` and `json` raise for a damaged file.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError, ValueError)
 
@@ -51,7 +53,7 @@ def write(
         for name, table in schema.tables.items():
             count = 0
             with archive.open(_member(name), "w", force_zip64=True) as member:
-                for row in rows_of(table):
+                for row in () if name in _PASSING else rows_of(table):
                     member.write(f"{encode(row)}\n".encode())
                     count += 1
             tables[name] = {"columns": list(columns(table)), "rows": count}

@@ -1,25 +1,60 @@
 """One club's data, as a backup of a site that has only that club."""
 
 from collections.abc import Iterator
+from functools import partial
+from tempfile import TemporaryFile
 from typing import IO, Any
 
-from django.db.models import CASCADE, Q, QuerySet
+from django.db.models import CASCADE, Q, QuerySet, Sum
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from games.features.common.queries.snapshot import snapshot
+from games.features.common.services.jobs import Outcome, Run, start_job
+from games.features.files.queries.freshness import has_at_most
 from games.features.hosting.services.backups import archive
 from games.features.hosting.services.backups.schema import Schema, TableModel, columns
-from games.models import Club
+from games.models import Club, Job
 from games.models.links import new_token
 
 #: A club's backup holds only the name of each account. "!" is a password that nothing matches.
 _ACCOUNT = {"password": "!", "email": "", "last_login": None, "is_staff": False, "is_superuser": False}
+#: The most games and hands, and the most bytes of waiting uploads, that need no job.
+SMALL_ROWS = 2_000
+_SMALL_UPLOADS = 1_000_000
 
 
-def back_up_club(file: IO[bytes], *, club: Club) -> None:
+def is_small(club: Club) -> bool:
+    uploads = club.uploads.aggregate(size=Sum(Length("content")))["size"] or 0
+    return uploads <= _SMALL_UPLOADS and has_at_most(club, rows=SMALL_ROWS)
+
+
+def start_club_backup(club: Club, *, filename: str, back_url: str) -> Job:
+    arguments = {"club_id": club.pk, "filename": filename}
+    return start_job(make_club_backup, arguments, about=club, title=f"{club}: all data", back_url=back_url)
+
+
+def make_club_backup(run: Run, *, club_id: int, filename: str) -> Outcome:
+    with TemporaryFile() as file:
+        back_up_club(file, club=Club.objects.get(pk=club_id), run=run)
+        file.seek(0)
+        run.keep_file(filename, iter(partial(file.read, 2**20), b""))
+    return Outcome()
+
+
+def back_up_club(file: IO[bytes], *, club: Club, run: Run | None = None) -> None:
     with snapshot():
         schema = Schema.of_database()
-        archive.write(file, schema, _ClubRows(schema, club).rows, last_ids={})
+        chosen, tables = _ClubRows(schema, club), list(schema.tables.values())
+
+        def rows(table: TableModel) -> Iterator[list[Any]]:
+            done = tables.index(table)
+            for row in chosen.rows(table):
+                if run:
+                    run.progress(done, len(tables), "Copying the club's data")
+                yield row
+
+        archive.write(file, schema, rows, last_ids={})
 
 
 class _ClubRows:

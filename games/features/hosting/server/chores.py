@@ -1,0 +1,119 @@
+"""What `serve`'s own process does while another answers requests: it starts workers, backs up and tidies."""
+
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db import connections
+
+from games.features.common.services.jobs.running import QUEUES
+from games.features.common.services.jobs.upkeep import queues_with_work, requeue_abandoned
+from games.features.hosting.server import job_worker
+from games.features.hosting.services.backups.site import back_up_if_due
+from games.features.hosting.services.tidying import tidy
+
+logger = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 0.5
+_RECOVER_SECONDS = 5
+_TIDY_SECONDS = 600
+_AFTER_FAILURE_SECONDS = 5
+#: How much less of the processor long work gets than the phones do.
+_NICENESS = 10
+
+
+class _Worker:
+    """One queue's process. It runs only while there is work, so an idle site spends no memory on it."""
+
+    def __init__(self, queue: str, port: int) -> None:
+        self.queue = queue
+        #: Its temporary files, which a kill would otherwise leave behind with players' names in them.
+        self.folder = settings.DATA_DIR / "work" / f"{port}-{queue}"
+        self.process: subprocess.Popen[bytes] | None = None
+        self.next_recovery = self.next_start = 0.0
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def attend(self, *, has_work: bool) -> None:
+        if self.process:
+            if self.process.poll() is None:
+                return
+            self.next_start = time.monotonic() + (_AFTER_FAILURE_SECONDS if self.process.returncode else 0)
+            self.stop()
+        if has_work and time.monotonic() >= self.next_start:
+            self._start()
+        elif time.monotonic() >= self.next_recovery:
+            self.next_recovery = time.monotonic() + _RECOVER_SECONDS
+            requeue_abandoned(self.queue)
+
+    def _start(self) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", job_worker.__name__, self.queue],
+            stdin=subprocess.PIPE,
+            cwd=settings.BASE_DIR,
+            env={**os.environ, "EUCHRE_DATA_DIR": str(settings.DATA_DIR), "TMPDIR": str(self.folder)},
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+        )
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + _NICENESS)
+
+    def stop(self) -> None:
+        if process := self.process:
+            process.kill()
+            process.communicate()
+            self.process = None
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+class Chores:
+    def __init__(self, port: int) -> None:
+        self._workers = [_Worker(queue, port) for queue in QUEUES.values()]
+        self._stopped, self._attending = threading.Event(), threading.Lock()
+
+    def start(self) -> None:
+        self._repeat("Starting jobs", self._attend_workers, _LOOK_SECONDS)
+        self._repeat("Clearing old data", tidy, _TIDY_SECONDS)
+        if settings.BACKUP_MINUTES:
+            every = timedelta(minutes=settings.BACKUP_MINUTES)
+            back_up = partial(back_up_if_due, every=every)
+            self._repeat("The automatic backup", back_up, every.total_seconds(), is_long=True)
+
+    def stop(self) -> None:
+        self._stopped.set()
+        with self._attending:
+            for worker in self._workers:
+                worker.stop()
+
+    def _attend_workers(self) -> None:
+        wanted = queues_with_work()
+        with self._attending:
+            for worker in [] if self._stopped.is_set() else self._workers:
+                worker.attend(has_work=worker.queue in wanted)
+
+    def _repeat(self, name: str, chore: Callable[[], None], seconds: float, *, is_long: bool = False) -> None:
+        def repeat() -> None:
+            # Only on Linux does this apply to one thread, and not to the workers that others start.
+            if is_long and sys.platform == "linux":
+                os.nice(_NICENESS)
+            while not self._stopped.is_set():
+                try:
+                    chore()
+                except Exception as failure:
+                    logger.error("%s failed, and will be tried again: %s", name, failure)
+                    connections.close_all()
+                    self._stopped.wait(_AFTER_FAILURE_SECONDS)
+                if seconds > _RECOVER_SECONDS:
+                    connections.close_all()
+                self._stopped.wait(seconds)
+
+        threading.Thread(target=repeat, daemon=True).start()

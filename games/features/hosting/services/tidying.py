@@ -1,0 +1,48 @@
+"""Clearing what nobody will use again, in steps so short that no hand waits."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from games.features.common.services.jobs.upkeep import clear_old_jobs
+from games.models import Change, Game, Hand, Link, Player, Seat
+from games.rules import limits
+
+_STEP = 50
+
+
+def tidy() -> None:
+    _clear_empty_quick_games()
+    _clear_expired_links()
+    clear_old_jobs()
+
+
+def _clear_empty_quick_games() -> None:
+    """A game whose hands were all undone is kept, since its history still shows them."""
+    begun_by = timezone.now() - timedelta(days=limits.EMPTY_GAME_DAYS)
+    empty = Game.objects.filter(
+        ~Exists(Hand.objects.filter(game=OuterRef("pk"))), club=None, next_game=None, created_at__lt=begun_by
+    )
+    while some := list(empty.values_list("pk", flat=True)[:_STEP]):
+        with transaction.atomic():
+            # Take the locks that saving a hand takes, and then look again.
+            list(Game.objects.select_for_update().filter(pk__in=some).order_by("pk").values_list("pk"))
+            games = empty.filter(pk__in=some)
+            seats = Seat.objects.filter(game__in=games).values_list("player", "stands_in_for")
+            players = {pk for seat in seats for pk in seat if pk}
+            games.delete()
+            seated = Seat.objects.filter(Q(player=OuterRef("pk")) | Q(stands_in_for=OuterRef("pk")))
+            Player.objects.filter(~Exists(seated), pk__in=players, club=None).delete()
+
+
+def _clear_expired_links() -> None:
+    """A link is kept while the log names it as the one that made a change, or it has handed others out."""
+    expired = Link.objects.filter(
+        ~Exists(Change.objects.filter(link=OuterRef("pk"))),
+        children=None,
+        expires_at__lt=timezone.now() - timedelta(days=limits.EXPIRED_LINK_DAYS),
+    )
+    while some := list(expired.values_list("pk", flat=True)[:_STEP]):
+        Link.objects.filter(pk__in=some).delete()

@@ -1,0 +1,82 @@
+"""The real queue and its worker, and the threads that are kept for hands."""
+
+import os
+import socket
+import sqlite3
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+
+from games.features.common.services.jobs import Outcome
+from tests.processes.programs import ROOT, wait_until
+from tests.processes.scoring import Table
+
+LARGE_CLUB = """
+from tests.factories import *
+from games.models import Player
+club = make_club(is_public=True)
+make_game(make_night(club), hands=[made(0), made(1)])
+Player.objects.bulk_create(Player(club=club, name=f"Spare {n}") for n in range(20_000))
+"""
+STALLING_JOB = """
+from django.conf import settings
+from games.features.common.services.jobs import start_job
+from tests.factories import make_club
+from tests.processes.test_jobs import stall_at_first
+settings.HAS_WORKER = True
+start_job(stall_at_first, {}, about=make_club(), title="Stalling", back_url="/")
+"""
+
+
+def stall_at_first(run):
+    if run.job.attempts == 1:
+        wait_until(lambda: run.progress(os.getpid(), os.getpid()), "the job to be stopped")
+    return Outcome()
+
+
+def sql(site, statement):
+    with closing(sqlite3.connect(site.folder / "euchre.sqlite3", timeout=20)) as database, database:
+        return (database.execute(statement).fetchone() or [None])[0]
+
+
+def is_running(pid):
+    try:
+        return ") Z" not in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return False
+
+
+def test_a_program_gets_a_large_export_from_its_usual_address(new_site, database):
+    site = new_site(database, EUCHRE_BACKUP_MINUTES="0")
+    site.python(LARGE_CLUB)
+    server = site.serve()
+    first, second = (server.ask("/clubs/1/files/hands.csv") for _ in range(2))
+    assert (first.status, first.text.count("\n"), second.body) == (200, 3, first.body)
+    assert server.ask("/jobs/1/file/").body == first.body
+    assert server.ask("/jobs/2/").status == 404
+    assert " ERROR " not in server.output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_worker_ends_with_serve_and_its_job_is_finished_by_the_next(new_site):
+    site = new_site(EUCHRE_BACKUP_MINUTES="0", PYTHONPATH=str(ROOT))
+    site.python(STALLING_JOB)
+    server = site.serve()
+    worker = wait_until(lambda: sql(site, "SELECT done FROM games_job"), "progress")
+    assert os.getpriority(os.PRIO_PROCESS, worker) > os.getpriority(os.PRIO_PROCESS, server.process.pid)
+
+    with ExitStack() as stalled:
+        for _ in range(20):
+            phone = stalled.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            phone.sendall(b"POST /api/v1/games HTTP/1.1\r\nHost: hall\r\nContent-Length: 50\r\n\r\n{")
+        table = Table(server)
+        table.play(3)
+        assert table.retries == 0
+
+    server.process.kill()
+    wait_until(lambda: not is_running(worker), "the worker to end")
+    sql(site, "UPDATE games_job SET seen_at = '2020-01-01 00:00:00'")
+    site.serve()
+    wait_until(lambda: sql(site, "SELECT state FROM games_job") == "done", "the job to be finished")
