@@ -49,6 +49,10 @@ class Removal(models.Model):
 
 
 class Game(HasRules, Importable):
+    class SetBy(models.TextChoices):
+        ORGANISER = "organiser"
+        LINK = "link"
+
     uid = models.UUIDField(default=uuid.uuid4)
     #: A quick game has no club, event or stage. Any other game has all three.
     club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="games", db_index=False)
@@ -81,6 +85,11 @@ class Game(HasRules, Importable):
     #: The phone that sent the result, and when another one confirmed it.
     finished_by = models.CharField(max_length=32, blank=True)
     confirmed_at = models.DateTimeField(null=True)
+    #: Who set the result, and the team whose link it was, if it was a team's. Empty if that is not known.
+    set_by = models.CharField(max_length=10, choices=SetBy, blank=True)
+    set_by_team = models.ForeignKey(Team, models.SET_NULL, null=True, related_name="+", db_index=False)
+    #: The corrections that links have asked for, which wait for an organiser. `held` counts them too.
+    requests = models.JSONField(default=list)
 
     # The rest follows from the hands, and is rewritten with them.
     scores = models.JSONField(default=list)
@@ -199,6 +208,8 @@ class Hand(models.Model):
         WAITING = "waiting", "It follows a hand that is waiting for a decision."
         ADRIFT = "adrift", "The hand before it is not on the sheet."
         RESEATED = "reseated", "The seats were changed before it arrived."
+        SOON = "soon", "Another phone entered a different hand a moment before."
+        REQUEST = "request", "The result stands, and the organiser decides whether to change it."
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="hands", db_index=False)
     key = models.CharField(max_length=64)
@@ -212,6 +223,14 @@ class Hand(models.Model):
     gave_way_to = models.CharField(max_length=64, blank=True)
     #: `rules.Hand.facts()` as JSON. Kept as text, so that the few distinct hands are each parsed once.
     facts = models.TextField()
+    #: Whether someone named the dealer. If not, it follows the rotation. `None` if that was never noted.
+    dealer_named = models.BooleanField(null=True)
+    #: The phone that entered it, and when that was tapped, which may be long before it arrived.
+    sender = models.CharField(max_length=32, blank=True)
+    tapped_at = models.DateTimeField(null=True)
+    #: The last phone to tap Undo on it, and when. If it is still on the sheet, that undo was not applied.
+    undo_by = models.CharField(max_length=32, blank=True)
+    undo_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
