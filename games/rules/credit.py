@@ -38,7 +38,7 @@ class Credit:
     loners_won: int = 0
     call_points: int = 0
     #: [calls, calls made], keyed by trump suit ("H") and by place at the table ("0" is the dealer, "1" is on
-    #: the dealer's left).
+    #: the dealer's left). In bid euchre they are also keyed by the bid ("bid5") or the call ("moon").
     calls_by: dict[str, list[int]] = field(default_factory=dict)
 
 
@@ -94,7 +94,7 @@ def _add_played(share: Credit, game: Replay, line: Line, seat: int) -> bool:
         share.marches += result == "all"
         share.call_points += line.points[side] - max(line.points[:side] + line.points[side + 1 :])
         position = None if hand.dealer is None else str((seat - hand.dealer) % rules.seats)
-        for key in filter(None, (hand.trump, position)):
+        for key in filter(None, (hand.trump, position, hand.bid_code)):
             counts = share.calls_by.setdefault(key, [0, 0])
             counts[0] += 1
             counts[1] += made

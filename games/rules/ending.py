@@ -35,3 +35,8 @@ def ending_at(rules: Rules, scores: Points, played: int, *, bell: bool = False) 
     if rules.hand_limit is not None and played >= rules.hand_limit:
         return Ending.HAND_LIMIT
     return Ending.BELL if bell else None
+
+
+def last_bid_decides(rules: Rules, scores: Points) -> bool:
+    """Whether a game that ends on these scores goes to the side that made the last bid."""
+    return rules.is_bid and rules.win_by == 1 and all_have_target(rules, scores)

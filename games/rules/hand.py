@@ -105,6 +105,11 @@ class Hand:
     def is_lone_hand(self) -> bool:
         return bool(self.alone or self.call) or self.lone_defender is not None
 
+    @property
+    def bid_code(self) -> str | None:
+        """The bid or the call as one word, such as "bid5" or "moon"."""
+        return self.call if self.bid is None else f"bid{self.bid}"
+
     def facts(self) -> dict[str, Any]:
         """The fields that are set. `Hand(**hand.facts())` is the same hand."""
         values = ((name, getattr(self, name)) for name in _FIELDS)

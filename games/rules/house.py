@@ -113,7 +113,7 @@ class Rules:
             )
         for name in _NEED_PARTNERS:
             if getattr(self, name) and not self.has_partners:
-                raise UnplayableRules(f"The rule {name} needs partners, and a {self.table} table has none.")
+                raise UnplayableRules(f"The rule {name} needs partners, and this game has none.")
         if self.joker_up_dealer_calls and not self.joker:
             raise UnplayableRules(
                 "Making the dealer call when the joker is turned up (joker_up_dealer_calls) "
@@ -232,3 +232,16 @@ def preset(name: str = "standard", /, **changes: Any) -> Rules:
     # Naming a table brings that table's own points with it.
     table = PRESETS[changes["table"]] if changes.get("table") in [*TABLES.keys() & PRESETS.keys()] else {}
     return Rules(**{**PRESETS[name], **table, **changes})
+
+
+def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
+    """The preset that these rules differ from least, and the changes that make them from it."""
+    own = asdict(rules)
+
+    def changes(name: str) -> dict[str, Any]:
+        base = preset(name)
+        return {key: value for key, value in own.items() if value != getattr(base, key)}
+
+    alike = (name for name in PRESETS if preset(name).table == rules.table)
+    nearest = min(alike, key=lambda name: len(changes(name)))
+    return nearest, changes(nearest)

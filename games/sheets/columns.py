@@ -46,6 +46,12 @@ HAND_COLUMNS = (
     *ONCE_COLUMNS,
 )
 
+#: These follow the other columns, but only where some game is bid euchre or has three players a side.
+_THIRD_PLAYERS = ("side_1_player_3", "side_2_player_3")
+_THIRD_IDS = tuple(f"{player}_id" for player in _THIRD_PLAYERS)
+MORE_GAME_COLUMNS = (*_THIRD_PLAYERS, *(f"{player}_loners" for player in _THIRD_PLAYERS), *_THIRD_IDS)
+MORE_HAND_COLUMNS = ("bid", "call", *_THIRD_PLAYERS, *_THIRD_IDS)
+
 _CARD_HANDS = [f"{what}: Hand {hand}" for hand in range(1, 13) for what in ("Score", "Called")]
 TEMPLATES = {
     "games": Worksheet(

@@ -1,4 +1,7 @@
-"""Games and byes as the rows of the games and hands exports, which can be imported again."""
+"""Games and byes as the rows of the games and hands exports, which can be imported again.
+
+Each row ends with the columns that only some exports have.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,11 +20,14 @@ from games.rules import (
     result_of,
 )
 from games.rules import replay as replayed
+from games.rules.ending import last_bid_decides
 from games.sheets.columns import (
     ENTRY_COLUMNS,
     GAME_COLUMNS,
     HAND_COLUMNS,
     LIST_FACTS,
+    MORE_GAME_COLUMNS,
+    MORE_HAND_COLUMNS,
     ONCE_COLUMNS,
     SEAT_FACTS,
     SIDES,
@@ -33,6 +39,9 @@ from games.sheets.writing import Cell
 
 Values = dict[str, Cell]
 
+_GAME_COLUMNS = (*GAME_COLUMNS, *MORE_GAME_COLUMNS)
+_HAND_COLUMNS = (*HAND_COLUMNS, *MORE_HAND_COLUMNS)
+_BID, _CALL = _HAND_COLUMNS.index("bid"), _HAND_COLUMNS.index("call")
 _ENTRY = HAND_COLUMNS.index("entry")
 _MAKER, _COUNTED = HAND_COLUMNS.index("maker"), HAND_COLUMNS.index("counted")
 _SCORES = HAND_COLUMNS.index("side_1_score")
@@ -42,7 +51,7 @@ _ONCE = len(HAND_COLUMNS) - len(ONCE_COLUMNS)
 def game_rows(record: GameRecord | ByeRecord) -> Iterator[Sequence[Cell]]:
     """One row, or none for a game that is not over."""
     if isinstance(record, ByeRecord):
-        yield list(map((_bye(record) | {"ending": "bye"}).get, GAME_COLUMNS))
+        yield list(map((_bye(record) | {"ending": "bye"}).get, _GAME_COLUMNS))
         return
     game = replayed(record.rules, record.hands)
     if not game.finished:
@@ -51,26 +60,27 @@ def game_rows(record: GameRecord | ByeRecord) -> Iterator[Sequence[Cell]]:
     values |= {f"side_{side}_score": score for side, score in enumerate(game.scores, 1)}
     values["winning_side"] = None if game.winner is None else game.winner + 1
     values["hands_played"] = game.played or None
-    yield list(map(values.get, GAME_COLUMNS))
+    yield list(map(values.get, _GAME_COLUMNS))
 
 
 def hand_rows(record: GameRecord | ByeRecord) -> Iterator[Sequence[Cell]]:
     if isinstance(record, ByeRecord):
-        yield list(map((_bye(record) | {"kind": "bye"}).get, HAND_COLUMNS))
+        yield list(map((_bye(record) | {"kind": "bye"}).get, _HAND_COLUMNS))
         return
     game = replayed(record.rules, record.hands)
-    shared = list(map(_game(record, game).get, HAND_COLUMNS))
+    shared = list(map(_game(record, game).get, _HAND_COLUMNS))
     names: dict[int | None, str] = {}
     for entry, line in enumerate(game.lines, 1):
         if entry == 1 or len(record.seats) > len(names):
             names = {seat.number: str(seat.player) for seat in _seated_at_entry(record, entry)}
         row = shared.copy()
-        row[_ENTRY : _ENTRY + len(ENTRY_COLUMNS)] = _entry(line.hand, line.points, record.rules.table)
+        row[_ENTRY : _ENTRY + len(ENTRY_COLUMNS)] = _entry(line.hand, line.points, record.rules)
         row[_ENTRY], row[_MAKER], row[_COUNTED] = entry, names.get(line.hand.maker), not line.after_the_end
         row[_SCORES : _SCORES + len(line.scores)] = line.scores
+        row[_BID], row[_CALL] = line.hand.bid, line.hand.call
         yield row
         if entry == 1:
-            shared[_ONCE:] = [None] * len(ONCE_COLUMNS)
+            shared[_ONCE : len(HAND_COLUMNS)] = [None] * len(ONCE_COLUMNS)
 
 
 def _seated_at_entry(record: GameRecord, entry: int) -> list[SeatRecord]:
@@ -79,14 +89,14 @@ def _seated_at_entry(record: GameRecord, entry: int) -> list[SeatRecord]:
 
 
 @lru_cache(maxsize=4096)
-def _entry(hand: Hand, points: tuple[int, ...], table: str) -> tuple[Cell, ...]:
+def _entry(hand: Hand, points: tuple[int, ...], rules: Rules) -> tuple[Cell, ...]:
     values: Values = {name: getattr(hand, name, None) for name in ENTRY_COLUMNS}
     values |= {column: getattr(hand, name) for column, name in SEAT_FACTS.items()}
     for name in LIST_FACTS:
         numbers = getattr(hand, name)
         values[name] = " ".join("?" if n is None else str(n) for n in numbers) if numbers else None
     values |= {f"side_{side}_points": n for side, n in zip(SIDES, hand.points or points, strict=False)}
-    values |= {"kind": str(hand.kind), "result": result_of(Rules(table=table), hand)}
+    values |= {"kind": str(hand.kind), "result": result_of(rules, hand)}
     values |= {"bell": hand.bell or None, "reason": hand.reason or None}
     values["alone"] = hand.alone if hand.maker is not None or hand.alone else None
     return tuple(values[name] for name in ENTRY_COLUMNS)
@@ -176,6 +186,8 @@ def _ending(record: GameRecord, game: Replay) -> Values:
     final = Hand(
         kind=Kind.FINAL, points=game.scores, bell=ending == Ending.BELL, loners=loners, euchres=euchres
     )
+    if last_bid_decides(rules, game.scores):
+        final = replace(final, maker=game.winner)
     try:
         check_final_score(rules, replace(final, reason=last.reason if last.kind == Kind.FINAL else ""))
     except IllegalHand:

@@ -67,6 +67,8 @@ def _entry(row: FileRow, sides: int) -> _EntryRow:
         upcard_suit=row.text("upcard_suit").upper() or None,
         result=row.text("result").lower() or None,
         tricks=row.whole("tricks"),
+        bid=row.whole("bid"),
+        call=row.text("call").lower()[:20] or None,
         bid_round=row.whole("bid_round"),
         alone=row.flag("alone"),
         bell=row.flag("bell"),

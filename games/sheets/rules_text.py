@@ -1,25 +1,18 @@
 """House rules as one line of text: a preset, then any changes, as in "standard target=15 joker=true"."""
 
 import re
-from dataclasses import asdict
 from functools import lru_cache
 
 from games.rules import PRESETS, Rules, UnplayableRules, preset
+from games.rules.house import nearest_preset
 
 _WORDS = {"true": True, "false": False, "none": None}
 
 
 @lru_cache(maxsize=256)
 def write_rules(rules: Rules) -> str:
-    def changes(name: str) -> list[str]:
-        base = asdict(preset(name))
-        return [f"{key}={value}".lower() for key, value in asdict(rules).items() if value != base[key]]
-
-    alike = [
-        name for name in PRESETS if (preset(name).table, preset(name).is_bid) == (rules.table, rules.is_bid)
-    ]
-    nearest = min(alike, key=lambda name: len(changes(name)))
-    return " ".join([nearest, *changes(nearest)])
+    name, changes = nearest_preset(rules)
+    return " ".join([name, *(f"{key}={value}".lower() for key, value in changes.items())])
 
 
 @lru_cache(maxsize=256)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from games.rules import NO_TRUMP, SUITS, TABLES
 from games.rules.english import counted
+from games.standings.bidding import Bidding
 from games.standings.statistics import Figures, Rate
 
 TRUMPS = {**SUITS, NO_TRUMP: "no trump"}
@@ -44,12 +45,12 @@ def share(rate: Rate) -> Reading:
 def _average(rate: Rate, noun: str, places: int, *, sign: bool = True) -> Reading:
     if rate.value is None:
         return UNKNOWN
-    text = signed(rate.value, places) if sign else f"{rate.value:.{places}f}"
+    text = signed(rate.value, places) if sign else f"{rate.value:z.{places}f}".replace("-", "−")
     return Reading(rate.value, text, counted(rate.whole, noun))
 
 
 def _count(count: int | None, basis: str = "") -> Reading:
-    return UNKNOWN if count is None else Reading(count, f"{count:,}", basis)
+    return UNKNOWN if count is None else Reading(count, f"{count:,}".replace("-", "−"), basis)
 
 
 def _of_calls(own: Figures, count: int) -> Reading:
@@ -111,13 +112,30 @@ MEASURES = {
 RESULTS = tuple(MEASURES)[: tuple(MEASURES).index("call_rate")]
 CALLING = tuple(MEASURES)[len(RESULTS) :]
 
+
+def _bidding(label: str, read: Callable[[Bidding], Reading]) -> Measure:
+    return Measure(label, lambda own: read(Bidding.of(own)) if own.detailed_hands else UNKNOWN)
+
+
+_BID_MEASURES = {
+    "bids_made": _bidding("Bids made", lambda own: _count(own.bids_made, f"of {counted(own.bids, 'bid')}")),
+    "bid_rate": _bidding("Bid success", lambda own: share(Rate(own.bids_made, own.bids))),
+    "average_bid": _bidding("Average bid", lambda own: _average(own.average_bid, "bid", 1, sign=False)),
+    "lone_calls": _bidding("Calls", lambda own: _count(own.lone_calls)),
+    "lone_calls_made": _bidding(
+        "Calls made", lambda own: _count(own.lone_calls_made, f"of {counted(own.lone_calls, 'call')}")
+    ),
+}
+MEASURES |= _BID_MEASURES
+BIDDING = tuple(_BID_MEASURES)
+
 _SPLITS = {
     **{seat: f"seat_{seat}" if seat != "0" else "dealer" for seat in SEATS},
     **{trump: name.replace(" ", "_") for trump, name in TRUMPS.items()},
 }
 
 
-def export_row(own: Figures) -> dict[str, int | float | None]:
+def export_row(own: Figures, *, with_bids: bool = False) -> dict[str, int | float | None]:
     """One player's figures by export column. `None` is unknown."""
 
     def measured(key: str) -> float | None:
@@ -152,4 +170,6 @@ def export_row(own: Figures) -> dict[str, int | float | None]:
         for key in keys:
             calls, made = own.calls_by.get(key, (0, 0)) if is_known else (None, None)
             row[f"calls_{_SPLITS[key]}"], row[f"made_{_SPLITS[key]}"] = calls, made
+    if with_bids:
+        row |= {"bids": detailed(Bidding.of(own).bids), **{key: measured(key) for key in BIDDING}}
     return row

@@ -53,3 +53,38 @@ function showConnection(isLost) {
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   showConnection(detail.xhr.status === 0 || detail.xhr.status >= 500);
 });
+
+// A phone's number pad has no minus sign, so each box that takes a negative score gets a button for it.
+function addMinusButtons() {
+  for (const box of document.querySelectorAll("input[data-signed]:not(.signed input)")) {
+    // Tab skips the button, since a keyboard has the sign.
+    const button = Object.assign(document.createElement("button"), { type: "button", textContent: "+/−", tabIndex: -1 });
+    button.setAttribute("aria-label", "Add or remove the minus sign");
+    const pair = Object.assign(document.createElement("span"), { className: "signed" });
+    box.replaceWith(pair);
+    pair.append(box, button);
+    box.inputMode = "numeric";
+    // The box keeps the focus, so that the number pad stays open.
+    button.addEventListener("mousedown", (event) => event.preventDefault());
+    button.addEventListener("click", () => {
+      const digits = box.value.trim().replace(/^[-−–]/, "");
+      box.value = digits === box.value.trim() ? `-${digits}` : digits;
+      box.focus();
+      box.setSelectionRange(box.value.length, box.value.length);
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    });
+  }
+}
+addMinusButtons();
+document.addEventListener("htmx:afterSettle", addMinusButtons);
+
+// A club's own rules are filled into the rules form. They must not carry over to another game that is chosen.
+document.addEventListener("change", ({ target }) => {
+  const form = target.name?.endsWith("preset") && target.closest(".rules-form");
+  if (!form) return;
+  const isHouse = target.value === "house";
+  for (const field of form.querySelectorAll("[data-house]")) {
+    if (field.value === (isHouse ? "" : field.dataset.house)) field.value = isHouse ? field.dataset.house : "";
+  }
+  form.querySelector("[name$=filled]")?.remove();
+});

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 import uuid
 from collections.abc import Iterable
 from copy import copy
@@ -26,6 +27,20 @@ class DayField(forms.DateField):
             raise forms.ValidationError(
                 f"Check the year: it needs all four digits, from {limits.FIRST_YEAR} to {limits.LAST_YEAR}."
             )
+
+
+class SignedField(forms.IntegerField):
+    """Points that may be below 0. A phone's number pad has no minus sign, so `site.js` adds a button for it."""
+
+    def __init__(self, label: str, **kwargs: Any) -> None:
+        widget = forms.TextInput({"data-signed": True, "autocomplete": "off", "size": 4})
+        super().__init__(
+            label=label, min_value=-limits.SCORE, max_value=limits.SCORE, widget=widget, **kwargs
+        )
+
+    def to_python(self, value: Any) -> int | None:
+        # Pages show a true minus sign, and some keyboards turn a hyphen into a dash.
+        return super().to_python(re.sub(r"^\s*[-−–]\s*", "-", value) if isinstance(value, str) else value)
 
 
 class KeyField(forms.UUIDField):

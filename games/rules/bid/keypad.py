@@ -12,5 +12,5 @@ def buttons(rules: Rules) -> Iterator[Button]:
     for maker in range(rules.seats):
         for hand in played_hands(rules, maker):
             label = CALLS[hand.call] if hand.call else f"Bid {hand.bid}"
-            bid = Bid(hand.call or f"bid{hand.bid}", label, stake(rules, hand))
+            bid = Bid(str(hand.bid_code), label, stake(rules, hand))
             yield Button(f"{maker}-{bid.code}-{hand.tricks}", "bids", str(hand.tricks), hand, bid)

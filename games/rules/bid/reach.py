@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from games.rules.bid.scoring import awards, awards_when_bidding
-from games.rules.ending import all_have_target, ending_at, lead
+from games.rules.ending import ending_at, last_bid_decides, lead
 from games.rules.english import score_text
 from games.rules.hand import Hand, IllegalHand, Points
 from games.rules.house import Rules
@@ -111,13 +111,9 @@ def _last_bidders(rules: Rules, scores: Points, *, at_the_limit: bool = False) -
     }
 
 
-def _bidders_go_out(rules: Rules, scores: Points) -> bool:
-    return all_have_target(rules, scores) and rules.win_by == 1
-
-
 @lru_cache(maxsize=4096)
 def reachable(rules: Rules, scores: Points, bell: bool) -> bool:
-    if _bidders_go_out(rules, scores) or ending_at(rules, scores, 0, bell=bell):
+    if last_bid_decides(rules, scores) or ending_at(rules, scores, 0, bell=bell):
         return not any(scores) or bool(_last_bidders(rules, scores))
     if rules.hand_limit and ending_at(rules, scores, rules.hand_limit):
         return bool(_last_bidders(rules, scores, at_the_limit=True))
@@ -126,7 +122,7 @@ def reachable(rules: Rules, scores: Points, bell: bool) -> bool:
 
 def why_out_of_reach(rules: Rules, scores: Points) -> str | None:
     if rules.hand_limit is None:
-        return "it would have been over sooner" if _bidders_go_out(rules, scores) else None
+        return "it would have been over sooner" if last_bid_decides(rules, scores) else None
     stop = "" if rules.target is None else f", stopping at {rules.target} points,"
     return f"no {rules.hand_limit} hands{stop} add up to it. If time ran out, say that the bell ended it"
 
@@ -134,7 +130,7 @@ def why_out_of_reach(rules: Rules, scores: Points) -> str | None:
 def check_final(rules: Rules, hand: Hand) -> None:
     """When both sides have the target, the score must fit the side that is said to have won."""
     assert hand.points is not None
-    if not _bidders_go_out(rules, hand.points):
+    if not last_bid_decides(rules, hand.points):
         return
     given = score_text(hand.points, dash="-")
     bidders = _last_bidders(rules, hand.points)

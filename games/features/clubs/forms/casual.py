@@ -33,7 +33,8 @@ class SeatsForm(forms.Form):
             )
 
     def side_title(self, side: int) -> str:
-        return f"{'Pair' if self.rules.has_partners else 'Player'} {side + 1}"
+        noun = {1: "Player", 2: "Pair", 3: "Team"}[self.rules.seats // self.rules.sides]
+        return f"{noun} {side + 1}"
 
     def sides(self) -> list[tuple[str, list[forms.BoundField]]]:
         seats = [self[f"seat{seat}"] for seat in range(self.rules.seats)]

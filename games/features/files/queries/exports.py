@@ -1,18 +1,23 @@
 """The four tables that an event, a season or a club exports."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from games.features.common.queries.periods import Period
-from games.features.files.queries.records import RecordReader
+from games.features.files.queries.records import RecordReader, events_in
 from games.features.leagues.queries.seasons import season_sheet
 from games.features.standings.queries.tables import club_table, final_table, standings_sheet
 from games.features.statistics.queries.statistics import players_table
-from games.models import Event, Season
-from games.sheets.columns import GAME_COLUMNS, HAND_COLUMNS
+from games.models import Event, Game, Season
+from games.sheets.columns import GAME_COLUMNS, HAND_COLUMNS, MORE_GAME_COLUMNS, MORE_HAND_COLUMNS
 from games.sheets.exports import game_rows, hand_rows
-from games.sheets.writing import Worksheet, as_xlsx
+from games.sheets.records import ByeRecord, GameRecord
+from games.sheets.writing import Cell, Worksheet, as_xlsx
+
+RowsOf = Callable[[GameRecord | ByeRecord], Iterator[Sequence[Cell]]]
 
 
 class Export(NamedTuple):
@@ -27,12 +32,22 @@ def _standings(period: Period) -> Worksheet:
     return standings_sheet(final_table(period) if isinstance(period, Event) else club_table(period))
 
 
+def _game_by_game(
+    period: Period, title: str, rows_of: RowsOf, columns: tuple[str, ...], more_columns: tuple[str, ...]
+) -> Worksheet:
+    needs_more = Q(house_rules__has_key="bid_tricks") | Q(house_rules__table="three-a-side")
+    if Game.objects.filter(needs_more, event__in=events_in(period)).exists():
+        columns += more_columns
+    rows = chain.from_iterable(map(rows_of, RecordReader(period)))
+    return Worksheet(columns, (row[: len(columns)] for row in rows), title)
+
+
 def _games(period: Period) -> Worksheet:
-    return Worksheet(GAME_COLUMNS, chain.from_iterable(map(game_rows, RecordReader(period))), "Games")
+    return _game_by_game(period, "Games", game_rows, GAME_COLUMNS, MORE_GAME_COLUMNS)
 
 
 def _hands(period: Period) -> Worksheet:
-    return Worksheet(HAND_COLUMNS, chain.from_iterable(map(hand_rows, RecordReader(period))), "Hands")
+    return _game_by_game(period, "Hands", hand_rows, HAND_COLUMNS, MORE_HAND_COLUMNS)
 
 
 EXPORTS = {

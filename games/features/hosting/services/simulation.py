@@ -7,6 +7,7 @@ import datetime
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from django.utils import timezone
 
@@ -20,7 +21,7 @@ from games.models import Actor, Club, Event, Player, Season
 from games.rules import Hand, Kind, Rules
 
 #: How often each seat calls, from the dealer round to the dealer's right.
-_CALLS_FROM_DEALER = (38, 24, 23, 15)
+_CALLS_FROM_DEALER = (38, 24, 23, 15, 12, 10)
 #: For 0 to 5 tricks, between evenly matched sides.
 _TRICKS = {False: (1, 4, 15, 39, 27, 14), True: (0.2, 1, 6, 24, 34, 35)}
 #: Each trick's odds are multiplied by this for each unit of skill that the makers have over the defenders.
@@ -30,14 +31,19 @@ _EDGE = 1.1
 _hand = lru_cache(maxsize=8192)(Hand)
 
 
+def _edge(maker: int, skills: Sequence[float]) -> float:
+    return float(_EDGE ** (sum(skills[maker % 2 :: 2]) - sum(skills[1 - maker % 2 :: 2])))
+
+
 def simulate_hand(rng: Random, dealer: int, skills: Sequence[float]) -> Hand:
-    """A deal at a four-player table. `skills` are by seat, with 0 for an average player and 1 a good one."""
+    """A deal between two sides. `skills` are by seat, with 0 for an average player and 1 a good one."""
     upcard = rng.choice("CDHS")
     if rng.random() < 0.03:
         return _hand(dealer=dealer)
-    maker = (dealer + rng.choices(range(4), _CALLS_FROM_DEALER)[0]) % 4
+    seats = len(skills)
+    maker = (dealer + rng.choices(range(seats), _CALLS_FROM_DEALER[:seats])[0]) % seats
     first_round, alone = rng.random() < 0.7, rng.random() < 0.09
-    edge = _EDGE ** (sum(skills[maker % 2 :: 2]) - sum(skills[1 - maker % 2 :: 2]))
+    edge = _edge(maker, skills)
     return _hand(
         dealer=dealer,
         maker=maker,
@@ -49,15 +55,36 @@ def simulate_hand(rng: Random, dealer: int, skills: Sequence[float]) -> Hand:
     )
 
 
+def simulate_bid_hand(rng: Random, rules: Rules, dealer: int, skills: Sequence[float]) -> Hand:
+    """A deal of bid euchre. The highest bidder has good cards, and usually bids close to their worth."""
+    maker = rng.randrange(4)
+    facts: dict[str, Any] = {
+        "dealer": dealer,
+        "maker": maker,
+        "trump": rng.choice("CDHS" + "N" * rules.no_trump),
+    }
+    if rules.calls and rng.random() < 0.05:
+        facts["call"], odds = rng.choice(list(rules.calls)), 15.0
+    else:
+        bid = round(rng.gauss(0.55 * rules.tricks, 0.8))
+        facts["bid"] = min(max(bid, rules.lowest_bid), rules.tricks)
+        odds = (facts["bid"] + 1) / max(rules.tricks - facts["bid"] - 1, 0.5)
+    odds *= _edge(maker, skills)
+    return _hand(tricks=sum(rng.random() < odds / (1 + odds) for _ in range(rules.tricks)), **facts)
+
+
 def simulate_game(rng: Random, rules: Rules, skills: Sequence[float]) -> list[Hand]:
-    """A whole game's hands, first dealt by seat 0. The rules must seat four, and end without a bell."""
-    if rules.table != "partners" or not (rules.target or rules.hand_limit):
-        raise ValueError("Only a four-player game with a target or a hand limit can be simulated.")
+    """A whole game's hands, first dealt by seat 0. The rules must have two sides, and end without a bell."""
+    if rules.sides != 2 or not (rules.target or rules.hand_limit):
+        raise ValueError("Only a two-sided game with a target or a hand limit can be simulated.")
     hands: list[Hand] = []
     dealer = 0
     while not (game := engine.replay(rules, hands)).finished:
         for _ in range(rules.hand_limit or 12):
-            hand = simulate_hand(rng, dealer, skills)
+            if rules.is_bid:
+                hand = simulate_bid_hand(rng, rules, dealer, skills)
+            else:
+                hand = simulate_hand(rng, dealer, skills)
             if engine.legal(rules, hand):
                 hands.append(hand)
                 dealer = engine.next_dealer(rules, hand, dealer)
@@ -73,10 +100,11 @@ def simulate_night(
     sheets: list[Sheet] = []
     for number in range(rounds):
         rng.shuffle(players)
-        for table in zip(*[iter(players)] * 4, strict=False):
+        for table in zip(*[iter(players)] * stage.rules.seats, strict=False):
             hands = simulate_game(rng, stage.rules, [skills[player] for player in table])
             if rng.random() < on_paper:
-                hands = [Hand(kind=Kind.FINAL, points=engine.replay(stage.rules, hands).scores)]
+                game = engine.replay(stage.rules, hands)
+                hands = [Hand(kind=Kind.FINAL, points=game.scores, maker=game.declared_winner)]
             began = start + datetime.timedelta(minutes=30 * number)
             sheets.append(draft_game(stage=stage, players=table, hands=hands, created_at=began))
             sheets[-1].game.finished_at = began + datetime.timedelta(minutes=25)
@@ -98,12 +126,12 @@ def simulate_season(
     on_paper: float = 0.08,
 ) -> list[Event]:
     """Weekly nights under the club's rules. A standard game has about 11 hands."""
-    events = []
+    events, seats = [], club.rules.seats
     for week in range(1, nights + 1):
         date = last_night - datetime.timedelta(weeks=nights - week)
         event = create_event(club=club, actor=Actor(), name=f"Week {week}", date=date, season=season)
-        tables = max(1, round(sum(rng.random() < attendance for _ in skills) / 4))
-        present = rng.sample(list(skills), 4 * min(tables, len(skills) // 4))
+        tables = max(1, round(sum(rng.random() < attendance for _ in skills) / seats))
+        present = rng.sample(list(skills), seats * min(tables, len(skills) // seats))
         simulate_night(
             event=event, skills={p: skills[p] for p in present}, rng=rng, rounds=rounds, on_paper=on_paper
         )

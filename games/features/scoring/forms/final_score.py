@@ -5,8 +5,23 @@ from typing import Any
 
 from django import forms
 
-from games.features.common.forms import count_field
+from games.features.common.forms import SignedField, count_field
 from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limits, words
+from games.rules.ending import last_bid_decides
+
+
+def points_field(rules: Rules, label: str, *, required: bool = True) -> forms.IntegerField:
+    """One side's final score."""
+    if rules.is_bid:
+        return SignedField(label, required=required)
+    return forms.IntegerField(label=label, min_value=-limits.SCORE, max_value=limits.SCORE, required=required)
+
+
+def last_bid_choices(rules: Rules, names: Sequence[str]) -> list[tuple[str, str]]:
+    """Each side, if the last bid can decide a game under these rules."""
+    if not last_bid_decides(rules, (limits.SCORE,) * rules.sides):
+        return []
+    return [(str(side), name) for side, name in enumerate(words.side_names(rules, names))]
 
 
 class FinalScoreForm(forms.Form):
@@ -26,13 +41,20 @@ class FinalScoreForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.rules = rules
         for side, name in enumerate(words.side_names(rules, names)):
-            self.fields[f"points{side}"] = forms.IntegerField(
-                label=name, min_value=-limits.SCORE, max_value=limits.SCORE
-            )
+            self.fields[f"points{side}"] = points_field(rules, name)
             self.fields[f"euchres{side}"] = count_field(f"Euchres by {name}")
         if rules.has_partners:
             for seat, name in enumerate(names):
                 self.fields[f"loners{seat}"] = count_field(f"Loners by {name}")
+        if sides := last_bid_choices(rules, names):
+            self.fields["maker"] = forms.TypedChoiceField(
+                label=f"If both reached {rules.target}, who made the last bid?",
+                help_text="That side wins. If it isn't noted, the higher score wins.",
+                choices=[("", "Not noted"), *sides],
+                coerce=int,
+                empty_value=None,
+                required=False,
+            )
         self.fields["bell"] = forms.BooleanField(label="The bell ended this game", required=False)
         if may_force:
             self.fields["reason"] = forms.CharField(
@@ -42,6 +64,7 @@ class FinalScoreForm(forms.Form):
             )
         if hand:
             self.initial.update(bell=hand.bell, reason=hand.reason)
+            self.initial["maker"] = None if hand.maker is None else rules.side_of(hand.maker)
             for name in ("points", "euchres", "loners"):
                 self.initial.update({f"{name}{at}": n for at, n in enumerate(getattr(hand, name) or ())})
 
@@ -66,6 +89,8 @@ class FinalScoreForm(forms.Form):
             values = tuple(data[field.name] for field in self._named(name))
             if any(value is not None for value in values):
                 lists[name] = values
+        if last_bid_decides(self.rules, lists["points"]):
+            lists["maker"] = data["maker"]
         self.hand = Hand(kind=Kind.FINAL, bell=data["bell"], reason=data.get("reason", ""), **lists)
         try:
             check_final_score(self.rules, self.hand)

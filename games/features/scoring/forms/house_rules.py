@@ -1,13 +1,16 @@
 """Choosing house rules: a preset, with any changes on top."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 from django import forms
 
 from games.rules import PRESETS, Rules, UnplayableRules, preset
+from games.rules.house import BID_RULES, OPTIONAL_NUMBERS, ORDINARY_RULES, nearest_preset
 from games.rules.words import PRESET_NAMES, summary
 
 AS_PRESET = ("", "No change")
+_NOT_PLAYED = "Its points, or 0 if you don't play it."
 
 
 def _pick(label: str, *options: tuple[Any, str], help_text: str = "") -> forms.ChoiceField:
@@ -23,6 +26,23 @@ def _number(label: str, most: int = 20, least: int = 1, help_text: str = "") -> 
     return forms.IntegerField(
         label=label, min_value=least, max_value=most, required=False, help_text=help_text
     )
+
+
+def _only_for(*names: str) -> str:
+    """The class that hides these rules while a game that has none of them is chosen."""
+    for css_class, own in (("for-bid", BID_RULES), ("for-ordinary", ORDINARY_RULES)):
+        if all(name in own for name in names):
+            return css_class
+    return ""
+
+
+class Section(NamedTuple):
+    title: str
+    #: Each field, with its class.
+    rows: list[tuple[forms.BoundField, str]]
+    #: Whether any of them has something typed or wrong.
+    is_open: bool
+    css_class: str
 
 
 class RulesForm(forms.Form):
@@ -41,11 +61,19 @@ class RulesForm(forms.Form):
     win_by = _pick("Win by two", (2, "Yes"), (1, "No"))
     play_off_ties = _switch("Play off ties", "When level at the last hand or the bell, play on.")
 
+    lowest_bid = _number("Lowest bid", 8)
+    made_bid_scores = _pick("A made bid scores", ("tricks", "The tricks taken"), ("bid", "Only the bid"))
+    defenders_score = _switch("Defenders score their tricks")
+    two_cards_points = _number("Calling for two cards", 99, 0, _NOT_PLAYED)
+    one_card_points = _number("Calling for one card", 99, 0, _NOT_PLAYED)
+    moon_points = _number("Shooting the moon", 99, 0, _NOT_PLAYED)
+
     stick_the_dealer = _switch("Stick the dealer", "If all pass, the dealer must name trump.")
     same_dealer_after_pass = _switch("Same dealer after all pass")
     misdeal_loses_deal = _switch("A misdeal loses the deal")
     no_trump = _switch("No trump may be called")
     joker = _switch("Joker as the best bower")
+    joker_up_dealer_calls = _switch("The dealer must call when the joker is turned up")
     weak_hand_redeal = _pick(
         "Redeal for a weak hand",
         (None, "No"),
@@ -59,7 +87,9 @@ class RulesForm(forms.Form):
         ("first-round", "When ordering up"),
         ("always", "On any call"),
     )
-    anyone_alone = _switch("The caller's partner may go alone")
+    anyone_alone = _switch(
+        "The caller's partner may go alone", "This also lets the dealer take over a partner's forced loner."
+    )
     lone_defence = _pick(
         "Defending alone",
         (None, "Not allowed"),
@@ -77,7 +107,12 @@ class RulesForm(forms.Form):
     loner_euchred_points = _number("Euchring a loner")
     sweep_points = _number("Defenders take every trick")
     lone_defence_points = _number("A lone defender's bonus score")
-    renege = _pick("A renege", ("award", "The others get points"), ("deduct", "The offenders lose points"))
+    renege = _pick(
+        "A renege",
+        ("award", "The others get points"),
+        ("deduct", "The offenders lose points"),
+        ("both", "Both"),
+    )
     renege_points = _number("Points for a renege")
     loner_renege_points = _number("Points for a renege in a lone hand")
 
@@ -88,6 +123,7 @@ class RulesForm(forms.Form):
 
     SECTIONS = {
         "target": "How a game ends",
+        "lowest_bid": "Bids and calls",
         "stick_the_dealer": "Dealing and bidding",
         "canadian_loner": "Going alone",
         "made_points": "Points",
@@ -113,33 +149,70 @@ class RulesForm(forms.Form):
         if seats not in (None, 3):
             for name in ("dummy_march", "six_tricks", "seven_tricks", "level_euchre"):
                 del self.fields[f"{name}_points"]
+        if seats not in (None, 4):
+            for name in BID_RULES:
+                del self.fields[name]
+        if start == "house":
+            self._fill_in(self.bases["house"])
 
-    def sections(self) -> list[tuple[str, list[forms.BoundField], bool]]:
-        """Each heading, its fields, and whether any has something typed or wrong."""
+    def _fill_in(self, house: Rules) -> None:
+        """Show where the house rules differ from a preset.
+
+        Those answers belong to the house rules alone. When another game is chosen, `site.js` empties them and
+        removes the field `filled`. Without the script that field comes back, and they are ignored.
+        """
+        self.fields["filled"] = forms.BooleanField(widget=forms.HiddenInput, required=False, initial=True)
+        for name, value in nearest_preset(house)[1].items():
+            if name in self.fields:
+                shown = str(value or 0) if name in OPTIONAL_NUMBERS else str(value)
+                self.initial[name] = self.fields[name].widget.attrs["data-house"] = shown
+
+    @property
+    def house_is_bid(self) -> bool:
+        return "house" in self.bases and self.bases["house"].is_bid
+
+    def sections(self) -> list[Section]:
         groups: list[tuple[str, list[forms.BoundField]]] = []
-        for field in list(self)[1:]:
+        for field in self.visible_fields()[1:]:
             if field.name in self.SECTIONS:
                 groups.append((self.SECTIONS[field.name], []))
             groups[-1][1].append(field)
-        return [(title, group, any(f.value() not in (None, "") for f in group)) for title, group in groups]
+        return [
+            Section(
+                title,
+                [(field, _only_for(field.name)) for field in group],
+                any(field.value() not in (None, "") for field in group),
+                _only_for(*(field.name for field in group)),
+            )
+            for title, group in groups
+        ]
 
     def has_changes(self) -> bool:
-        return any(is_open for *_, is_open in self.sections())
+        return self.is_bound and any(section.is_open for section in self.sections())
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if self.errors:
             return data
-        base = self.bases[data["preset"] or self.initial["preset"]]
+        chosen = data["preset"] or self.initial["preset"]
+        base = self.bases[chosen]
+        ignored = {"preset", "filled", *(ORDINARY_RULES if base.is_bid else BID_RULES)}
+        if chosen != "house" and data.get("filled"):
+            ignored |= data.keys() - set(self.changed_data)
         spelled = {"True": True, "False": False, "None": None, "1": 1, "2": 2}
         changes: dict[str, Any] = {
             name: spelled.get(value, value)
             for name, value in data.items()
-            if name != "preset" and value not in (None, "")
+            if name not in ignored and value not in (None, "")
         }
-        changes |= {name: None for name in ("target", "hand_limit") if changes.get(name) == 0}
+        changes |= {name: None for name in OPTIONAL_NUMBERS if changes.get(name) == 0}
         try:
             self.rules = Rules(**base.as_dict() | changes)
         except UnplayableRules as error:
-            raise forms.ValidationError(str(error)) from error
+            raise forms.ValidationError(self._with_labels(str(error))) from error
         return data
+
+    def _with_labels(self, message: str) -> str:
+        """The engine names rules as programs do. This form's reader knows them by their labels."""
+        message = re.sub(r" \([a-z_]+\)", "", message)
+        return re.sub(r"(?<=The rule )\w+", lambda name: f"“{self[name[0]].label}”", message)

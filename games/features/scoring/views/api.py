@@ -60,6 +60,10 @@ class NewHand(StrictBody):
     kind: Word = ""
     dealer: int | None = None
     maker: int | None = None
+    bid: int | None = Field(None, description="In bid euchre: the number of tricks bid.")
+    call: Word | None = Field(
+        None, description="In bid euchre, instead of a bid: two-cards, one-card or moon."
+    )
     alone: bool = False
     loner: int | None = None
     lone_defender: int | None = None

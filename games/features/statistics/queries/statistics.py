@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple, TypeVar, cast
@@ -15,6 +15,7 @@ from django.db.models.functions import Cast, Coalesce
 from games.features.common.queries.periods import Period, club_id_of
 from games.models import Club, Event, Game, Player, Seat, Team
 from games.sheets.writing import Cell, Worksheet
+from games.standings.bidding import has_bid
 from games.standings.measures import export_row
 from games.standings.statistics import Figures, Result, as_team, summarise
 
@@ -67,6 +68,8 @@ class RecordedPlay(NamedTuple):
     score_only_games: int
     hands: int
     detailed_hands: int
+    #: Whether any game was bid euchre.
+    has_bids: bool
 
 
 def played_seats(period: Period, kind: Kind = "player", ids: list[int] | None = None) -> QuerySet[Seat]:
@@ -122,6 +125,7 @@ def recorded(period: Period) -> RecordedPlay:
                 score_only=Count("pk", filter=Q(last_occupant=True, from_position=0, hands=0)),
                 all_hands=Sum("hands", default=0),
                 detailed=Sum("detailed_hands", default=0),
+                bid_games=Count("pk", filter=Q(game__house_rules__has_key="bid_tricks")),
             )
         )
         return RecordedPlay(
@@ -129,6 +133,7 @@ def recorded(period: Period) -> RecordedPlay:
             score_only_games=totals["score_only"],
             hands=totals["all_hands"],
             detailed_hands=totals["detailed"],
+            has_bids=bool(totals["bid_games"]),
         )
 
     return cached_for(period, "recorded", count)
@@ -137,13 +142,14 @@ def recorded(period: Period) -> RecordedPlay:
 def players_table(period: Period) -> Worksheet:
     """The players' statistics for export, a row per player by name."""
     figures = all_figures(period)
+    row_of = partial(export_row, with_bids=any(map(has_bid, figures.values())))
     players = Player.objects.filter(club=club_id_of(period)).only("uid", "name", "note")
     rows: list[list[Cell]] = [
-        [str(player), str(player.uid), *export_row(figures[player.pk]).values()]
+        [str(player), str(player.uid), *row_of(figures[player.pk]).values()]
         for player in sorted(players, key=lambda player: (str(player).casefold(), player.pk))
         if player.pk in figures
     ]
-    return Worksheet(["player", "player_id", *export_row(Figures())], rows, "Players")
+    return Worksheet(["player", "player_id", *row_of(Figures())], rows, "Players")
 
 
 def cached_for(period: Period, name: str, work: Callable[[], T]) -> T:

@@ -28,9 +28,10 @@ from games.features.statistics.views.parts import period_query, rating_rows
 from games.models import Club, Event, Player, Team
 from games.rules.english import ordinal, short_date
 from games.rules.sheet import SIGNS
+from games.standings.bidding import BID_NAMES, has_bid
 from games.standings.charts import bar_chart
 from games.standings.criteria import number
-from games.standings.measures import CALLING, MEASURES, RESULTS, SEATS, TRUMPS, share, signed
+from games.standings.measures import BIDDING, CALLING, MEASURES, RESULTS, SEATS, TRUMPS, share, signed
 from games.standings.statistics import BESTS, Figures, Rate, Record, Result, summarise
 
 Context = dict[str, Any]
@@ -166,6 +167,9 @@ def _summary(profile: Profile) -> Context:
         ),
         "long_history": len(results) > LONG_HISTORY,
     }
+    if has_bid(own):
+        context["bidding"] = [(MEASURES[key].label, MEASURES[key].read(own)) for key in BIDDING]
+        context["by_bid"] = _calls(own, BID_NAMES, always="")
     if not context["long_history"]:
         context |= _best_company(profile)
     if profile.names.kind == "team":
@@ -227,7 +231,8 @@ def _versus(profile: Profile) -> Context:
         "together": together.get((profile.pk, other)),
         "against": against.get((profile.pk, other)),
         "compared": [
-            (MEASURES[key].label, [MEASURES[key].read(own) for own in both]) for key in RESULTS + CALLING
+            (MEASURES[key].label, [MEASURES[key].read(own) for own in both])
+            for key in RESULTS + CALLING + (BIDDING if any(map(has_bid, both)) else ())
         ],
         **_paged(profile, [r for r in profile.results if r.game_id in shared and r.last_occupant]),
     }

@@ -18,7 +18,7 @@ from games.features.statistics.queries.statistics import Kind, Names, all_figure
 from games.features.statistics.views.parts import period_query, rating_rows
 from games.features.statistics.views.season_race import race_context
 from games.models import Club, Event, Season
-from games.standings.measures import CALLING, MEASURES, RESULTS
+from games.standings.measures import BIDDING, CALLING, MEASURES, RESULTS
 from games.standings.statistics import BESTS, record_holders
 
 Context = dict[str, Any]
@@ -69,7 +69,9 @@ def _show(request: HttpRequest, club: Club, period: Period, layout: str) -> Http
     show = request.GET.get("show", "results")
     suits_teams = show not in ("race", "ratings", "partners")
     kind: Kind = "team" if suits_teams and request.GET.get("of") == "teams" else "player"
+    played = recorded(period)
     absent = {
+        "bidding": not played.has_bids,
         "race": not isinstance(period, Season),
         "ratings": isinstance(period, Event),
         "partners": kind == "team",
@@ -87,7 +89,7 @@ def _show(request: HttpRequest, club: Club, period: Period, layout: str) -> Http
         "title": title,
         "kind": kind,
         "has_teams": suits_teams and has_teams(period),
-        "recorded": recorded(period),
+        "recorded": played,
         **build(StatisticsPage(request, club, period, Names(club.pk, kind))),
     }
     return render(request, f"statistics/{template}.html", context)
@@ -185,6 +187,7 @@ def _race(page: StatisticsPage) -> Context:
 _SECTIONS: dict[str, tuple[str, str, Callable[[StatisticsPage], Context]]] = {
     "results": ("Results", "table", lambda page: _table(page, RESULTS, "wins")),
     "calling": ("Calling", "table", lambda page: _table(page, CALLING, "net_points_per_call")),
+    "bidding": ("Bidding", "table", lambda page: _table(page, BIDDING, "bids_made")),
     "race": ("The race", "race", _race),
     "partners": ("Partners", "grid", lambda page: _grid(page, together=True)),
     "opponents": ("Opponents", "grid", lambda page: _grid(page, together=False)),
