@@ -14,6 +14,8 @@ MOST_RATED = 1_200
 #: What a game to 10 comes to on average, for scaling games of other lengths.
 HANDS_IN_A_GAME = 10.5
 POINTS_IN_A_GAME = 16
+#: How many points of bid euchre count as one, so that a game to 32 is about a game to 10.
+BID_POINTS = 3
 #: The variance of a margin that is all luck, and how many games' worth of trust it starts with.
 _LUCK, _LUCK_GAMES = 30, 10
 #: How far a club's spread of skill may be from the one that the penalty implies: the deviation of its log.
@@ -24,7 +26,7 @@ _Z = NormalDist().inv_cdf(0.9)
 class RatedGame(NamedTuple):
     #: The players of each side, and each side's score.
     sides: Sequence[tuple[int, ...]]
-    scores: Sequence[int]
+    scores: Sequence[float]
     #: 1 for a game to 10.
     length: float = 1
 
@@ -43,7 +45,9 @@ class Rating(NamedTuple):
         return self.games < PROVISIONAL_BELOW
 
 
-def game_length(target: int | None, hand_limit: int | None, scores: Sequence[int], *, bell: bool) -> float:
+def game_length(
+    target: float | None, hand_limit: int | None, scores: Sequence[float], *, bell: bool
+) -> float:
     """How many games to 10 this one amounts to."""
     if target and max(scores) >= target:
         return target / 10
@@ -92,18 +96,22 @@ def _fit(games: list[RatedGame], column: dict[int, int], units: list[list[int]])
     import numpy as np
 
     size = len(column)
+    width = max(len(side) for game in games for side in game.sides)
     seats: list[int] = []
     margins, lengths, shares = [], [], []
     for game in games:
         # An absent partner and an unrated player both go in a spare last column, which is then dropped.
-        sides = [[*(column.get(player, size) for player in side), size][:2] for side in game.sides]
+        sides = [
+            [*(column.get(player, size) for player in side), *[size] * (width - len(side))]
+            for side in game.sides
+        ]
         for one, other in combinations(range(len(sides)), 2):
             seats += sides[one] + sides[other]
             margins.append(game.scores[one] - game.scores[other])
             lengths.append(game.length)
             # Three sides give three margins, but only two margins' worth of evidence.
             shares.append(2 / len(sides))
-    at, signs = np.array(seats).reshape(-1, 4), (1, 1, -1, -1)
+    at, signs = np.array(seats).reshape(-1, 2 * width), (1,) * width + (-1,) * width
     margin, length, share = np.array(margins), np.array(lengths), np.array(shares)
 
     # A margin's mean and variance both grow with the game's length: fit margin / length, weighted by length.

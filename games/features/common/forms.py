@@ -30,7 +30,7 @@ class DayField(forms.DateField):
 
 
 class SignedField(forms.IntegerField):
-    """Points that may be below 0. A phone's number pad has no minus sign, so `site.js` adds a button for it."""
+    """Points that may be below 0. A phone's number pad has no minus, so `site.js` adds a button."""
 
     def __init__(self, label: str, **kwargs: Any) -> None:
         widget = forms.TextInput({"data-signed": True, "autocomplete": "off", "size": 4})

@@ -1,11 +1,13 @@
 """Entering a hand: by one of the keypad's choices, or fact by fact."""
 
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from django import forms
 
 from games import rules
+from games.features.common.forms import SignedField
 from games.features.scoring.forms.games import KeyedForm, seat_field
 from games.features.scoring.queries.games import Sheet
 from games.rules import SUITS, Hand, Kind, Rules, limits, words
@@ -21,6 +23,8 @@ KIND_NAMES = {
     Kind.BELL: "Time is up",
     Kind.ADJUSTMENT: "Adjust points",
 }
+_SUIT_NAMES = {suit: name.capitalize() for suit, name in SUITS.items()}
+_NO_TRUMP = {rules.NO_TRUMP: "No trump"}
 
 
 def kinds_allowed(house: Rules, *, may_adjust: bool) -> dict[Kind, str]:
@@ -97,10 +101,15 @@ class HandForm(KeyedForm):
         if old:
             self.initial.update(old.facts(), result=rules.result_of(self.house, old))
             self.initial.update({f"points{side}": points for side, points in enumerate(old.points or ())})
+            self.initial["alone"] = old.lone_player is not None
             self.initial["best_defenders"] = ",".join(map(str, old.best_defenders or ()))
 
-        if kind == Kind.PLAYED:
+        if kind == Kind.PLAYED and self.house.is_bid:
+            self._add_bid(names)
+        elif kind == Kind.PLAYED:
             self._add_played(names)
+        elif kind == Kind.POINTS and self.house.is_bid:
+            self._add_points(sides, rules.score_hand(self.house, old) if old else ())
         elif kind == Kind.POINTS:
             self.awards = {
                 c.code: c.points for c in rules.choices(self.house).values() if c.group == "points"
@@ -118,13 +127,27 @@ class HandForm(KeyedForm):
         elif kind == Kind.FORFEIT:
             self.fields["offender"] = seat_field("Who forfeits?", sides, radios=True)
         elif kind == Kind.ADJUSTMENT:
-            for side, name in enumerate(sides):
-                self.fields[f"points{side}"] = forms.IntegerField(
-                    label=f"Points for {name}", min_value=-limits.SCORE, max_value=limits.SCORE, initial=0
-                )
+            self._add_points(sides, (0,) * len(sides))
             self.fields["reason"] = forms.CharField(label="Why?", max_length=limits.REASON_LENGTH)
         if kind in rules.DEALT_KINDS:
             self.fields["dealer"] = seat_field("Dealer", names, blank="Whoever's turn it was")
+
+    def _add_points(self, sides: list[str], initial: rules.Points) -> None:
+        for side, (name, points) in enumerate(zip_longest(sides, initial)):
+            self.fields[f"points{side}"] = SignedField(f"Points for {name}", initial=points)
+
+    def _add_bid(self, names: list[str]) -> None:
+        #: A hand for each bid and call, by its code.
+        self.bids = {c.bid.code: c.hand for c in rules.choices(self.house).values() if c.bid}
+        labels = {code: str(hand.bid or rules.CALLS[str(hand.call)]) for code, hand in self.bids.items()}
+        self.fields["maker"] = seat_field("Who bid?", names, radios=True)
+        self.fields["bid_code"] = _chips("What was the bid?", labels)
+        self.fields["taken"] = _chips(
+            "Tricks they took", {str(n): str(n) for n in range(self.house.tricks + 1)}
+        )
+        self.fields["trump"] = _optional("Trump", _SUIT_NAMES | (_NO_TRUMP if self.house.no_trump else {}))
+        if self.old:
+            self.initial.update(bid_code=self.old.bid_code, taken=self.old.tricks)
 
     def _add_played(self, names: list[str]) -> None:
         house = self.house
@@ -140,16 +163,13 @@ class HandForm(KeyedForm):
             self.fields["best_defenders"] = _optional("If euchred, which defender took more tricks?", best)
             if "," in self.initial.get("best_defenders", ""):
                 self.initial["best_defenders"] = "level"
-        suits = {suit: name.capitalize() for suit, name in SUITS.items()}
         self.fields["tricks"] = _optional(
             "Tricks the makers took", {n: str(n) for n in range(house.tricks + 1)}, int
         )
-        self.fields["trump"] = _optional(
-            "Trump", suits | ({rules.NO_TRUMP: "No trump"} if house.no_trump else {})
-        )
+        self.fields["trump"] = _optional("Trump", _SUIT_NAMES | (_NO_TRUMP if house.no_trump else {}))
         self.fields["bid_round"] = _optional("Named in", {1: "Round 1 (ordered up)", 2: "Round 2"}, int)
         self.fields["upcard_suit"] = _optional(
-            "Turned up", suits | ({rules.JOKER: "Joker"} if house.joker else {})
+            "Turned up", _SUIT_NAMES | ({rules.JOKER: "Joker"} if house.joker else {})
         )
         if house.anyone_alone:
             self.fields["loner"] = seat_field("If alone, who?", names, blank="The caller")
@@ -169,10 +189,13 @@ class HandForm(KeyedForm):
         facts = {
             name: value for name, value in data.items() if name != "key" and not name.startswith("points")
         }
-        if self.kind == Kind.ADJUSTMENT:
+        if "points0" in data:
             facts["points"] = [data[f"points{side}"] for side in range(self.house.sides)]
         elif self.kind == Kind.POINTS:
             facts["points"] = self.awards[facts.pop("award")]
+        elif "bid_code" in data:
+            chosen = self.bids[facts.pop("bid_code")]
+            facts.update(bid=chosen.bid, call=chosen.call, tricks=int(facts.pop("taken")))
         elif self.kind == Kind.PLAYED:
             self._tidy_played(facts)
         self.hand = Hand(kind=self.kind, **facts)

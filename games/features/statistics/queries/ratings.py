@@ -13,7 +13,7 @@ from games.features.common.queries.periods import Period
 from games.features.statistics.queries.statistics import cached_for, played_seats
 from games.models import Game
 from games.rules import Ending
-from games.standings.ratings import RatedGame, Rating, game_length, rate
+from games.standings.ratings import BID_POINTS, RatedGame, Rating, game_length, rate
 
 
 def ratings(period: Period) -> list[Rating]:
@@ -44,6 +44,9 @@ def _rated_games(period: Period) -> Iterator[RatedGame]:
 
 
 @lru_cache(maxsize=1024)
-def _scores_and_length(house_rules: str, scores: str, ending: str) -> tuple[tuple[int, ...], float]:
-    rules, points = json.loads(house_rules), tuple(json.loads(scores))
-    return points, game_length(rules["target"], rules["hand_limit"], points, bell=ending == Ending.BELL)
+def _scores_and_length(house_rules: str, scores: str, ending: str) -> tuple[tuple[float, ...], float]:
+    rules = json.loads(house_rules)
+    unit = BID_POINTS if rules.get("bid_tricks") else 1
+    points = tuple(score / unit for score in json.loads(scores))
+    target = rules["target"] and rules["target"] / unit
+    return points, game_length(target, rules["hand_limit"], points, bell=ending == Ending.BELL)
