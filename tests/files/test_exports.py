@@ -146,7 +146,7 @@ def test_the_command_narrows_and_writes_a_file(club, tmp_path):
         )
         return len(json.loads((tmp_path / "f").read_text()))
 
-    assert games() == games("--season=spring") + games("--event=No season") == 19
+    assert games() == games("--season=spring") + games("--event=No season") == 20
     assert games("--event=@Friday 2026-03-11") == games("--event=2026-03-11") == 4
     with pytest.raises(CommandError, match="2 events are called “@Friday”; add its date"):
         games("--event=@Friday")

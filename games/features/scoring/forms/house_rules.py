@@ -164,7 +164,7 @@ class RulesForm(forms.Form):
         self.fields["filled"] = forms.BooleanField(widget=forms.HiddenInput, required=False, initial=True)
         for name, value in nearest_preset(house)[1].items():
             if name in self.fields:
-                shown = str(value or 0) if name in OPTIONAL_NUMBERS else str(value)
+                shown = (value or 0) if isinstance(self.fields[name], forms.IntegerField) else str(value)
                 self.initial[name] = self.fields[name].widget.attrs["data-house"] = shown
 
     @property
