@@ -4,7 +4,7 @@ The rest of the site asks a `Format` what it does, and never compares a format's
 entry in the table, which names its function in `seaters` and its wording in `summaries`.
 """
 
-from games.formats.options import StageOptions
+from games.formats.options import MATCH_LENGTHS, MOST_GAMES_A_PAIRING, StageOptions
 from games.formats.seaters import Proposal, SeatingRequest
 from games.formats.table import (
     CASUAL,
@@ -24,6 +24,8 @@ __all__ = [
     "FIXTURES",
     "FORMATS",
     "KNOCKOUT",
+    "MATCH_LENGTHS",
+    "MOST_GAMES_A_PAIRING",
     "Format",
     "Proposal",
     "Seated",

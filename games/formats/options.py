@@ -1,9 +1,15 @@
 """A stage's settings, and how they are stored."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+from games import seating
+
+#: The lengths that a knockout's match can have, each with its name.
+MATCH_LENGTHS = {1: "one game", 3: "best of three", 5: "best of five", 7: "best of seven"}
+#: The most games that a Swiss or round-robin pairing can play.
+MOST_GAMES_A_PAIRING = 7
 #: Databases, backups and the set-up forms know these options by another name.
 _STORED_AS = {"match_length": "best_of"}
 
@@ -25,10 +31,27 @@ class StageOptions:
     playoff: int = 0
     #: Whether it takes two losses to go out of a knockout.
     double: bool = False
-    #: The most games that one match can take.
+    #: The most games that a knockout's match can take, unless its round has a length of its own.
     match_length: int = 1
+    quarter_final_length: int | None = None
+    semi_final_length: int | None = None
+    final_length: int | None = None
+    #: Whether the beaten semi-finalists play each other.
+    third_place: bool = False
+    #: How many games two teams play each time they are paired in rounds. All are played, and all count.
+    games: int = 1
     #: Whether a knockout on its own is seeded by number, rather than by lot.
     seeded: bool = False
+
+    def bracket(self, seeds: Sequence[int], winners: Mapping[str, int] | None = None) -> seating.Bracket:
+        return seating.knockout(seeds, winners, double=self.double, third_place=self.third_place)
+
+    def length_of(self, bracket: seating.Bracket, code: str) -> int:
+        """The most games that this match of the bracket can take."""
+        own: dict[int | None, int | None] = dict(
+            enumerate((self.final_length, self.semi_final_length, self.quarter_final_length))
+        )
+        return own.get(bracket.wins_from_final(code)) or self.match_length
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "StageOptions":

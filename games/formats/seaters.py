@@ -33,7 +33,7 @@ class SeatingRequest:
     keep: list[seating.Round]
     #: The last round's winning side at each table that has a result.
     winners: dict[int, int | None] = field(default_factory=dict)
-    #: Each number's wins and point difference. A bye counts as a win, and a tie as half of one.
+    #: Each number's games won and point difference. A bye wins its round's games, and a tie is half a win.
     records: dict[int, tuple[float, int]] = field(default_factory=dict)
 
     @property
@@ -84,6 +84,19 @@ def move_up(request: SeatingRequest) -> Proposal:
         apart=request.apart,
     )
     return Proposal([chart], [])
+
+
+def team_move_up(request: SeatingRequest) -> Proposal:
+    round_ = seating.team_move_up_round(
+        request.numbers,
+        played=_as_team_rounds(request.played),
+        winners=request.winners,
+        losers_move_down=request.options.losers_move_down,
+        winners_leave_head=request.options.winners_leave_head,
+        seed=request.lot,
+        pins=request.pins,
+    )
+    return Proposal([_as_chart(round_)], [])
 
 
 def swiss(request: SeatingRequest) -> Proposal:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games import seating
-from games.formats.options import StageOptions
+from games.formats.options import MATCH_LENGTHS, StageOptions
 from games.rules import Rules, words
 from games.rules.english import counted
 
@@ -34,7 +34,8 @@ def rotating(set_up: SetUp) -> str:
 
 def move_up(set_up: SetUp) -> str:
     losers = "move down" if set_up.options.losers_move_down else "stay"
-    return _in_rounds(set_up, f"Winners move up a table, losers {losers}, and partners split.")
+    partners = "stay together" if set_up.has_teams else "split"
+    return _in_rounds(set_up, f"Winners move up a table, losers {losers}, and partners {partners}.")
 
 
 def swiss(set_up: SetUp) -> str:
@@ -55,14 +56,23 @@ def round_robin(set_up: SetUp) -> str:
 
 def knockout(set_up: SetUp) -> str:
     options, teams = set_up.options, set_up.entrants
-    bracket = seating.knockout(range(1, teams + 1), double=options.double)
+    bracket = options.bracket(range(1, teams + 1))
     certain = [match for match in bracket.matches if not match.if_needed]
-    each = "the best of three games" if options.match_length > 1 else "one game"
+    each = f"the {MATCH_LENGTHS[options.match_length]} games" if options.match_length > 1 else "one game"
+    lengths = {bracket.wins_from_final(m.code): options.length_of(bracket, m.code) for m in certain}
+    others = [
+        f" {subject} {MATCH_LENGTHS[lengths[wins]]}."
+        for wins, subject in ((2, "Quarter-finals are"), (1, "Semi-finals are"), (0, "The final is"))
+        if lengths.get(wins, options.match_length) != options.match_length
+    ]
+    if any(match.section == "third" for match in certain):
+        others.append(" The beaten semi-finalists play for third place.")
     byes = 2 ** (teams - 1).bit_length() - teams
     return (
         f"{counted(len(certain), 'match', 'matches')} over {counted(certain[-1].round, 'round')}, "
         f"each {each} {_game_length(set_up.rules)}. "
         f"A team is out after {'two losses' if options.double else 'one loss'}."
+        + "".join(others)
         + (f" {counted(byes, 'team starts', 'teams start')} with a bye." if byes else "")
     )
 
@@ -75,6 +85,8 @@ def _in_rounds(set_up: SetUp, who_meets: str, pools: Sequence[int] = ()) -> str:
     sitting = f"{_SMALL_NUMBERS[out] if out < 4 else out} sit{'s' * (out == 1)} out each round"
     rounds = f"{counted(_rounds(set_up, pools), 'round')} {_game_length(set_up.rules)}"
     sentences = [f"{counted(tables, 'table')}, {rounds}, {sitting if out else 'nobody sits out'}.", who_meets]
+    if options.games > 1:
+        sentences.append(f"Each pairing plays {options.games} games, and every game counts.")
     if options.minutes:
         sentences.append(f"Each round has {counted(options.minutes, 'minute')} on the clock.")
     if options.playoff:

@@ -4,7 +4,8 @@ Individuals, as `Round`s of `Table`s:
     `plan_rotation` plans or re-plans rotating partners, and `move_up_round` seats winners move up.
     `measure` scores a chart, `moves` compares two, and `fill_ins_needed` says how many fill-ins will play.
 Fixed teams, as `TeamRound`s of `Pairing`s:
-    `round_robin` (a league's fixtures too), `split_pools` with `pool_round_robin`, and `swiss_round`.
+    `round_robin` (a league's fixtures too), `split_pools` with `pool_round_robin`, `swiss_round`,
+    and `team_move_up_round`.
 Knockouts:
     `cut` finds who goes through, `pair_off` makes teams of individuals, and `knockout` gives the `Bracket`.
 
@@ -13,7 +14,7 @@ Whatever cannot be done raises `SeatingError`, whose text can be shown to the or
 
 from games.seating.all_play_all import pool_round_robin, round_robin, split_pools
 from games.seating.brackets import Bracket, BracketMatch, Source, knockout
-from games.seating.move_up import move_up_round
+from games.seating.move_up import move_up_round, team_move_up_round
 from games.seating.qualifying import Cut, by_lot, cut, pair_off
 from games.seating.quality import Move, Quality, fewest_repeat_meetings, measure, moves
 from games.seating.room import fill_ins_needed
@@ -49,4 +50,5 @@ __all__ = [
     "round_robin",
     "split_pools",
     "swiss_round",
+    "team_move_up_round",
 ]

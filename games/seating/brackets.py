@@ -6,7 +6,7 @@ from typing import Literal
 
 from games.seating.values import SeatingError, check_teams
 
-Section = Literal["winners", "losers", "final"]
+Section = Literal["winners", "losers", "final", "third"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Source:
 
 @dataclass(frozen=True)
 class BracketMatch:
-    """`code` is the same for the same number of teams, whatever the results: W2-1, L1-2, F1, F2.
+    """`code` is the same for the same number of teams, whatever the results: W2-1, L1-2, F1, F2, T1-1.
 
     `column` and `row` count from 0 within the `section`. `rows` is how many a full column has, so the match
     is centred at `(row + 0.5) / rows` of the height; byes leave gaps. `round` is the earliest, from 1,
@@ -64,6 +64,23 @@ class Bracket:
     def ready(self) -> tuple[BracketMatch, ...]:
         return tuple(match for match in self.matches if match.ready)
 
+    @property
+    def finished(self) -> bool:
+        """Whether every match has a winner. The match for third place can outlast the final."""
+        return all(match.winner is not None for match in self.matches)
+
+    def still_playing(self, team: int) -> bool:
+        return any(team in match.teams and match.winner is None for match in self.matches)
+
+    def wins_from_final(self, code: str) -> int | None:
+        """0 for a final, 1 for a match whose winner plays in it, and so on. None for third place."""
+        section = self.match(code).section
+        if section == "third":
+            return None
+        onward = (match for match in self.matches if Source("winner", match=code) in match.sources)
+        following = None if section == "final" else next(onward, None)
+        return 1 + (self.wins_from_final(following.code) or 0) if following else 0
+
     def match(self, code: str) -> BracketMatch:
         for match in self.matches:
             if match.code == code:
@@ -80,13 +97,20 @@ class Bracket:
 
 
 def knockout(
-    seeds: Sequence[int], winners: Mapping[str, int] | None = None, *, double: bool = False
+    seeds: Sequence[int],
+    winners: Mapping[str, int] | None = None,
+    *,
+    double: bool = False,
+    third_place: bool = False,
 ) -> Bracket:
     """The bracket for these teams, best first. Top seeds get the byes, which are not listed as matches.
 
     `winners` maps a match's code to the team that won it. An entry is ignored unless both entrants are known
     and it names one of them. In a `double` elimination the second final, F2, is listed `if_needed` until the
     first is decided, and dropped if the unbeaten team wins that.
+
+    With `third_place`, the two beaten semi-finalists play each other. It is ignored with fewer than four
+    teams and in a double elimination, where third place needs no extra match.
     """
     check_teams(seeds)
     depth = (len(seeds) - 1).bit_length()
@@ -100,6 +124,8 @@ def knockout(
         alive, losers = builder.column("winners", alive, _label(column, depth, double), eliminates=not double)
         dropped.append(losers)
     if not double:
+        if third_place and len(seeds) >= 4:
+            builder.column("third", dropped[-2], "Match for third place", eliminates=False)
         return builder.finish(builder.team(alive[0]))
 
     survivors = dropped[0]
@@ -133,7 +159,7 @@ class _BracketBuilder:
     def __init__(self, seeds: Sequence[int], winners: Mapping[str, int]) -> None:
         self.seeds, self.winners = seeds, winners
         self.matches: dict[str, BracketMatch] = {}
-        self.columns: dict[Section, int] = {"winners": 0, "losers": 0, "final": 0}
+        self.columns: dict[Section, int] = {"winners": 0, "losers": 0, "final": 0, "third": 0}
         self.exits: list[list[BracketMatch]] = []
 
     def losers_label(self) -> str:
@@ -196,5 +222,7 @@ class _BracketBuilder:
         for matches in reversed(self.exits):
             placings += [(place, match.loser) for match in matches if match.loser is not None]
             place += len(matches)
+        if (third := self.matches.get("T1-1")) and third.winner is not None:
+            placings = sorted((4 if team == third.loser else at, team) for at, team in placings)
         in_order = sorted(self.matches.values(), key=lambda match: match.round)
         return Bracket(tuple(in_order), champion, tuple(placings))

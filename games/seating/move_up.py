@@ -6,7 +6,8 @@ from random import Random
 
 from games.seating.byes import ByeQueue
 from games.seating.room import CANNOT_KEEP_APART, Room, make_room
-from games.seating.values import Round, SeatingError
+from games.seating.team_tables import assign_tables
+from games.seating.values import Round, SeatingError, Table, TeamRound, check_teams
 
 # A table's faults, worst first: kept-apart pairs who are partners, pairs who were partners last round too,
 # and kept-apart pairs who are opponents.
@@ -35,14 +36,7 @@ def move_up_round(
     room = make_room(players, fill_ins, pins, apart)
     rng = Random(f"{seed}/{len(played)}")
     ladder = _ladder(played[-1], winners or {}, losers_move_down, winners_leave_head, rng) if played else []
-    here, placed = set(room.players), set(ladder)
-    incoming = [player for player in room.players if player not in placed]
-    rng.shuffle(incoming)
-    ladder = [player for player in ladder if player in here] + incoming
-
-    rung = {player: i for i, player in enumerate(ladder)}
-    byes = ByeQueue(room.players, played).take(room.byes, lambda one: (one not in placed, -rung[one]))
-    seated = [player for player in ladder if player not in byes]
+    seated, byes = _seated_and_byes(room.players, ladder, played, room.byes, rng)
     free = (player for player in seated if player not in room.pins)
     tables = [[player for player in seated if room.pins.get(player) == number] for number in room.numbers]
     for table in tables:
@@ -53,6 +47,39 @@ def move_up_round(
     if any(partners.faults(table)[0] for table in tables):
         raise SeatingError(CANNOT_KEEP_APART)
     return room.round([player for table in tables for player in partners.seat(table, rng)] + byes)
+
+
+def team_move_up_round(
+    teams: Sequence[int],
+    *,
+    played: Sequence[TeamRound] = (),
+    winners: Mapping[int, int | None] | None = None,
+    losers_move_down: bool = False,
+    winners_leave_head: bool = False,
+    seed: int = 0,
+    pins: Mapping[int, int] | None = None,
+) -> TeamRound:
+    """As `move_up_round`, for fixed teams. A table's side 0 is the first of its two teams."""
+    check_teams(teams)
+    rng = Random(f"{seed}/{len(played)}")
+    last = Round(tuple(Table(p.table, p.teams) for round_ in played[-1:] for p in round_.pairings))
+    ladder = _ladder(last, winners or {}, losers_move_down, winners_leave_head, rng)
+    seated, byes = _seated_and_byes(sorted(teams), ladder, played, len(teams) % 2, rng)
+    pairs = list(zip(seated[::2], seated[1::2], strict=True))
+    return TeamRound(assign_tables(pairs, pins or {}), tuple(byes))
+
+
+def _seated_and_byes(
+    present: Sequence[int], ladder: list[int], played: Sequence[Round | TeamRound], resting: int, rng: Random
+) -> tuple[list[int], list[int]]:
+    """Take leavers off the ladder, put arrivals at its foot, and choose who sits out."""
+    here, placed = set(present), set(ladder)
+    incoming = [one for one in present if one not in placed]
+    rng.shuffle(incoming)
+    ladder = [one for one in ladder if one in here] + incoming
+    rung = {one: i for i, one in enumerate(ladder)}
+    byes = ByeQueue(present, played).take(resting, lambda one: (one not in placed, -rung[one]))
+    return [one for one in ladder if one not in byes], byes
 
 
 def _ladder(

@@ -1,6 +1,6 @@
 """A finished table: ranked rows with their names, and the export of those rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -18,6 +18,16 @@ class Competitor(NamedTuple):
     name: str
     #: The id that exports carry, as the database gave it.
     uid: UUID | str = ""
+    #: A team's players, as `players_beside` gives them.
+    players: str = ""
+
+
+def players_beside(team: str, players: Iterable[object]) -> str:
+    """The players to show beside a team's name. It is empty if the name already says who they are."""
+    names = list(dict.fromkeys(map(str, players)))
+    if set(names) <= set(team.split(" & ")):
+        return ""
+    return (" & " if len(names) == 2 else ", ").join(names)
 
 
 class Adjustment(NamedTuple):

@@ -36,10 +36,17 @@
     progress.classList.toggle("red", waiting + unsent > 0);
   }
 
+  function unflag(row) {
+    const notice = document.getElementById("flagged");
+    notice?.querySelector(`[data-row="${row.dataset.row}"]`)?.remove();
+    if (notice && !notice.querySelector("a")) notice.remove();
+  }
+
   function mark(row, state, message) {
     const top = document.activeElement.getBoundingClientRect().top;
     row.dataset.state = state;
     row.querySelector(".said").textContent = message;
+    if (["saved", "waiting"].includes(state)) unflag(row);
     // A message in a row above must not push the box being typed in down the screen.
     if (form.contains(document.activeElement)) scrollBy(0, document.activeElement.getBoundingClientRect().top - top);
     report();
@@ -116,7 +123,29 @@
     if (row && !row.contains(relatedTarget) && document.hasFocus()) save(row);
   });
   // Clicking a score selects it, so that typing replaces it, as it does in a box reached by keyboard.
-  form.addEventListener("click", ({ target }) => target.matches("[data-box]") && target.select());
+  // Left to itself, the browser would unselect a score that is already selected, and add to it.
+  form.addEventListener("mousedown", (event) => {
+    if (!event.target.matches("[data-box]")) return;
+    event.preventDefault();
+    event.target.focus();
+    event.target.select();
+  });
+  // A reason excuses the score that it was saved with, so changing the score takes it away.
+  form.addEventListener("input", ({ target }) => {
+    const row = target.closest(".entry");
+    const isScore = target.matches("[data-box]:not([data-count])");
+    if (isScore && row.dataset.state === "saved" && field(row, "reason")) field(row, "reason").value = "";
+  });
+  // N also works below the rows. Clicking or typing in the card's box frees the letter for a name.
+  let isTypingName = false;
+  for (const name of ["input", "pointerdown"]) onward?.addEventListener(name, () => (isTypingName = onward.matches("input")));
+  onward?.addEventListener("blur", () => (isTypingName = false));
+  document.addEventListener("keydown", (event) => {
+    const isPlainN = event.key?.toLowerCase() === "n" && !(event.ctrlKey || event.metaKey || event.altKey);
+    if (!isPlainN || form.contains(event.target) || isTypingName || !among(NEEDS_YOU).length) return;
+    event.preventDefault();
+    nextProblem(null);
+  });
   form.addEventListener("change", ({ target }) => {
     const row = target.closest(".entry");
     if (target.type === "checkbox" && row.dataset.state) save(row);
@@ -130,7 +159,7 @@
   jump?.form.addEventListener("submit", (event) => {
     event.preventDefault();
     const theirs = rows.filter((row) => row.id.split("-")[1] === jump.value.trim());
-    if (theirs.length) go(firstBox(theirs.at(-1)));
+    if (theirs.length) go(firstBox(theirs.find((row) => row.dataset.state !== "saved") ?? theirs.at(-1)));
     else jump.select();
   });
 

@@ -32,7 +32,7 @@ def standings_table(
             line.rank,
             escape(line.name),
             address.format(line.competitor),
-            escape(line.why),
+            escape(" · ".join(filter(None, (table.competitors[line.competitor].players, line.why)))),
             [escape(note) for note in line.notes],
             line.cells,
             line.competitor == mine,

@@ -18,12 +18,17 @@ def status_badge(event: Event, game: Game) -> dict[str, object]:
 
 
 @register.filter
-def side_lines(table: TablePlan) -> list[tuple[str, int | str, bool]]:
-    """Each side's name, its score once there is one, and whether it won."""
+def side_lines(table: TablePlan) -> list[tuple[str, str, int | str, bool]]:
+    """Each side's name, a team's players, its score once there is one, and whether it won."""
     game = table.game
     return [
-        (name, game.scores[side] if game and game.entries else "", bool(game and game.winner == side))
-        for side, name in enumerate(table.sides)
+        (
+            name,
+            players,
+            game.scores[side] if game and game.entries else "",
+            bool(game and game.winner == side),
+        )
+        for side, (name, players) in enumerate(zip(table.sides, table.players, strict=True))
     ]
 
 

@@ -126,9 +126,7 @@ def test_sixteen_are_expected_and_thirteen_come(new_page):
 
     objector = new_page()
     objector.goto(codes[1])
-    objector.get_by_role("link", name="Check or dispute this result").click()
-    objector.get_by_role("link", name="Menu").click()
-    objector.locator("a[href$='/final-score/']").click()
+    objector.get_by_role("link", name="Dispute this result").click()
     objector.locator("[name=points0]").fill("12")
     objector.locator("[name=points1]").fill("5")
     objector.get_by_role("button", name="Save the score").click()

@@ -51,7 +51,7 @@ def test_one_entry_and_its_seating_function_make_a_new_format(monkeypatch):
     form = FormatForm({"format": "ladder", "rounds": "3", "pools": "2"})
     assert form.is_valid()
     assert form.options == StageOptions(rounds=3)
-    assert 'data-asks="teams rounds playoff"' in str(form["format"][-1])
+    assert 'data-asks="teams rounds games playoff"' in str(form["format"][-1])
     event = make_tournament(4, "ladder", rounds=3)
     assert Desk(load_tournament(event)).summary == "4 teams: a ladder."
     round_ = start_round(event=event, actor=ORGANISER, number=1)
@@ -65,7 +65,8 @@ def test_every_key_fits_its_column():
 
 def test_the_set_up_page_can_show_and_hide_all_that_a_format_asks_for():
     asked = {name for format in formats.FORMATS.values() for name in format.asks_for}
-    page = (settings.BASE_DIR / "templates/tournaments/format.html").read_text()
+    folder = settings.BASE_DIR / "templates/tournaments"
+    page = (folder / "format.html").read_text() + (folder / "matches.html").read_text()
     styles = (settings.BASE_DIR / "games/static/tournament.css").read_text()
     assert asked <= set(FormatForm.base_fields)
     for text in (page, styles):

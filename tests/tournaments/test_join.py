@@ -108,7 +108,7 @@ def test_a_bye_the_last_round_and_closing_each_say_so():
     [
         ("round-robin", "Next: round 1", r"Next: round 2 of 3 Table \d Partner Player 001b"),
         ("swiss", "Next: round 1", "No table just now"),
-        ("knockout", "You're checked in", "No table just now"),
+        ("knockout", "You're checked in", "You have another match.*Won|You have no more games.*Lost"),
     ],
 )
 @pytest.mark.parametrize(("points", "result"), [((10, 4), "Won 10–4"), ((4, 10), "Lost 4–10")])

@@ -50,6 +50,7 @@ SENTENCES = {
     "entrant.removed": "Took number {before[number]} off the list",
     "entrant.left": "Number {before[number]} left",
     "entrant.replaced": "Gave number {after[number]} to someone who took over",
+    "entrant.renumbered": "Gave number {before[number]} the number {after[number]} instead",
     "entrant.paid": "Marked number {after[number]} as paid",
     "entrant.unpaid": "Marked number {after[number]} as not paid",
     "entrant.changed": "Changed how number {after[number]} is seated",

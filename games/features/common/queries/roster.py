@@ -3,7 +3,8 @@
 import unicodedata
 from collections import defaultdict
 
-from games.models import Club, Player
+from games.models import Club, Player, Season, Team
+from games.rules.english import listed
 from games.sheets.names import name_key as name_key
 
 
@@ -39,3 +40,16 @@ class Roster:
         listed = (p for p in self.by_id.values() if not p.merged_into_id and (retired or not p.retired))
         # Accents are split from their letters, so that Émile sorts among the Es.
         return sorted(listed, key=lambda player: unicodedata.normalize("NFD", name_key(str(player))))
+
+
+def in_several_teams(season: Season) -> list[str]:
+    """A sentence for each player who is in more than one of the season's teams."""
+    teams: dict[Player, dict[int, str]] = defaultdict(dict)
+    rows = Team.members.through.objects.filter(team__in=season.teams.all())
+    for row in rows.select_related("team", "player__merged_into").order_by("pk"):
+        teams[row.player.resolved][row.team_id] = row.team.name
+    return [
+        f"{player} is in more than one team in {season.name}: {listed(sorted(theirs.values()))}."
+        for player, theirs in teams.items()
+        if len(theirs) > 1
+    ]

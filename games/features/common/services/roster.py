@@ -1,16 +1,18 @@
 """Adding players and teams to a club."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 from django.db.models import F
 
-from games.features.common.queries.roster import Roster
+from games.features.common.queries.roster import Roster, name_key
 from games.features.common.services.base import Refused, log, wake_games
 from games.features.common.services.locks import changing_club
 from games.features.common.services.names import checked_name
 from games.models import Actor, Club, Player, Team
 from games.rules import limits
+from games.rules.english import listed
 
 
 class AddedPlayers(NamedTuple):
@@ -65,6 +67,23 @@ def team_name(members: Iterable[Player]) -> str:
     return name if len(name) <= limits.TEAM_NAME_LENGTH else f"{name[: limits.TEAM_NAME_LENGTH - 1]}…"
 
 
+def _namesake(club: Club, name: str, other_than: Team | None = None) -> Team | None:
+    teams = club.teams.order_by("pk")
+    return next((t for t in teams if t != other_than and name_key(t.name) == name_key(name)), None)
+
+
+def _unused_name(club: Club, name: str, *, was_typed: bool, team: Team | None = None) -> str:
+    """No two teams share a name. One that was typed is refused, and one that we made up gets a number."""
+    if was_typed and (other := _namesake(club, name, team)):
+        players = listed([str(player.resolved) for player in other.members.order_by("pk")] or ["nobody"])
+        raise Refused(
+            f"There is already a team called {other}, with {players}. "
+            "Choose another name, or change that team's players on the Players tab."
+        )
+    numbered = (f"{name[: limits.TEAM_NAME_LENGTH - 6]} ({number})" for number in count(2))
+    return next(one for one in chain([name], numbered) if not _namesake(club, one, team))
+
+
 def _checked_team(club: Club, members: Sequence[Player], name: str) -> tuple[list[Player], str]:
     members = list(dict.fromkeys(player.resolved for player in members))
     if len(members) < 2:
@@ -79,8 +98,10 @@ def _checked_team(club: Club, members: Sequence[Player], name: str) -> tuple[lis
 def create_team(*, club: Club, actor: Actor, members: Sequence[Player], name: str = "") -> Team:
     """With no name, a team is called after its members, and follows them when they are renamed."""
     with changing_club(club, actor):
-        members, name = _checked_team(club, members, name)
-        team = Team.objects.create(club=club, name=name)
+        members, tidy_name = _checked_team(club, members, name)
+        team = Team.objects.create(
+            club=club, name=_unused_name(club, tidy_name, was_typed=bool(name.strip()))
+        )
         team.members.add(*members)
         log(actor, "team.created", club, after={"team": team.pk, "players": [p.pk for p in members]})
         return team
@@ -93,9 +114,35 @@ def team_for(*, club: Club, actor: Actor, members: Sequence[Player], name: str =
         theirs = Team.objects.filter(club=club, members=members[0]).order_by("pk")
         for team in theirs.prefetch_related("members"):
             ids = {player.resolved_id for player in team.members.all()}
-            if ids == {player.pk for player in members} and (not name.strip() or team.name == tidy_name):
+            is_so_named = not name.strip() or name_key(team.name) == name_key(tidy_name)
+            if ids == {player.pk for player in members} and is_so_named:
                 return team
         return create_team(club=club, actor=actor, members=members, name=name)
+
+
+def pasted_team(
+    *, club: Club, actor: Actor, members: Sequence[Player], name: str, playing: Iterable[Team]
+) -> Team:
+    """As `team_for`, but a line that only adds players to a team adds them, and makes no second team.
+
+    The line means the team of its name or, if it has none, one of those `playing`.
+    """
+    with changing_club(club, actor):
+        wanted = {player.resolved for player in members}
+        for team in filter(None, [_namesake(club, name)] if name.strip() else playing):
+            before = [player.resolved for player in team.members.order_by("pk")]
+            if name.strip() and wanted <= set(before):
+                return team
+            if before and set(before) < wanted:
+                after = list(dict.fromkeys([*before, *(player.resolved for player in members)]))
+                if is_named_after(team, before):
+                    team.name = _unused_name(club, team_name(after), was_typed=False, team=team)
+                    team.save(update_fields=["name"])
+                team.members.add(*after[len(set(before)) :])
+                was, now = ({"team": team.pk, "players": [p.pk for p in these]} for these in (before, after))
+                log(actor, "team.changed", club, before=was, after=now)
+                return team
+        return team_for(club=club, actor=actor, members=members, name=name)
 
 
 def is_named_after(team: Team, members: Sequence[Player]) -> bool:
@@ -110,7 +157,10 @@ def update_team(*, team: Team, actor: Actor, members: Sequence[Player], name: st
         team.refresh_from_db()
         before = list(team.members.all())
         follows_members = name == team.name and is_named_after(team, before) and set(before) != set(members)
-        members, team.name = _checked_team(club, members, "" if follows_members else name)
+        typed = "" if follows_members else name.strip()
+        members, name = _checked_team(club, members, typed)
+        if name != team.name:
+            team.name = _unused_name(club, name, was_typed=bool(typed), team=team)
         team.save(update_fields=["name"])
         team.members.set(members)
         was, now = ({"team": team.pk, "players": [p.pk for p in these]} for these in (before, members))

@@ -100,7 +100,7 @@ def draw_from(stage: Stage, seeds: list[int], games: Sequence[Any]) -> Draw:
     misfits: list[Tally] = []
     while True:
         winners = {code: tally.winner for code, tally in tallies.items() if tally.winner}
-        bracket = seating.knockout(seeds, winners, double=stage.settings.double)
+        bracket = stage.settings.bracket(seeds, winners)
         fitting = {match.code: set(match.teams) for match in bracket.matches}
         wrong = [code for code, tally in tallies.items() if tally.teams != fitting.get(code)]
         if not wrong:

@@ -5,10 +5,12 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db.models import Case, F, IntegerField, Q, QuerySet, TextField, Value, When
-from django.db.models.expressions import Combinable
+from django.db.models.expressions import Combinable, RawSQL
+from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
-from games.features.standings.queries.sql import Scope
+from games import formats
+from games.features.standings.queries.sql import BYE_KIND, Scope
 from games.models import Bye, Entrant, Ruling, Season, Team
 
 _NO_NUMBER = Value(None, IntegerField())
@@ -25,11 +27,14 @@ class TableRecord(NamedTuple):
     event: int | None
     #: A team's id if the table ranks teams, and otherwise a player's.
     competitor: int | None
-    #: "bye", "entrant", "fill-in", "pair" or a `Ruling.Kind`.
+    #: "bye", "entrant", "fill-in", "pair" or a `Ruling.Kind`. A bye that is worth nothing is "idle", and one
+    #: whose holder played a whole game as a substitute is "stood-in".
     kind: str
     #: A bye's award, a ruling's value or a pair's team.
     value: Any
     reason: str
+    #: How many games a bye takes the place of, if its stage says.
+    games: int | None
     #: A ruling's `counts`, as JSON.
     counts: str
 
@@ -61,10 +66,11 @@ def _as_records(
     event: Combinable = _NO_NUMBER,
     value: Combinable = _NO_NUMBER,
     reason: Combinable = _NO_TEXT,
+    games: Combinable = _NO_NUMBER,
     counts: Combinable = _NO_COUNTS,
 ) -> QuerySet[Any, Any]:
     """Selects the fields of a `TableRecord`, so that rows of different models fit in one union."""
-    return rows.values_list("id", event, competitor, kind, value, reason, counts)
+    return rows.values_list("id", event, competitor, kind, value, reason, games, counts)
 
 
 def _competitor(scope: Scope) -> str:
@@ -79,8 +85,14 @@ def _byes(scope: Scope) -> QuerySet[Any, Any]:
     byes = Bye.objects.filter(_in_events(scope))
     if scope.stage:
         byes = byes.filter(round__stage=scope.stage)
+    kind: Combinable = RawSQL(BYE_KIND, (), TextField())
+    games: Combinable = _NO_NUMBER
+    if scope.teams:
+        worthless = [key for key, format in formats.FORMATS.items() if not format.byes_count]
+        kind = Case(When(round__stage__format__in=worthless, then=Value("idle")), default=Value("bye"))
+        games = Cast(KT("round__stage__options__games"), IntegerField())
     return _as_records(
-        byes, event=F("event_id"), competitor=_competitor(scope), kind=Value("bye"), value=F("award")
+        byes, event=F("event_id"), competitor=_competitor(scope), kind=kind, value=F("award"), games=games
     )
 
 

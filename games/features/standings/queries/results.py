@@ -10,6 +10,7 @@ from games.features.standings.queries import sql
 from games.features.standings.queries.records import TableRecord, records
 from games.models import Player
 from games.standings import Adjustment, Competitor, Meeting, Options, Override, Side, Table, Totals, rank
+from games.standings.table import players_beside
 
 
 @dataclass
@@ -47,8 +48,16 @@ class Results:
         names = sql.names(scope, [one for one in ids if one])
         #: For each id that was read, the competitor that it counts for. They differ after a merge.
         self._resolved: dict[int | None, int] = {row.id: row.resolved_id for row in names}
+        members = defaultdict(list)
+        for row in names:
+            if row.member:
+                members[row.id].append(Player.shown_name(row.member, row.member_note or ""))
         self.competitors = {
-            row.resolved_id: Competitor(Player.shown_name(row.name, row.note), row.uid)
+            row.resolved_id: Competitor(
+                Player.shown_name(row.name, row.note),
+                row.uid,
+                players_beside(row.name, members[row.id]) if row.member else "",
+            )
             for row in sorted(names, key=lambda row: (row.name.casefold(), row.note, row.resolved_id))
         }
         self._add_games(sums)
@@ -158,8 +167,8 @@ class Results:
                 continue
             # This look-up also puts an entrant who has no game yet into the table.
             totals = night.totals[competitor]
-            if kind == "bye":
-                totals.byes += 1
+            if kind == "bye" or (kind == "stood-in" and night.options.substitute == "regular"):
+                totals.byes += record.games or 1
                 totals.awarded_byes += value is not None
                 totals.bye_points += value or 0
             elif kind in ("points", "wins"):

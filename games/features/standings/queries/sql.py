@@ -17,6 +17,34 @@ from games import formats
 _RowType = TypeVar("_RowType", bound=NamedTuple)
 
 
+def _seat_in_round(round_id: str, player_id: str, condition: str) -> str:
+    """Whether the player has such a seat, `o`, in the round.
+
+    The "+ 0" makes the database search the round's few games, and not the player's whole history.
+    """
+    return (
+        "EXISTS (SELECT 1 FROM games_game og JOIN games_seat o ON o.game_id = og.id"
+        f" WHERE og.round_id = {round_id} AND o.player_id + 0 = {player_id} AND {condition})"
+    )
+
+
+# Each person is credited once a round. Their own game comes first, then the first game that they stood in
+# for. A bye gives way to a whole game, but not to part of one, which would cost them for helping.
+_HAS_OWN_RESULT = (
+    _seat_in_round(
+        "g.round_id", "s.player_id", "og.id <> g.id AND (o.stands_in_for_id IS NULL OR o.id < s.id)"
+    )
+    + " OR s.from_position > 0"
+    " AND EXISTS (SELECT 1 FROM games_bye b WHERE b.round_id = g.round_id AND b.player_id = s.player_id)"
+)
+_BYE = "games_bye.round_id", "games_bye.player_id"
+#: What a row of `games_bye` counts as, given the games of its round.
+BYE_KIND = (
+    f"CASE WHEN {_seat_in_round(*_BYE, 'o.counted AND o.stands_in_for_id IS NULL')} THEN 'idle'"
+    f" WHEN {_seat_in_round(*_BYE, 'o.counted AND o.from_position = 0')} THEN 'stood-in' ELSE 'bye' END"
+)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scope:
     """What to read: some events, each added up by itself, or a club's whole history added up as one."""
@@ -56,7 +84,10 @@ class Scope:
         return f"FROM games_game g JOIN games_seat s ON s.game_id = g.id WHERE {' AND '.join(where)}"
 
     def who(self) -> tuple[str, str]:
-        """Who sat in the seat, and the regular whose place it is. Neither is ever a fill-in."""
+        """Who sat in the seat, and the regular whose place it is. Neither is ever a fill-in.
+
+        A substitute who has a result of their own in that round is only helping out, like a fill-in.
+        """
         if self.teams:
             return "s.team_id", "s.team_id"
         is_fill_in = (
@@ -65,7 +96,7 @@ class Scope:
         )
         return (
             "CASE WHEN s.fill_in THEN NULL WHEN s.stands_in_for_id IS NULL THEN s.player_id"
-            f" WHEN NOT EXISTS ({is_fill_in}) THEN s.player_id END",
+            f" WHEN NOT EXISTS ({is_fill_in}) AND NOT ({_HAS_OWN_RESULT}) THEN s.player_id END",
             "CASE WHEN NOT s.fill_in THEN COALESCE(s.stands_in_for_id, s.player_id) END",
         )
 
@@ -152,14 +183,24 @@ class CompetitorName(NamedTuple):
     name: str
     note: str
     uid: UUID | str
+    #: A team has a row for each of its players, who is named here.
+    member: str | None
+    member_note: str | None
 
 
 def names(scope: Scope, ids: Collection[int]) -> list[CompetitorName]:
     """The names of these players or teams."""
     if scope.teams:
-        columns = {"id": "id", "resolved_id": "id", "name": "name", "note": "''", "uid": "uid"}
-        return _fetch(CompetitorName, columns, f"FROM games_team WHERE id IN ({_ids(ids)})")
+        columns = {"id": "t.id", "resolved_id": "t.id", "name": "t.name", "note": "''", "uid": "t.uid"}
+        columns |= {"member": "m.name", "member_note": "m.note"}
+        teams = (
+            "games_team t LEFT JOIN games_team_members tm ON tm.team_id = t.id"
+            " LEFT JOIN games_player p ON p.id = tm.player_id"
+            " LEFT JOIN games_player m ON m.id = COALESCE(p.merged_into_id, p.id)"
+        )
+        return _fetch(CompetitorName, columns, f"FROM {teams} WHERE t.id IN ({_ids(ids)}) ORDER BY tm.id")
     columns = {"id": "p.id", "resolved_id": "m.id", "name": "m.name", "note": "m.note", "uid": "m.uid"}
+    columns |= {"member": "NULL", "member_note": "NULL"}
     players = "games_player p JOIN games_player m ON m.id = COALESCE(p.merged_into_id, p.id)"
     return _fetch(CompetitorName, columns, f"FROM {players} WHERE p.id IN ({_ids(ids)})")
 

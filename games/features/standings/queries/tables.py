@@ -1,6 +1,7 @@
 """The standings of an event, a stage or a whole club, each in a fixed number of queries."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from games.features.scoring.queries import knockout
 from games.features.standings.queries.results import Results
@@ -45,7 +46,12 @@ def final_table(event: Event, *, by: str = "", stages: Sequence[Stage] | None = 
     if not stages:
         return event_table(event, by=by)
     places = knockout.placings(stages[-1]) if stages[-1].is_knockout else None
-    return event_table(event, by=by, teams=stages[0].has_teams, placings=places)
+    table = event_table(event, by=by, teams=stages[0].has_teams, placings=places)
+    if stages[0].is_knockout:
+        # Teams play different numbers of games, so the lowest total says nothing about how they played.
+        prizes = tuple(key for key in table.options.prizes if key != "low_score")
+        return replace(table, options=replace(table.options, prizes=prizes))
+    return table
 
 
 def club_table(club: Club, *, by: str = "") -> Table:

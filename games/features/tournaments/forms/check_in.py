@@ -49,6 +49,15 @@ class WishesForm(forms.Form):
         )
 
 
+class NumberForm(forms.Form):
+    number = forms.IntegerField(
+        label="Card number",
+        help_text="If someone else has this number, the two swap.",
+        min_value=1,
+        max_value=limits.PLAYERS_PER_EVENT,
+    )
+
+
 class LeaveForm(forms.Form):
     """Asks only what applies: about a game if they are in one, and about a successor if one is possible."""
 
@@ -57,16 +66,19 @@ class LeaveForm(forms.Form):
         *args: Any,
         absent: Sequence[Player | Team],
         free: Sequence[Player],
-        in_game: bool,
+        forfeit_cost: str,
         is_team: bool,
         **kwargs: Any,
     ) -> None:
-        """`absent` are not checked in, and `free` are here but not at a table."""
+        """`absent` are not checked in, and `free` are here but not at a table.
+
+        `forfeit_cost` is empty unless they are in a game.
+        """
         super().__init__(*args, **kwargs)
         self.fields["successor"] = one_of("Who takes their place for the rest of the night", absent, "Nobody")
         if not is_team:
             self.fields["newcomer"] = name_field("Or someone new")
-        if in_game:
+        if forfeit_cost:
             ways = [("finish", "They finish it first"), ("forfeit", "Their side forfeits it")]
             if not is_team:
                 ways.insert(1, ("substitute", "A substitute plays the rest of it"))
@@ -74,7 +86,11 @@ class LeaveForm(forms.Form):
                     "The substitute", [*free, *absent], "Whoever takes their place"
                 )
             self.fields["game"] = forms.ChoiceField(
-                label="The game they are in", choices=ways, widget=forms.RadioSelect, initial="finish"
+                label="The game they are in",
+                help_text=forfeit_cost,
+                choices=ways,
+                widget=forms.RadioSelect,
+                initial="finish",
             )
             self.order_fields(["successor", "newcomer", "game"])
 

@@ -38,19 +38,37 @@ def _either(label: str, no: str, yes: str) -> forms.TypedChoiceField:
     )
 
 
-def _match_length() -> forms.TypedChoiceField:
-    """Forms send it as `best_of`, the name that `StageOptions.match_length` is stored under."""
-    choices = [(1, "One game"), (3, "Best of three")]
-    return forms.TypedChoiceField(
-        label="Each match is", choices=choices, coerce=int, empty_value=None, required=False
+def _length(label: str, *, optional: bool = False) -> forms.TypedChoiceField:
+    choices = [(str(length), name.capitalize()) for length, name in formats.MATCH_LENGTHS.items()]
+    choices = [("", "Like the other matches")] * optional + choices
+    return forms.TypedChoiceField(label=label, choices=choices, coerce=int, empty_value=None, required=False)
+
+
+class MatchesForm(forms.Form):
+    """How a knockout's matches are played. Render it with `tournaments/matches.html`."""
+
+    double = _either(
+        "A team is out after", "One loss (single elimination)", "Two losses (double elimination)"
     )
+    #: This is `StageOptions.match_length`, by the name that it is stored under.
+    best_of = _length("Each match is")
+    quarter_final_length = _length("Quarter-finals", optional=True)
+    semi_final_length = _length("Semi-finals", optional=True)
+    final_length = _length("The final", optional=True)
+    third_place = forms.BooleanField(label="Play a match for third place", required=False)
+
+    @property
+    def has_lengths_by_round(self) -> bool:
+        return any(self[name].value() for name in MatchesForm.base_fields if name.endswith("_length"))
+
+    @property
+    def match_options(self) -> dict[str, Any]:
+        """The choices, named as in `StageOptions`."""
+        chosen = {name: value for name in MatchesForm.base_fields if (value := self.cleaned_data.get(name))}
+        return {"match_length": chosen.pop("best_of", 1), **chosen}
 
 
-def _double() -> forms.TypedChoiceField:
-    return _either("A team is out after", "One loss (single elimination)", "Two losses (double elimination)")
-
-
-class FormatForm(forms.Form):
+class FormatForm(MatchesForm):
     """Has every format's fields. The page shows those of the one chosen, and `options` keeps only them."""
 
     format = forms.ChoiceField(
@@ -66,8 +84,9 @@ class FormatForm(forms.Form):
     )
     losers_move_down = _either("Losers", "Stay at their table", "Move down a table")
     winners_leave_head = _either("Who leaves the head table", "The losers", "The winners")
-    double = _double()
-    best_of = _match_length()
+    games = forms.IntegerField(
+        label="Games a pairing", min_value=1, max_value=formats.MOST_GAMES_A_PAIRING, required=False
+    )
     seeded = _either("The draw", "By lot", "Seeded in order of check-in")
     playoff = forms.TypedChoiceField(
         label="Finish with a knockout",
@@ -113,13 +132,11 @@ class TournamentForm(NightForm):
     confirm_results = forms.BooleanField(label="The other side confirms each result", required=False)
 
 
-class KnockoutForm(forms.Form):
+class KnockoutForm(MatchesForm):
     """Who goes through. A tie across the cut adds a field for the organiser's choice."""
 
     teams = forms.IntegerField()
     in_order = _either("Players pair off", "Best with last, for even teams", "First with second, and so on")
-    double = _double()
-    best_of = _match_length()
 
     def __init__(
         self, *args: Any, ranked: Sequence[tuple[int, Entrant]], pairs: bool, wanted: int, **kwargs: Any
@@ -130,6 +147,9 @@ class KnockoutForm(forms.Form):
         most = len(ranked) // self.each
         self.fields["teams"] = forms.IntegerField(label="Teams in the knockout", min_value=2, max_value=most)
         self.initial.setdefault("teams", min(wanted or 4, most))
+        # An earlier draw gives the `numbers` of those who went through.
+        earlier = self.initial.get("numbers", ())
+        self.initial["chosen"] = [entrant.pk for _, entrant in ranked if entrant.number in earlier]
         if not pairs:
             del self.fields["in_order"]
         try:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from games import seating
+from games import formats, seating
 from games.features.scoring.queries.knockout import Draw
-from games.models import Game, Team
+from games.features.tournaments.queries.tournament import team_members
+from games.models import Game, StageOptions, Team
+from games.standings.table import players_beside
 
-_SECTIONS = {"winners": "Winners' side", "losers": "Losers' side", "final": "The final"}
+_SECTIONS = {"winners": "Winners' side", "losers": "Losers' side", "final": "The final", "third": ""}
 
 
 class BracketTeam(NamedTuple):
@@ -17,6 +19,7 @@ class BracketTeam(NamedTuple):
     seed: int | None
     scores: list[int]
     won: bool
+    players: str = ""
 
 
 class BracketBox(NamedTuple):
@@ -25,6 +28,8 @@ class BracketBox(NamedTuple):
     lines: list[BracketTeam]
     games: list[Game]
     if_needed: bool
+    #: Such as "best of three". It is empty for one game.
+    length: str
 
 
 class BracketColumn(NamedTuple):
@@ -35,8 +40,9 @@ class BracketColumn(NamedTuple):
     joins: bool
 
 
-def bracket_sections(draw: Draw) -> list[tuple[str, list[BracketColumn]]]:
-    """Each section's title and columns. It takes one query."""
+def bracket_sections(draw: Draw, options: StageOptions) -> list[tuple[str, list[BracketColumn]]]:
+    """Each section's title, if it needs one, and its columns. It takes two queries."""
+    members = team_members(draw.seeds)
     names = dict(Team.objects.filter(pk__in=draw.seeds).values_list("pk", "name"))
     numbers = {match.code: number for number, match in enumerate(draw.bracket.matches, 1)}
 
@@ -48,6 +54,7 @@ def bracket_sections(draw: Draw) -> list[tuple[str, list[BracketColumn]]]:
                 draw.seeds.index(team) + 1,
                 tally.scores.get(team, []) if tally else [],
                 team == match.winner,
+                players_beside(names[team], members[team]),
             )
             if team
             else BracketTeam(
@@ -55,7 +62,9 @@ def bracket_sections(draw: Draw) -> list[tuple[str, list[BracketColumn]]]:
             )
             for team, source in zip(match.teams, match.sources, strict=True)
         ]
-        return BracketBox(numbers[match.code], lines, tally.games if tally else [], match.if_needed)
+        length = options.length_of(draw.bracket, match.code)
+        named = formats.MATCH_LENGTHS[length] if length > 1 else ""
+        return BracketBox(numbers[match.code], lines, tally.games if tally else [], match.if_needed, named)
 
     sections = []
     for section, title in _SECTIONS.items():
@@ -72,5 +81,5 @@ def bracket_sections(draw: Draw) -> list[tuple[str, list[BracketColumn]]]:
             for index, (first, rows) in enumerate(ordered)
         ]
         if drawn:
-            sections.append((title, drawn))
+            sections.append((title if options.double else "", drawn))
     return sections

@@ -3,17 +3,27 @@
 from typing import NamedTuple
 
 from games.features.common.queries.roster import Roster, name_key
-from games.features.tournaments.queries.tournament import Tournament
+from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.models import Entrant, Player, Seat, Team
+from games.rules.words import score_text
+from games.standings import Options
+from games.standings.table import players_beside
 
 
 class CheckInRow(NamedTuple):
     who: Player | Team
     entrant: Entrant | None
+    #: A team's players, unless its name says who they are.
+    players: str = ""
 
     @property
     def is_here(self) -> bool:
         return bool(self.entrant and self.entrant.present)
+
+
+def check_in_row(who: Player | Team, entrant: Entrant | None) -> CheckInRow:
+    members = team_members([who.pk])[who.pk] if isinstance(who, Team) else []
+    return CheckInRow(who, entrant, players_beside(who.name, members))
 
 
 def check_in_list(tournament: Tournament) -> list[CheckInRow]:
@@ -21,10 +31,9 @@ def check_in_list(tournament: Tournament) -> list[CheckInRow]:
     entrants = {e.who: e for e in sorted(tournament.entrants, key=lambda entrant: entrant.present)}
     club = tournament.event.club
     if tournament.first.has_teams:
-        return [
-            CheckInRow(team, entrants.get(team))
-            for team in sorted(club.teams.all(), key=lambda t: name_key(t.name))
-        ]
+        teams = sorted(club.teams.all(), key=lambda team: name_key(team.name))
+        members = team_members([team.pk for team in teams])
+        return [CheckInRow(t, entrants.get(t), players_beside(t.name, members[t.pk])) for t in teams]
     players = Roster(club).players(retired=True)
     return [CheckInRow(one, entrants.get(one)) for one in players if one in entrants or not one.retired]
 
@@ -34,3 +43,20 @@ def not_at_a_table(tournament: Tournament) -> list[Player]:
     busy = Seat.objects.filter(game__round=tournament.current, game__event=tournament.event, game__ending="")
     playing = set(busy.filter(last_occupant=True).values_list("player", flat=True))
     return [e.player for e in tournament.present.values() if e.player and e.player_id not in playing]
+
+
+def forfeit_cost(tournament: Tournament, seats: list[Seat]) -> str:
+    """What it would cost to forfeit the games that these seats are in."""
+    seat, has_teams = seats[0], tournament.first.has_teams
+    others = seat.game.seats.filter(side=seat.side, last_occupant=True).exclude(number=seat.number)
+    partner = others.select_related("player__merged_into").first()
+    who = "their team" if has_teams or not partner else f"their partner, {partner.player.resolved},"
+    scores = seat.game.scores
+    stands = f"Their side is at {score_text([scores[seat.side], scores[1 - seat.side]])}."
+    if len(seats) > 1:
+        stands += f" They have {len(seats)} games to finish, and would forfeit them all."
+    if seat.game.match_id and tournament.stage.is_knockout:
+        return f"{stands} If they forfeit, {who} loses the match."
+    keeps = Options.from_json(tournament.event.standings_options, teams=has_teams).forfeit == "score"
+    points = "keeps the points so far" if keeps else "gets 0 points for it"
+    return f"{stands} If they forfeit, {who} loses the game and {points}."

@@ -158,7 +158,7 @@ class Desk:
         if self.draw:
             if self.draw.awaiting_game:
                 return "next-games"
-            if self.draw.bracket.champion:
+            if self.draw.bracket.finished:
                 return "close"
             return "start" if self.draw.ready and not self.outstanding else "playing"
         if self.has_more_rounds and self.cards_do_not_fit:

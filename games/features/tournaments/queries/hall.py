@@ -16,6 +16,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef
 
 from games.features.common.queries.versions import EventVersion
+from games.features.scoring.queries.knockout import Draw, Tally, load_draw
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.queries.plan import (
     Occupant,
@@ -68,11 +69,16 @@ def spots(plans: Iterable[RoundPlan]) -> Iterator[tuple[Occupant, Spot]]:
 
 
 def _by_competitor(plans: Iterable[RoundPlan], *, has_teams: bool) -> dict[int, dict[int, Spot]]:
-    """Each competitor's spots, by round number. In a match of several games, the latest game is used."""
+    """Each competitor's spots, by round number. A match gives its first unfinished game, or its last."""
     found: dict[int, dict[int, Spot]] = {}
     for place, spot in spots(plans):
         if competitor := place.team_id if has_teams else place.player_id:
-            found.setdefault(competitor, {})[spot.round.number] = spot
+            theirs = found.setdefault(competitor, {})
+            before = theirs.get(spot.round.number)
+            game = before.table.game if before and before.table else None
+            # Someone who is sitting out may be standing in at a table, and is then wanted there.
+            if before is None or (spot.table and (game is None or game.finished)):
+                theirs[spot.round.number] = spot
     return found
 
 
@@ -168,8 +174,38 @@ class Hall:
 
     @property
     def is_playing(self) -> bool:
-        """Whether a game of the current round has no result yet."""
-        return not self.event.closed_at and getattr(self.current, "is_playing", False)
+        """Whether a game of the current round has no result yet, or one of its matches needs another."""
+        current = self.current
+        if self.event.closed_at or current is None:
+            return False
+        if getattr(current, "is_playing", False):
+            return True
+        return any(tally.games[-1].round_id == current.pk for tally in self.open_matches.values())
+
+    @property
+    @_once
+    def draw(self) -> Draw | None:
+        stage = self._outline.stage
+        return load_draw(stage) if stage.seeds else None
+
+    @property
+    @_once
+    def open_matches(self) -> Mapping[int | None, Tally]:
+        """The knockout's matches that have begun and have no winner, by id."""
+        tallies = self.draw.tallies.values() if self.draw else ()
+        return MappingProxyType({tally.match.pk: tally for tally in tallies if not tally.winner})
+
+    @property
+    @_once
+    def numbers_still_in(self) -> frozenset[int]:
+        """The entrants with a knockout match to play. Whoever takes over a number takes over its matches."""
+        if self.draw is None:
+            return frozenset()
+        teams = [team for team in self.draw.seeds if self.draw.bracket.still_playing(team)]
+        if self.has_teams:
+            return frozenset(one.number for one in self._tournament.entrants if one.team_id in teams)
+        players = (player.pk for members in team_members(teams).values() for player in members)
+        return frozenset(self.attendees[pk].number for pk in players if pk in self.attendees)
 
     @property
     def total_rounds(self) -> int:
@@ -182,7 +218,7 @@ class Hall:
         if self.event.closed_at or not self.current:
             return not self.event.closed_at
         if outline.stage.is_knockout:
-            return self.standings.undecided or not any(row.placing == 1 for row in self.standings.rows)
+            return not (self.draw and self.draw.bracket.finished)
         return bool(outline.stage.settings.playoff) or outline.next_number <= self.total_rounds
 
     @property

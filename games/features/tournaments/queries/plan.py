@@ -3,13 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Count, OuterRef, Q, Subquery
 
 from games import seating
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.models import Bye, Entrant, Event, Game, Player, Round, Seat
+from games.standings.table import players_beside
+
+#: Enough of a table's latest games to hold two rounds of the longest matches.
+_RECENT_GAMES = 20
 
 
 class Occupant(NamedTuple):
@@ -27,6 +32,11 @@ class Occupant(NamedTuple):
     def __str__(self) -> str:
         return self.name or f"No. {self.number}"
 
+    @property
+    def numbered(self) -> str:
+        """The name after its card's number, for paper."""
+        return f"{self.number}. {self.name}" if self.name and self.number else str(self)
+
 
 @dataclass
 class TablePlan:
@@ -37,13 +47,36 @@ class TablePlan:
     game: Game | None = None
     #: Set where tables of several rounds are listed together.
     round: Round | None = None
+    #: Which game of its match this is, from 1. It is 0 unless the match can have several.
+    game_number: int = 0
+
+    @property
+    def _by_side(self) -> list[list[Occupant]]:
+        count = len(self.game.scores) if self.game else 2
+        return [self.seats[side::count] for side in range(count)]
 
     @property
     def sides(self) -> list[str]:
         """Each side's name: its team's, or else its players'."""
-        count = len(self.game.scores) if self.game else 2
-        sides = (self.seats[side::count] for side in range(count))
-        return [side[0].team_name or " & ".join(dict.fromkeys(map(str, side))) for side in sides]
+        return [side[0].team_name or " & ".join(dict.fromkeys(map(str, side))) for side in self._by_side]
+
+    @property
+    def players(self) -> list[str]:
+        """Each side's players, where its name does not say who they are."""
+        return [
+            players_beside(side[0].team_name, side) if side[0].team_name else "" for side in self._by_side
+        ]
+
+    @property
+    def numbered_sides(self) -> list[str]:
+        """Each side in full, with its card numbers, for paper."""
+        named = []
+        for side, name, players in zip(self._by_side, self.sides, self.players, strict=True):
+            if side[0].team_name and len({place.number for place in side}) == 1:
+                named.append(side[0]._replace(name=f"{name} ({players})" if players else name).numbered)
+            else:
+                named.append(" & ".join(dict.fromkeys(place.numbered for place in side)))
+        return named
 
 
 @dataclass
@@ -105,7 +138,13 @@ def tables_of(tournament: Tournament, which: Q) -> list[TablePlan]:
         shown = Player.shown_name(new_name, new_note) if merged else Player.shown_name(name, note)
         number = entrant.number if entrant else None
         sitting[game].append(Occupant(number, shown, merged or player, team, team_name or "", fill_in))
-    return [TablePlan(game.table or 0, sitting[game.pk], game) for game in games.order_by("table", "pk")]
+    if any(stage.has_teams for stage in tournament.stages):
+        so_far = Game.objects.filter(match=OuterRef("match"), match__length__gt=1, pk__lte=OuterRef("pk"))
+        games = games.annotate(nth=Subquery(so_far.values("match").annotate(n=Count("pk")).values("n")))
+    return [
+        TablePlan(game.table or 0, sitting[game.pk], game, game_number=getattr(game, "nth", 0) or 0)
+        for game in games.order_by("table", "pk")
+    ]
 
 
 def planned_rounds(tournament: Tournament, rounds: Sequence[Round]) -> list[RoundPlan]:
@@ -138,18 +177,31 @@ def _occupant(number: int | None, who: Entrant) -> Occupant:
 
 
 def current_game(event: Event, table: int) -> Game | None:
-    """The game that a table's code opens, in one query. `services.rounds.open_table` also moves a match on.
+    """The game that a table is on, in one query. `services.rounds.open_table` also moves a match on."""
+    return next(iter(table_games(event, table)), None)
 
-    It is the table's latest game, unless a phone is still scoring the one before, so that starting the next
-    round never interrupts a table. Once the organiser closes the earlier round, the code opens the latest.
+
+def table_games(event: Event, table: int) -> list[Game]:
+    """The game of the table's latest round, after that of the round before if a phone is still scoring it.
+
+    So starting the next round never interrupts a table. Closing the earlier round leaves only the latest.
     """
-    games = Game.objects.filter(event=event, table=table, round__isnull=False)
-    latest = list(games.select_related("round").defer("round__plan").order_by("-round__number", "-pk")[:2])
-    if len(latest) == 2 and not latest[0].entries:
-        before = latest[1]
-        if before.entries and not before.finished and before.round and not before.round.closed_at:
-            return before
-    return latest[0] if latest else None
+    games = Game.objects.filter(event=event, table=table, round__isnull=False).select_related("round")
+    recent = games.defer("round__plan").order_by("-round__number", "-pk")[:_RECENT_GAMES]
+    rounds = [list(its)[::-1] for _, its in groupby(recent, lambda game: game.round_id)]
+    found = [_game_in_turn(its) for its in rounds[:1]]
+    if len(rounds) > 1 and not any(game.entries for game in rounds[0]):
+        before = _game_in_turn(rounds[1])
+        is_open = before.round and not before.round.closed_at and not before.finished
+        if is_open and any(game.entries for game in rounds[1]):
+            found.insert(0, before)
+    return found
+
+
+def _game_in_turn(games: list[Game]) -> Game:
+    """Of one table's games in one round: the one being scored, or else the next, or else the last."""
+    unfinished = [game for game in games if not game.finished]
+    return ([game for game in unfinished if game.entries][-1:] or unfinished or games[-1:])[0]
 
 
 def awaits_confirmation(event: Event, game: Game) -> bool:

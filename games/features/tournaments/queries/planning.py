@@ -4,10 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db.models import OuterRef, Subquery
+
 from games import formats, seating
 from games.features.tournaments.queries.tournament import Tournament
 from games.formats import Proposal, SeatingRequest
 from games.models import Bye, Game, Round, Seat
+from games.standings.matches import MatchScore
 
 
 class Mover(NamedTuple):
@@ -52,10 +55,12 @@ def _played(tournament: Tournament) -> list[seating.Round]:
     teams, stage = tournament.first.has_teams, tournament.first
     sat: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     seats = Seat.objects.filter(game__stage=stage, from_position=0, number__lt=2 if teams else 4)
-    for round_id, table, player, regular, team in seats.order_by("game__table", "number").values_list(
+    for round_id, table, player, regular, team in seats.order_by("game__table", "game", "number").values_list(
         "game__round", "game__table", "player", "stands_in_for", "team"
     ):
-        sat[round_id][table or 0].append(team if teams else regular or player)
+        # A pairing of several games is taken from its first.
+        if len(seated := sat[round_id][table or 0]) < stage.format_entry.entrants_per_table:
+            seated.append(team if teams else regular or player)
     rested: dict[int, list[int]] = defaultdict(list)
     byes = Bye.objects.filter(round__stage=stage).order_by("pk")
     for round_id, player, team in byes.values_list("round", "player", "team"):
@@ -91,23 +96,49 @@ def _numbers(tournament: Tournament, ids: Sequence[int]) -> dict[int, int]:
     return numbers
 
 
+class _TableResult(NamedTuple):
+    """A table's games in one round, as the first side of its first game sees them."""
+
+    score: MatchScore
+    margin: int
+
+
+def _table_results(tournament: Tournament) -> dict[tuple[int | None, int | None], _TableResult]:
+    """By round and table, for the tables whose games all have an undisputed result."""
+    first_team = Subquery(Seat.objects.filter(game=OuterRef("pk"), number=0).values("team")[:1])
+    games = Game.objects.filter(stage=tournament.first).annotate(first_team=first_team).order_by("pk")
+    tables = defaultdict(list)
+    fields = ("round", "table", "winner", "scores", "ending", "disputed", "first_team")
+    for game in games.values_list(*fields, named=True):
+        tables[game.round, game.table].append(game)
+    results = {}
+    for where, its in tables.items():
+        score, margin = MatchScore(len(its), best_of=False), 0
+        for game in (game for game in its if game.ending and not game.disputed):
+            side = int(game.first_team != its[0].first_team)
+            score = score.after("T" if game.winner is None else "W" if game.winner == side else "L")
+            margin += game.scores[side] - game.scores[1 - side]
+        if score.decided:
+            results[where] = _TableResult(score, margin)
+    return results
+
+
 def _add_results(tournament: Tournament, request: SeatingRequest) -> None:
-    games = Game.objects.filter(stage=tournament.first, disputed=False).exclude(ending="")
-    results = {row[:2]: row[2:] for row in games.values_list("round", "table", "winner", "scores")}
+    results = _table_results(tournament)
     wins: dict[int, float] = defaultdict(float)
     margin: Counter[int] = Counter()
     for round_, chart in zip(tournament.begun, request.played, strict=True):
         request.winners.clear()
         for number in chart.byes:
-            wins[number] += 1
+            wins[number] += request.options.games
         for table in chart.tables:
             if (round_.pk, table.number) not in results:
                 continue
-            winner, scores = results[round_.pk, table.number]
-            request.winners[table.number] = winner
+            score, lead = results[round_.pk, table.number]
+            request.winners[table.number] = {"W": 0, "L": 1}.get(score.outcome)
             for seat, number in enumerate(table.seats):
-                wins[number] += 0.5 if winner is None else winner == seat % 2
-                margin[number] += scores[seat % 2] - scores[1 - seat % 2]
+                wins[number] += (score.losses if seat % 2 else score.wins) + score.ties / 2
+                margin[number] += -lead if seat % 2 else lead
     request.records.update({number: (wins[number], margin[number]) for number in request.numbers})
 
 

@@ -7,6 +7,8 @@ from django.db.models import Q
 
 from games import rules
 from games.features.common.services.base import Refused, log
+from games.features.common.services.locks import changing_club
+from games.features.common.services.roster import player_named, team_for
 from games.features.scoring.services.hands import new_key, record_hand
 from games.features.scoring.services.table import seat_player
 from games.features.tournaments.queries.tournament import Tournament, team_members
@@ -46,6 +48,18 @@ def check_in(
     return entrants
 
 
+def check_in_by_name(
+    *, event: Event, actor: Actor, names: Sequence[str], team: str = "", fill_in: bool = False
+) -> Entrant:
+    """Check in one player, or a team's players, adding any who are new. A refusal adds nobody."""
+    with changing_club(event.club, actor) as club, changing_tournament(event, actor) as tournament:
+        players = [player_named(club=club, actor=actor, name=name) for name in names]
+        who = team_for(club=club, actor=actor, members=players, name=team) if players[1:] else players[0]
+        entrant = _admit(tournament, actor, who, fill_in=fill_in)
+    keep_planned(event, actor)
+    return entrant
+
+
 def _admit(
     tournament: Tournament, actor: Actor, who: Player | Team, *, fill_in: bool = False, number: int = 0
 ) -> Entrant:
@@ -56,12 +70,18 @@ def _admit(
         raise Refused(f"This format is for {tournament.noun}s.")
     entrant = entrant_for(tournament, who)
     if entrant and entrant.present:
+        if fill_in and not entrant.fill_in:
+            raise Refused(
+                f"{who} is already checked in. To make them a fill-in, press More beside their name."
+            )
         return entrant
     most = limits.TEAMS_PER_EVENT if is_team else limits.PLAYERS_PER_EVENT
     if len(tournament.present) >= most:
         raise Refused(f"A tournament can have {most} {tournament.noun}s, and this one is full.")
-    if tournament.first.seeds and not entrant and not number:
-        raise Refused("The bracket is drawn. To add a team, take back the first round at the desk.")
+    if tournament.stage.seeds and not entrant and not number:
+        if tournament.first.is_knockout:
+            raise Refused("The bracket is drawn. To add a team, take back the first round at the desk.")
+        raise Refused(f"The knockout is drawn, so there is no game left for another {tournament.noun}.")
     if isinstance(who, Team):
         _check_team(tournament, who)
 
@@ -70,11 +90,39 @@ def _admit(
         entrant = Entrant(event=tournament.event, fill_in=fill_in and not is_team)
         entrant.player, entrant.team = (None, who) if isinstance(who, Team) else (who.resolved, None)
         tournament.entrants.append(entrant)
+    elif fill_in and not is_team:
+        _set_fill_in(entrant, fill_in=True)
+    elif number == entrant.number:
+        _give_back_bye(tournament, entrant)
     entrant.number, entrant.present = number, True
     entrant.save()
     tournament.present[number] = tournament.by_id[entrant.team_id or entrant.player_id or 0] = entrant
     log(actor, "entrant.arrived", tournament.event, after=_for_log(entrant))
     return entrant
+
+
+def _set_fill_in(entrant: Entrant, *, fill_in: bool) -> None:
+    """A fill-in is never ranked, so the games that they have already played follow. The caller saves."""
+    if fill_in != entrant.fill_in:
+        Seat.objects.filter(game__event=entrant.event_id, player=entrant.player_id).update(fill_in=fill_in)
+        entrant.fill_in = fill_in
+
+
+def _take_away_bye(tournament: Tournament, entrant: Entrant) -> None:
+    """A bye makes up for waiting a round, so someone who goes home instead gets nothing for it."""
+    current = tournament.current
+    if current and (current.number < tournament.total_rounds or current.games.filter(ending="").exists()):
+        current.byes.filter(player=entrant.player_id, team=entrant.team_id).delete()
+
+
+def _give_back_bye(tournament: Tournament, entrant: Entrant) -> None:
+    """For someone who returns during the round that they were sitting out when they left."""
+    current = tournament.current
+    if current is None or entrant.fill_in or entrant.number not in current.chart.byes:
+        return
+    who = {"team": entrant.team} if entrant.team else {"player": entrant.player}
+    if not Seat.objects.filter(game__round=current, **who).exists():
+        current.byes.get_or_create(event=tournament.event, **who)
 
 
 def _check_team(tournament: Tournament, team: Team) -> None:
@@ -129,19 +177,26 @@ def leave(
     actor: Actor,
     entrant: Entrant,
     successor: Player | Team | None = None,
+    newcomer: str = "",
     substitute: Player | None = None,
+    successor_plays_on: bool = False,
     forfeit: bool = False,
 ) -> Entrant | None:
     """Take someone out of the rounds to come. One who never had a seat or a bye just comes off the list.
 
-    A `successor` takes their number and their seats from the next round. A game that they are in the
-    middle of goes to the `substitute` from its next hand, or is lost by `forfeit`, or else they finish it.
+    A `successor`, or the player named `newcomer`, takes their number and their seats from the next round.
+    A game that they are in the middle of goes to the `substitute` from its next hand (or with
+    `successor_plays_on` to the successor), or is lost by `forfeit`, or else they finish it.
     Returns whoever has their number afterwards. With no successor, that may be someone who had no card.
     """
-    with changing_tournament(event, actor) as tournament:
+    with changing_club(event.club, actor) as club, changing_tournament(event, actor) as tournament:
         entrant = _current_entrant(tournament, entrant)
         if not entrant.present:
             return None
+        if newcomer:
+            successor = player_named(club=club, actor=actor, name=newcomer)
+        if successor_plays_on and isinstance(successor, Player):
+            substitute = substitute or successor
         if successor and (already := entrant_for(tournament, successor)) and already.present:
             raise Refused(f"{successor} is already checked in, so can't take over another number.")
         if successor and entrant.team_id in tournament.stage.seeds:
@@ -152,6 +207,7 @@ def leave(
         before = _for_log(entrant)
         del tournament.present[entrant.number]
         if _took_part(tournament, entrant):
+            _take_away_bye(tournament, entrant)
             entrant.present = False
             entrant.save(update_fields=["present"])
             log(actor, "entrant.left", event, before=before)
@@ -209,6 +265,32 @@ def _replan_if_sitting_out(tournament: Tournament, number: int) -> None:
         tournament.first.save(update_fields=["planned_for"])
 
 
+def set_number(*, event: Event, actor: Actor, entrant: Entrant, number: int) -> Entrant | None:
+    """Give someone the card that they are holding. Whoever had its number gets theirs, and is returned."""
+    with changing_tournament(event, actor) as tournament:
+        entrant, other = _current_entrant(tournament, entrant), tournament.present.get(number)
+        if other is entrant:
+            return None
+        if not entrant.present:
+            raise Refused(f"{entrant} has left.")
+        for one in filter(None, (entrant, other)):
+            if _took_part(tournament, one):
+                raise Refused(f"{one} has been in a round as number {one.number}, so keeps that number.")
+        if tournament.seating_is_printed and tournament.upcoming and number not in tournament.planned_numbers:
+            raise Refused(f"No printed card has the number {number}.")
+        before = _for_log(entrant)
+        if other:
+            # Two who are present can't have one number, even for a moment.
+            Entrant.objects.filter(pk=other.pk).update(present=False)
+            other.number = entrant.number
+        entrant.number = number
+        for one in filter(None, (entrant, other)):
+            one.save(update_fields=["number", "present"])
+        log(actor, "entrant.renumbered", event, before=before, after=_for_log(entrant))
+    keep_planned(event, actor)
+    return other
+
+
 def set_paid(*, event: Event, actor: Actor, entrant: Entrant, paid: bool) -> None:
     with changing_tournament(event, actor):
         if Entrant.objects.filter(pk=entrant.pk, event=event, paid=not paid).update(paid=paid):
@@ -235,10 +317,8 @@ def set_wishes(
             raise Refused(f"Table {pinned_to} is already kept for {', '.join(map(str, sharing))}.")
         before = {"fill_in": entrant.fill_in, "table": entrant.pinned_to}
         fill_in = fill_in and not entrant.team_id
-        if fill_in != entrant.fill_in:
-            # A fill-in is never ranked, so the games that they have already played follow.
-            Seat.objects.filter(game__event=event, player=entrant.player_id).update(fill_in=fill_in)
-        entrant.fill_in, entrant.pinned_to = fill_in, pinned_to
+        _set_fill_in(entrant, fill_in=fill_in)
+        entrant.pinned_to = pinned_to
         entrant.save(update_fields=["fill_in", "pinned_to"])
         KeptApart.objects.filter(Q(one=entrant) | Q(other=entrant)).delete()
         KeptApart.objects.bulk_create(

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 
@@ -12,6 +13,7 @@ from games.features.common.services.roster import team_for
 from games.features.scoring.queries.games import UNSETTLED
 from games.features.tournaments.queries.tournament import Tournament
 from games.features.tournaments.services.check_in import check_in, entrant_for
+from games.features.tournaments.services.planning import keep_planned
 from games.features.tournaments.services.tournaments import (
     changing_tournament,
     checked_rules,
@@ -44,12 +46,14 @@ def create_knockout(
     date: datetime.date,
     seeds: Sequence[Player | Team],
     season: Season | None = None,
-    double: bool = False,
-    match_length: int = 1,
     balanced: bool = True,
     rules: Rules | None = None,
+    **options: Any,
 ) -> Event:
-    """A knockout event of its own, with these teams (or these players, paired off) checked in, best first."""
+    """A knockout event of its own, with these teams (or these players, paired off) checked in, best first.
+
+    `options` are the knockout's `StageOptions`, such as `double` and `match_length`.
+    """
     teams = _teams(club, actor, seeds, balanced=balanced)
     event = create_tournament(
         club=club,
@@ -58,7 +62,7 @@ def create_knockout(
         date=date,
         season=season,
         format=formats.KNOCKOUT,
-        options=StageOptions(expected=len(teams), double=double, match_length=match_length, seeded=True),
+        options=StageOptions(expected=len(teams), seeded=True, **options),
         rules=rules,
     )
     check_in(event=event, actor=actor, who=teams)
@@ -84,22 +88,35 @@ def draw_knockout(
     event: Event,
     actor: Actor,
     seeds: Sequence[Player | Team],
-    double: bool = False,
-    match_length: int = 1,
     balanced: bool = True,
     rules: Rules | None = None,
+    **options: Any,
 ) -> Stage:
-    """End the first stage, and go on with these entrants, best first. It can be redrawn until it begins."""
+    """End the first stage, and go on with these entrants, best first. It can be redrawn until it begins.
+
+    `options` are the knockout's `StageOptions`, such as `double` and `match_length`.
+    """
     # Pairing off makes teams, and the club's lock comes before the event's.
     with changing_club(event.club, actor), changing_tournament(event, actor) as tournament:
         if problem := why_no_knockout(tournament):
             raise Refused(problem)
+        numbers = []
         for one in seeds:
             entrant = entrant_for(tournament, one)
             if not (entrant and entrant.present):
                 raise Refused(f"{one} is not here, so can't go through.")
+            numbers.append(entrant.number)
         teams = _teams(tournament.event.club, actor, seeds, balanced=balanced)
-        first = tournament.first
+        first, house = tournament.first, rules or tournament.first.rules
+        # The knockout keeps the rounds that it cuts short, so that calling it off brings them back.
+        cut_short = tournament.stage.options.get("cut_short") or {
+            "rounds": first.settings.rounds,
+            "playoff": first.settings.playoff,
+            "plans": [[round_.number, round_.plan] for round_ in tournament.upcoming],
+        }
+        stored = StageOptions(seeded=True, **options).as_stored()
+        choices = stored | {"teams": len(teams), "in_order": not balanced, "numbers": numbers}
+        set_options(first, last_draw={"choices": choices, "rules": house.as_dict()})
         Round.objects.filter(pk__in=[round_.pk for round_ in tournament.upcoming]).delete()
         set_options(first, rounds=len(tournament.begun), playoff=len(teams))
         stage, _ = Stage.objects.update_or_create(
@@ -107,8 +124,8 @@ def draw_knockout(
             number=first.number + 1,
             defaults={
                 "format": formats.KNOCKOUT,
-                "options": StageOptions(double=double, match_length=match_length, seeded=True).as_stored(),
-                "house_rules": checked_rules(formats.KNOCKOUT, rules or first.rules).as_dict(),
+                "options": stored | {"cut_short": cut_short},
+                "house_rules": checked_rules(formats.KNOCKOUT, house).as_dict(),
                 "seeds": [team.pk for team in teams],
             },
         )
@@ -117,7 +134,7 @@ def draw_knockout(
 
 
 def cancel_knockout(*, event: Event, actor: Actor) -> None:
-    """Go back to the first stage, before the knockout's first round."""
+    """Go back to the first stage and the rounds that it had left, before the knockout's first round."""
     with changing_tournament(event, actor) as tournament:
         stage, first = tournament.stage, tournament.first
         if stage is first:
@@ -127,5 +144,11 @@ def cancel_knockout(*, event: Event, actor: Actor) -> None:
         # Any games that it still has were set aside, and must outlive it.
         stage.games.update(stage=first, match=None)
         stage.delete()
-        set_options(first, playoff=0)
+        was = stage.options.get("cut_short") or {"rounds": first.settings.rounds, "playoff": 0, "plans": []}
+        for number, plan in was["plans"]:
+            first.rounds.get_or_create(number=number, defaults={"plan": plan})
+        # With no round left to play, calling it off means that the night ends without one.
+        has_more = was["plans"] or (was["rounds"] or 0) > len(tournament.begun)
+        set_options(first, rounds=was["rounds"], playoff=was["playoff"] if has_more else 0)
         log(actor, "knockout.cancelled", event)
+    keep_planned(event, actor)

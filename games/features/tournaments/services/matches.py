@@ -42,8 +42,9 @@ def start_matches(tournament: Tournament, actor: Actor) -> Round:
         if not _bring_back(earlier, drawn, round_, tables[drawn.code], actor):
             home, away = drawn.teams
             assert home and away
+            length = stage.settings.length_of(draw.bracket, drawn.code)
             match = Match.objects.create(
-                stage=stage, code=drawn.code, home_id=home, away_id=away, length=stage.settings.match_length
+                stage=stage, code=drawn.code, home_id=home, away_id=away, length=length
             )
             sheets += _next_games(tournament, match, round_, tables[drawn.code], members, [0, 0])
     save_games(sheets)

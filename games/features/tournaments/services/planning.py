@@ -99,6 +99,21 @@ def plan_seating(*, event: Event, actor: Actor, places: int = 0) -> None:
                 store_plan(tournament, actor, proposal, 0 if tournament.begun else places)
 
 
+def correct_places(*, event: Event, actor: Actor, places: int) -> None:
+    """Plan afresh for another count of numbered cards, although cards have been printed."""
+
+    def what_to_seat(tournament: Tournament) -> SeatingRequest | None:
+        if tournament.begun:
+            raise Refused("Play has begun. To seat those who are here, press Plan again at the desk.")
+        if places == tournament.places or not tournament.can_plan:
+            return None
+        return replace(seating_request(tournament, places), keep=[], pools=[])
+
+    with planning(event, actor, what_to_seat) as (tournament, proposal):
+        if proposal:
+            store_plan(tournament, actor, proposal, places)
+
+
 def keep_planned(event: Event, actor: Actor) -> None:
     """Plan again after someone arrives or leaves. Before play it does nothing, so check-in stays quick.
 

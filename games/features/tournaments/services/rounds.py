@@ -66,6 +66,21 @@ def start_round(*, event: Event, actor: Actor, number: int, clock: bool = True) 
     return round_
 
 
+def carry_on(*, event: Event, actor: Actor, number: int) -> int | None:
+    """Start round `number`, unless a knockout's matches need more games first.
+
+    Returns the round that has the new games, or None if the knockout is over.
+    """
+    stage = reload_tournament(event).stage
+    draw = load_draw(stage) if stage.seeds else None
+    if draw and draw.bracket.finished:
+        return None
+    if draw and draw.awaiting_game:
+        matches.start_next_games(event=event, actor=actor)
+        return stage.rounds.get(games=draw.awaiting_game[0].games[0]).number
+    return start_round(event=event, actor=actor, number=number).number
+
+
 def begin_rounds(*, event: Event, actor: Actor, through: int) -> None:
     """Begin every round up to this one, with no clock, for a night that was played from printed cards."""
     for number in range(reload_tournament(event).next_number, through + 1):
@@ -83,10 +98,19 @@ def _seat(tournament: Tournament, round_: Round) -> None:
             "Check someone in to take each, or plan the seating again."
         )
     members = team_members([entrant.team_id for entrant in tournament.present.values() if entrant.team_id])
-    sheets = [
-        draft_game(stage=round_.stage, round=round_, table=number, players=seats_for(entrants, members))
-        for number, entrants in lineup.tables.items()
-    ]
+    stage, sheets = round_.stage, []
+    length = stage.settings.games
+    for number, entrants in lineup.tables.items():
+        match = None
+        if length > 1:
+            home, away = (entrant.who.pk for entrant in entrants)
+            match = stage.matches.create(home_id=home, away_id=away, length=length, best_of=False)
+        sheets += [
+            draft_game(
+                stage=stage, round=round_, table=number, match=match, players=seats_for(entrants, members)
+            )
+            for _ in range(length)
+        ]
     save_games(sheets)
     Bye.objects.bulk_create(
         Bye(event=tournament.event, round=round_, player_id=entrant.player_id, team_id=entrant.team_id)

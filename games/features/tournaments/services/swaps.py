@@ -9,7 +9,7 @@ from games.features.tournaments.queries.tournament import Tournament, team_membe
 from games.features.tournaments.services.planning import store_rounds
 from games.features.tournaments.services.rounds import seats_for
 from games.features.tournaments.services.tournaments import changing_tournament
-from games.models import Actor, Entrant, Event, Game, Round, Seat
+from games.models import Actor, Entrant, Event, Game, Match, Round, Seat
 
 
 def swap_seats(
@@ -67,7 +67,9 @@ def _swap_in_play(tournament: Tournament, actor: Actor, round_: Round, one: int,
     members = team_members([entrant.team_id for entrant in pair if entrant.team_id])
     round_.byes.filter(_theirs(pair[0]) | _theirs(pair[1])).delete()
     for theirs, arriving in zip(seats, reversed(pair), strict=True):
-        for seat, new in zip(theirs, seats_for([arriving], members), strict=False):
+        fresh = seats_for([arriving], members)
+        for seat in theirs:
+            new = fresh[seat.number // 2 if arriving.team_id else 0]
             Seat.objects.filter(pk=seat.pk).update(
                 player=new.player_id, team=new.team_id, fill_in=new.fill_in, stands_in_for=None
             )
@@ -75,6 +77,9 @@ def _swap_in_play(tournament: Tournament, actor: Actor, round_: Round, one: int,
             round_.byes.create(event=tournament.event, player=arriving.player, team=arriving.team)
     for game in games.order_by("pk"):
         with changing_game(game, actor) as sheet:
+            if sheet.game.match_id:
+                home, away = (seat.team_id for seat in sheet.occupants()[:2])
+                Match.objects.filter(pk=sheet.game.match_id).update(home=home, away=away)
             sheet.game.seating += 1
             sheet.game.save(update_fields=["seating"])
             settle(sheet, actor, reseated=True)

@@ -32,6 +32,8 @@ class BoardLine(NamedTuple):
     rank: str
     name: str
     figure: str
+    #: A player's partner, or a team's players.
+    beside: str = ""
 
     @property
     def size(self) -> str:
@@ -71,7 +73,12 @@ def _slide(hall: Hall, slide: str, page: int) -> dict[str, Any]:
         return shown | {
             "title": "Final standings" if hall.event.closed_at else "Standings",
             "heading": CRITERIA[hall.standings.options.criteria[0]].heading,
-            "lines": [BoardLine(line.rank, line.name, line.cells[0]) for line in layout.lines],
+            "lines": [
+                BoardLine(
+                    line.rank, line.name, line.cells[0], hall.standings.competitors[line.competitor].players
+                )
+                for line in layout.lines
+            ],
         }
     if slide == "standings" and hall.is_playing:
         return _slide(hall, "seating", 1)
@@ -87,19 +94,22 @@ def _slide(hall: Hall, slide: str, page: int) -> dict[str, Any]:
 def _seating(hall: Hall) -> tuple[str, list[BoardLine]] | None:
     """The round being played or, once all its results are in, the next."""
     plans = hall.playing if hall.is_playing else hall.to_come[:1]
-    tables = {
-        (place.name, place.player_id): str(spot.table.number) if spot.table else "Sits out"
-        for place, spot in spots(plans)
-        if place.name
-        and (
-            spot.round is plans[-1].round or not (spot.table and spot.table.game and spot.table.game.finished)
-        )
-    }
-    if not tables:
+    lines: dict[tuple[str, int | None], BoardLine] = {}
+    for place, spot in spots(plans):
+        game = spot.table.game if spot.table else None
+        is_earlier = spot.round is not plans[-1].round
+        if not place.name or (is_earlier and game and game.match_id not in hall.open_matches):
+            continue
+        key = place.name, place.player_id
+        if spot.table is None:
+            lines.setdefault(key, BoardLine("", place.name, "Sits out"))
+        else:
+            partner = spot.table.seats[(spot.seat + 2) % 4]
+            lines[key] = BoardLine("", place.name, str(spot.table.number), f"with {partner}")
+    if not lines:
         return None
-    lines = [BoardLine("", name, table) for (name, _), table in tables.items()]
     title = f"{'Round' if hall.is_playing else 'Next: round'} {plans[-1].number}"
-    return title, sorted(lines, key=lambda line: line.name.casefold())
+    return title, sorted(lines.values(), key=lambda line: line.name.casefold())
 
 
 def _page(count: int, page: int, slide: str, *, then: str) -> tuple[slice, dict[str, Any]]:

@@ -11,17 +11,27 @@ from django.views.decorators.cache import never_cache
 from games.features.common import access
 from games.features.common.queries.roster import Roster
 from games.features.common.services.base import Refused
-from games.features.common.services.roster import player_named, team_for
 from games.features.common.views.handling import form_page, is_htmx, posted, refusals
-from games.features.tournaments.forms.check_in import LeaveForm, WalkInForm, WalkInTeamForm, WishesForm
-from games.features.tournaments.queries.check_in import CheckInRow, check_in_list, not_at_a_table
+from games.features.tournaments.forms.check_in import (
+    LeaveForm,
+    NumberForm,
+    WalkInForm,
+    WalkInTeamForm,
+    WishesForm,
+)
+from games.features.tournaments.queries.check_in import (
+    check_in_list,
+    check_in_row,
+    forfeit_cost,
+    not_at_a_table,
+)
 from games.features.tournaments.queries.desk import Desk
 from games.features.tournaments.queries.planning import next_movers
 from games.features.tournaments.queries.tournament import Tournament
 from games.features.tournaments.services import check_in as services
 from games.features.tournaments.services.planning import reload_tournament
 from games.features.tournaments.views.tournaments import fetch_tournament
-from games.models import Actor, Entrant, Event, Player, Team
+from games.models import Actor, Entrant, Event
 
 _TAPS = ("arrive", "untick", "paid", "unpaid")
 
@@ -48,22 +58,25 @@ def check_in(request: HttpRequest, pk: int) -> HttpResponse:
         form.fields["first" if has_teams else "name"].widget.attrs["autofocus"] = True
     if form.is_valid():
         with refusals(form):
-            actor = access.actor(request)
-            who = _walk_in(event, actor, form.cleaned_data)
-            fill_in = form.cleaned_data.get("fill_in", False)
-            [entrant] = services.check_in(event=event, actor=actor, who=[who], fill_in=fill_in)
+            data = form.cleaned_data
+            entrant = services.check_in_by_name(
+                event=event,
+                actor=access.actor(request),
+                names=[data["first"], data["second"]] if has_teams else [data["name"]],
+                team=data.get("team", ""),
+                fill_in=data.get("fill_in", False),
+            )
             messages.success(request, f"{entrant} is checked in, as number {entrant.number}.")
+            if entrant.fill_in and any(one == entrant and not one.fill_in for one in tournament.entrants):
+                messages.warning(
+                    request,
+                    f"A fill-in is never ranked, so {entrant} leaves the standings. "
+                    "To rank them again, press More and untick Fill-in.",
+                )
             return redirect(f"{request.path}?another")
     roster = Roster(event.club).players() if has_teams else ()
     context = _state(tournament) | {"form": form, "rows": check_in_list(tournament), "roster": roster}
     return render(request, "tournaments/check_in.html", context)
-
-
-def _walk_in(event: Event, actor: Actor, data: dict[str, Any]) -> Player | Team:
-    if "name" in data:
-        return player_named(club=event.club, actor=actor, name=data["name"])
-    members = [player_named(club=event.club, actor=actor, name=data[seat]) for seat in ("first", "second")]
-    return team_for(club=event.club, actor=actor, members=members, name=data["team"])
 
 
 def _tap(request: HttpRequest, tournament: Tournament, tap: str) -> HttpResponse:
@@ -94,7 +107,7 @@ def _tap(request: HttpRequest, tournament: Tournament, tap: str) -> HttpResponse
             messages.error(request, problem)
         return redirect(f"{request.path}#who-{who.pk}" if not problem else request.path)
     tournament = reload_tournament(event)
-    row = CheckInRow(who, services.entrant_for(tournament, who))
+    row = check_in_row(who, services.entrant_for(tournament, who))
     return render(request, "tournaments/tapped.html", _state(tournament) | {"row": row, "problem": problem})
 
 
@@ -119,9 +132,16 @@ def entrant(request: HttpRequest, pk: int, entrant: int) -> HttpResponse:
         posted(request, "leave"),
         absent=[row.who for row in check_in_list(tournament) if not row.is_here],
         free=not_at_a_table(tournament),
-        in_game=bool(playing),
+        forfeit_cost=forfeit_cost(tournament, playing) if playing else "",
         is_team=is_team,
     )
+    number = NumberForm(posted(request, "number"), initial={"number": one.number})
+    if number.is_valid():
+        with refusals(number):
+            other = services.set_number(event=event, actor=actor, entrant=one, **number.cleaned_data)
+            swapped = f", and {other} is number {other.number}" if other else ""
+            messages.success(request, f"{one} is number {number.cleaned_data['number']}{swapped}.")
+            return redirect("check-in", pk)
     if wishes.is_valid():
         with refusals(wishes):
             services.set_wishes(event=event, actor=actor, entrant=one, **wishes.cleaned_data)
@@ -131,20 +151,20 @@ def entrant(request: HttpRequest, pk: int, entrant: int) -> HttpResponse:
         with refusals(leaving):
             messages.success(request, _leave(event, actor, one, leaving.cleaned_data))
             return redirect("desk" if tournament.begun else "check-in", pk)
-    context = {"entrant": one, "wishes": wishes, "leaving": leaving, "playing": playing}
+    context = {"entrant": one, "wishes": wishes, "leaving": leaving, "number": number, "playing": playing}
     return render(request, "tournaments/entrant.html", {"event": event, "tournament": tournament, **context})
 
 
 def _leave(event: Event, actor: Actor, entrant: Entrant, data: dict[str, Any]) -> str:
-    successor = data["successor"]
-    if data.get("newcomer"):
-        successor = player_named(club=event.club, actor=actor, name=data["newcomer"])
+    has_substitute = data.get("game") == "substitute"
     heir = services.leave(
         event=event,
         actor=actor,
         entrant=entrant,
-        successor=successor,
-        substitute=(data["substitute"] or successor) if data.get("game") == "substitute" else None,
+        successor=data["successor"],
+        newcomer=data.get("newcomer", ""),
+        substitute=data["substitute"] if has_substitute else None,
+        successor_plays_on=has_substitute,
         forfeit=data.get("game") == "forfeit",
     )
     return f"{heir} takes over number {entrant.number} from {entrant}." if heir else f"{entrant} has left."

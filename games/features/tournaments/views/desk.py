@@ -59,7 +59,7 @@ def desk(request: HttpRequest, pk: int) -> HttpResponse:
         "desk": state,
         "version": version,
         "movers": next_movers(tournament),
-        "bracket": bracket_sections(state.draw) if state.draw else None,
+        "bracket": bracket_sections(state.draw, tournament.stage.settings) if state.draw else None,
         "byes": tournament.current.byes.select_related("player", "team") if tournament.current else (),
     }
     if "version" in request.GET:

@@ -31,7 +31,7 @@ def note_visit_from_phone(request: HttpRequest, event: Event) -> None:
 def clock(hall: Hall) -> dict[str, Any] | None:
     """For `hall/clock.html`. It carries the seconds left, since a phone's own time may be wrong."""
     round_ = hall.current
-    if round_ is None or not hall.is_playing or not (round_.ends_at or round_.bell_at):
+    if round_ is None or not (round_.ends_at or round_.bell_at) or not hall.is_playing:
         return None
     if round_.bell_at or round_.ends_at is None:
         return {"text": "Bell"}

@@ -14,11 +14,13 @@ from games.features.common.queries.versions import linked_event_version
 from games.features.common.views.handling import form_page
 from games.features.common.views.polling import unchanged
 from games.features.tournaments.queries.hall import Attendee, Hall, Spot, cached_hall, hall_of
+from games.features.tournaments.queries.plan import Occupant
 from games.features.tournaments.views.hall import clock, note_visit_from_phone
 from games.models import Link
 from games.rules.english import ordinal
 from games.rules.words import score_text
 from games.standings import CRITERIA
+from games.standings.table import players_beside
 
 _YEAR = 365 * 24 * 3600
 
@@ -46,6 +48,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             )
         return response
     access.grant(request, link)
+    # The event's other pages offer this as the way back.
+    request.session["event_code"] = {"event": event.pk, "token": token}
     note_visit_from_phone(request, event)
     context = _context(request, hall_of(event), token, is_choosing="change" in request.GET)
     return render(request, "tournaments/hall/join.html", context | {"event": event})
@@ -86,8 +90,8 @@ def _context(request: HttpRequest, hall: Hall, token: str, *, is_choosing: bool)
 
 def _night_of(hall: Hall, me: Attendee) -> dict[str, Any]:
     mine = [] if hall.event.closed_at else hall.whereabouts(me.competitor)
-    begun = [_seat(spot, me) for spot in mine if spot.round.begun][-1:]
-    later = [_seat(spot, me) for spot in mine if not spot.round.begun]
+    begun = [_seat(hall, spot, me) for spot in mine if spot.round.begun][-1:]
+    later = [_seat(hall, spot, me) for spot in mine if not spot.round.begun]
     is_done = not begun or begun[0]["result"] or not (begun[0]["table"] or hall.is_playing)
     is_next = bool(is_done and later)
     now = later.pop(0) if is_next else begun[0] if begun else None
@@ -100,7 +104,8 @@ def _night_of(hall: Hall, me: Attendee) -> dict[str, Any]:
         "total_rounds": hall.total_rounds,
         "has_begun": hall.current is not None,
         "has_more": hall.has_more_rounds,
-        "clock": clock(hall),
+        "knockout": "" if not hall.draw else "in" if me.number in hall.numbers_still_in else "out",
+        "clock": None if is_next else clock(hall),
     }
     if (row := hall.rows.get(me.competitor)) and row.rank:
         lead = CRITERIA[hall.standings.options.criteria[0]]
@@ -115,10 +120,19 @@ def _night_of(hall: Hall, me: Attendee) -> dict[str, Any]:
     return context
 
 
-def _seat(spot: Spot, me: Attendee) -> dict[str, Any]:
+def _seat(hall: Hall, spot: Spot, me: Attendee) -> dict[str, Any]:
     """Strings only: a template is slow to format numbers, and this is drawn 400 times a change."""
     game, result = spot.table.game if spot.table else None, ""
-    if game and game.finished:
+    tally = hall.open_matches.get(game.match_id) if game and game.match_id else None
+    number, match = spot.table.game_number if spot.table else 0, ""
+    if tally and (number or tally.needs_game):
+        ours = spot.ours[0].team_id or 0
+        won, lost = tally.wins[ours], tally.wins.total() - tally.wins[ours]
+        match = f"Game {len(tally.games) + tally.needs_game}. You have won {won} and lost {lost}."
+        match += " Scan your table's code to start it." * tally.needs_game
+    elif number:
+        match = f"Game {number} of {spot.round.stage.settings.games}."
+    if game and game.finished and not (tally and tally.needs_game):
         side = spot.seat % 2
         word = "Tied" if game.winner is None else "Won" if game.winner == side else "Lost"
         result = (
@@ -130,6 +144,13 @@ def _seat(spot: Spot, me: Attendee) -> dict[str, Any]:
         "round": str(spot.round.number),
         "table": str(spot.table.number) if spot.table else "",
         "partner": " & ".join(str(place) for place in spot.ours if place.player_id != me.id),
-        "opponents": " & ".join(dict.fromkeys(map(str, spot.theirs))),
+        "opponents": _side_name(spot.theirs),
+        "match": match,
         "result": result,
     }
+
+
+def _side_name(side: list[Occupant]) -> str:
+    team = side[0].team_name if side else ""
+    players = players_beside(team, side)
+    return f"{team} ({players})" if team and players else team or players

@@ -17,9 +17,10 @@ from games.features.scoring.queries.games import Sheet, load_sheets
 from games.features.tournaments.forms.paper import first_problem
 from games.features.tournaments.queries.cards import FLAG, flag_of
 from games.features.tournaments.queries.desk import Desk
+from games.features.tournaments.queries.plan import TablePlan, tables_of
 from games.features.tournaments.queries.tournament import Tournament, load_tournament
 from games.features.tournaments.services.paper import result_mark, type_score, typed_result
-from games.features.tournaments.services.rounds import begin_rounds, start_round
+from games.features.tournaments.services.rounds import begin_rounds, carry_on
 from games.features.tournaments.views.hall import tournament_event
 from games.features.tournaments.views.paper_rows import (
     BoxGroup,
@@ -38,6 +39,10 @@ def flagged_games(event: Event) -> list[Game]:
     return list(games.select_related("round").order_by("round__number", "table"))
 
 
+def tables_by_game(tournament: Tournament, which: Q) -> dict[int, TablePlan]:
+    return {table.game.pk: table for table in tables_of(tournament, which) if table.game}
+
+
 @form_page
 @never_cache
 def paper(request: HttpRequest, pk: int) -> HttpResponse:
@@ -45,11 +50,14 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
     has_counts = "counts" in request.GET
     games = event.games.filter(round__isnull=False).order_by("table", "pk")
     context: dict[str, Any] = {}
+    tables: dict[int, TablePlan] = {}
     if wants_one_row(request):
         only = request.POST["only"].removeprefix("game")
         games = games.filter(pk=int(only)) if access.is_id(only) and len(only) < 19 else games.none()
     else:
-        context = _rounds(load_tournament(event), number_in(request.GET.get("round", "")))
+        tournament = load_tournament(event)
+        context = _rounds(tournament, number_in(request.GET.get("round", "")))
+        tables = tables_by_game(tournament, Q(round__number=context["number"]))
         games = games.filter(round__number=context["number"])
         # The form names its round, because the default round may have changed by the time it is sent.
         context["action"] = f"?round={context['number']}{'&counts' * has_counts}"
@@ -58,7 +66,12 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
     def save(row: PaperRow, agreed: str) -> PaperRow:
         sheet = sheets[row.prefix]
         form = FinalScoreForm(
-            request.POST, prefix=row.prefix, rules=sheet.game.rules, names=sheet.names(), may_force=True
+            request.POST,
+            prefix=row.prefix,
+            rules=sheet.game.rules,
+            names=sheet.names(),
+            may_force=True,
+            hand=typed_result(sheet),
         )
         if not form.is_valid():
             raise Refused(first_problem(form))
@@ -66,9 +79,9 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
         saved = type_score(
             game=sheet.game, actor=access.actor(request), hand=form.hand, seen=seen, agreed=agreed
         )
-        return _row(saved, has_counts)
+        return _row(saved, tables.get(saved.game.pk), has_counts)
 
-    rows = [_row(sheet, has_counts) for sheet in sheets.values()]
+    rows = [_row(sheet, tables.get(sheet.game.pk), has_counts) for sheet in sheets.values()]
     return answer(
         request,
         rows,
@@ -83,12 +96,16 @@ def _rounds(tournament: Tournament, asked: int | None) -> dict[str, Any]:
     unsettled = Q(games__ending="") | Q(games__disputed=True) | Q(games__review__contains=FLAG)
     begun = Round.objects.filter(pk__in=[round_.pk for round_ in tournament.begun]).order_by("number")
     rounds = list(begun.annotate(left=Count("games", filter=unsettled)).values_list("number", "left"))
+    desk = Desk(tournament)
+    undecided = [tally for tally in desk.draw.tallies.values() if not tally.winner] if desk.draw else []
+    going_on = {one.number for one in tournament.begun for t in undecided if t.games[0].round_id == one.pk}
+    rounds = [(number, left or number in going_on) for number, left in rounds]
     numbers = [number for number, _ in rounds]
     first_open = next((number for number, left in rounds if left), numbers[-1] if numbers else 0)
     number = asked if asked is not None and asked in numbers else first_open
-    desk = Desk(tournament)
+    has_next_games = any(tally.match.length > 1 or tally.needs_game for tally in undecided)
     if tournament.stage.is_knockout:
-        has_more = not (desk.draw and desk.draw.bracket.champion)
+        has_more = not desk.draw or has_next_games or len(desk.draw.tallies) < len(desk.draw.bracket.matches)
     else:
         has_more = tournament.can_plan or tournament.next_number <= tournament.total_rounds
     # Only the desk can say who would be left without a seat, and offer to plan again.
@@ -96,17 +113,22 @@ def _rounds(tournament: Tournament, asked: int | None) -> dict[str, Any]:
     return {
         "rounds": rounds,
         "number": number,
-        "following": next((one for one in numbers if one > number), None),
+        "following": next(
+            (one for one in numbers if one > number and not (has_next_games and number in going_on)), None
+        ),
         "to_begin": tournament.next_number if has_more and not tournament.event.closed_at else None,
+        "has_next_games": has_next_games,
         "flagged": flagged_games(tournament.event),
     }
 
 
-def _row(sheet: Sheet, has_counts: bool) -> PaperRow:
-    game, names = sheet.game, sheet.names()
+def _row(sheet: Sheet, table: TablePlan | None, has_counts: bool) -> PaperRow:
+    """`table` gives the card numbers. A row that is only saved, and not shown, needs none."""
+    game, names, nth = sheet.game, sheet.names(), table.game_number if table else 0
+    titles = table.numbered_sides if table else sheet.side_names()
     groups = []
     for side, title in enumerate(sheet.side_names()):
-        where = f"Table {game.table}, {title}"
+        where = f"Table {game.table}, {f'game {nth}, ' * bool(nth)}{title}"
         boxes = [InputBox(f"points{side}", "Points", f"Points, {where}")]
         boxes += [
             InputBox(
@@ -120,7 +142,8 @@ def _row(sheet: Sheet, has_counts: bool) -> PaperRow:
         ]
         groups.append(
             BoxGroup(
-                title, [*boxes, InputBox(f"euchres{side}", "Euchres", f"Euchres, {where}", has_counts, True)]
+                titles[side],
+                [*boxes, InputBox(f"euchres{side}", "Euchres", f"Euchres, {where}", has_counts, True)],
             )
         )
     state, message = _state(sheet)
@@ -137,13 +160,14 @@ def _row(sheet: Sheet, has_counts: bool) -> PaperRow:
             values |= as_box_values(bell=hand.bell, reason=hand.reason, **counts)
     return PaperRow(
         f"game{game.pk}",
-        f"table-{game.table}",
+        f"table-{game.table}" + f"-{nth}" * (nth > 1),
         str(game.table),
         groups,
         values,
         state,
         message,
         result_mark(sheet),
+        game_number=nth,
     )
 
 
@@ -175,7 +199,9 @@ def begin(request: HttpRequest, pk: int) -> HttpResponse:
         if "card" in asked:
             begin_rounds(event=event, actor=actor, through=through)
         else:
-            asked["round"] = str(through)
-            start_round(event=event, actor=actor, number=through)
+            number = carry_on(event=event, actor=actor, number=through)
+            if number is None:
+                return redirect("desk", pk)
+            asked["round"] = str(number)
     page = reverse("event-cards" if "card" in asked else "event-paper", args=[pk])
     return redirect(f"{page}?{asked.urlencode()}")

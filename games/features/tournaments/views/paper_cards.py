@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
@@ -12,10 +13,11 @@ from games.features.common.views.handling import form_page
 from games.features.scoring.queries.games import Sheet
 from games.features.tournaments.forms.paper import CardLineForm, first_problem
 from games.features.tournaments.queries.cards import CardLine, card_games, find_cards, flag_of, holders
+from games.features.tournaments.queries.plan import TablePlan
 from games.features.tournaments.queries.tournament import Tournament, load_tournament
 from games.features.tournaments.services.paper import type_card_line
 from games.features.tournaments.views.hall import tournament_event
-from games.features.tournaments.views.paper import flagged_games
+from games.features.tournaments.views.paper import flagged_games, tables_by_game
 from games.features.tournaments.views.paper_rows import (
     BoxGroup,
     InputBox,
@@ -42,8 +44,10 @@ def cards(request: HttpRequest, pk: int) -> HttpResponse:
     lines = {entry.game_id: CardLine.of(entry) for entry in entries.filter(number=number)}
     options = {"has_counts": "counts" in request.GET, "own_only": "own" in request.GET}
 
+    tables = tables_by_game(tournament, Q(pk__in=[sheet.game.pk for sheet, _ in games.values()]))
+
     def row_for(sheet: Sheet, seat: Seat, line: CardLine | None) -> PaperRow:
-        return _row(sheet, seat, line, is_team=tournament.first.has_teams, **options)
+        return _row(sheet, seat, tables[sheet.game.pk], line, is_team=tournament.first.has_teams, **options)
 
     def save(row: PaperRow, agreed: str) -> PaperRow:
         form = CardLineForm(request.POST, prefix=row.prefix)
@@ -82,12 +86,20 @@ def _overview(tournament: Tournament, card: Entrant | None, typed: Counter[int])
 
 
 def _row(
-    sheet: Sheet, seat: Seat, line: CardLine | None, *, is_team: bool, has_counts: bool, own_only: bool
+    sheet: Sheet,
+    seat: Seat,
+    table: TablePlan,
+    line: CardLine | None,
+    *,
+    is_team: bool,
+    has_counts: bool,
+    own_only: bool,
 ) -> PaperRow:
     game, names = sheet.game, sheet.names()
     assert game.round
     ours, partner = names[seat.number], names[(seat.number + 2) % 4]
-    where = f"round {game.round.number}"
+    nth = table.game_number
+    where = f"round {game.round.number}" + f", game {nth}" * bool(nth)
     whose = f" {ours}" * is_team
     boxes = [
         InputBox("points", "Us", f"Us, {where}"),
@@ -110,15 +122,16 @@ def _row(
         )
     else:
         state, message = "", f"Result so far: {score}" if game.finished else ""
-    with_partner = "" if is_team else f"with {partner}, "
-    title = f"Table {game.table}, {with_partner}against {sheet.side_names()[1 - seat.side]}"
+    with_partner = "" if is_team else f"with {table.seats[(seat.number + 2) % 4].numbered}, "
+    title = f"Table {game.table}, {with_partner}against {table.numbered_sides[1 - seat.side]}"
     values = as_box_values(**line._asdict()) if line else {}
     return PaperRow(
         f"game{game.pk}",
-        f"round-{game.round.number}",
+        f"round-{game.round.number}" + f"-{nth}" * (nth > 1),
         str(game.round.number),
         [BoxGroup(title, boxes)],
         values,
         state,
         message,
+        game_number=nth,
     )

@@ -47,6 +47,8 @@ class PaperRow:
     answer: str = ""
     #: The values as they were stored, so that a plain form's untouched rows are left alone.
     was: str = ""
+    #: Which game of its match it is, where a match can have several.
+    game_number: int = 0
 
     def __post_init__(self) -> None:
         self.was = self._joined(self.values)

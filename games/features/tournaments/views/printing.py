@@ -23,7 +23,7 @@ from games.features.tournaments.queries.plan import whole_plan
 from games.features.tournaments.queries.printing import player_cards, tables_needed
 from games.features.tournaments.queries.tournament import Tournament, load_tournament
 from games.features.tournaments.services import codes
-from games.features.tournaments.services.planning import plan_seating
+from games.features.tournaments.services.planning import correct_places, plan_seating
 from games.features.tournaments.services.printing import mark_cards_printed, mark_codes_printed
 from games.features.tournaments.views.hall import tournament_event
 from games.models import Actor, Event, Link
@@ -78,6 +78,8 @@ def _print_cards(tournament: Tournament, actor: Actor, places: int, numbers: lis
         raise Refused(f"A tournament can have {limits.TEAMS_PER_EVENT} teams.")
     if not (places or tournament.entrants or tournament.seating_is_printed):
         raise Refused("Nobody is checked in yet. Check them in first, or print numbered cards.")
+    if places and tournament.seating_is_printed:
+        correct_places(event=event, actor=actor, places=places)
     plan_seating(event=event, actor=actor, places=places)
     if not numbers or tournament.seating_is_printed:
         mark_cards_printed(event=event, actor=actor, numbers=numbers or None)
@@ -149,6 +151,9 @@ def cards(request: HttpRequest, pk: int) -> HttpResponse:
     found = player_cards(tournament, whole_plan(tournament), places=places)
     if asked := request.GET.get("numbers"):
         found = [card for card in found if str(card.number) in asked.split(",")]
+    for card in found:
+        games = tournament.first.settings.games
+        card.rows = [row for row in card.rows for _ in range(1 if row.sits_out else games)]
     is_tall = bool(found) and len(found[0].rows) > 10
     leaves = _in_groups(found, 2 if is_tall else 4)
     return _printable(
@@ -161,12 +166,19 @@ def cards(request: HttpRequest, pk: int) -> HttpResponse:
 def sheets(request: HttpRequest, pk: int) -> HttpResponse:
     """One round's, or every one still to be scored. With no seating to show, a page of blank ones."""
     tournament = load_tournament(tournament_event(request, pk, change=True))
-    asked = number_in(request.GET.get("round", ""))
+    asked, games = number_in(request.GET.get("round", "")), tournament.first.settings.games
     found = [
-        {"round": plan.number, "table": table.number, "sides": [table.seats[::2], table.seats[1::2]]}
+        {
+            "round": plan.number,
+            "table": table.number,
+            "game": game,
+            "sides": [[place.numbered for place in table.seats[side::2]] for side in (0, 1)],
+            "teams": " against ".join(table.sides) if any(table.players) else "",
+        }
         for plan in ([] if "blank" in request.GET else whole_plan(tournament))
         for table in plan.tables
         if (plan.number == asked if asked else not (table.game and table.game.finished))
+        for game in ([table.game_number] if table.game or games == 1 else range(1, games + 1))
     ]
     blank = {"round": asked or "", "table": "", "sides": [["", ""], ["", ""]]}
     house = tournament.stage.rules

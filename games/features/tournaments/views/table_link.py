@@ -10,16 +10,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
+from games import formats
 from games.features.common import access
 from games.features.common.queries.versions import linked_event_version
 from games.features.common.services.base import LinkRevoked, Refused
 from games.features.common.services.links import link_for
 from games.features.common.views.polling import unchanged
 from games.features.scoring.queries.games import load_sheet
-from games.features.tournaments.queries.plan import awaits_confirmation, current_game
+from games.features.tournaments.queries.plan import awaits_confirmation, current_game, table_games
 from games.features.tournaments.services.rounds import open_table
 from games.features.tournaments.views.hall import note_visit_from_phone
-from games.models import Game, Link
+from games.models import Game, Link, Round
 
 
 @require_safe
@@ -59,19 +60,27 @@ def _finished_state(game: Game | None) -> str | None:
     return f"{game.pk}.{game.version}" if game and game.finished and not game.match_id else None
 
 
+def _is_left_over(game: Game) -> bool:
+    """Whether a later round has begun. In a knockout that is usual, since its rounds overlap."""
+    assert game.round
+    later = Round.objects.filter(stage=game.stage_id, number__gt=game.round.number, started_at__isnull=False)
+    return later.exclude(stage__format=formats.KNOCKOUT).exists()
+
+
 def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
     """What the table's page offers.
 
     If only one game makes sense for this phone, `go` is its address. Otherwise the page shows the game that
-    is `playing` and the `last` one.
+    is `playing`, and the `last` one or an earlier round's that is `unfinished`.
     """
     event, number, actor = link.event, link.table or 0, access.actor(request, link)
     assert event
     with suppress(Refused):
         open_table(event=event, actor=actor, table=number)
-    game = current_game(event, number)
-    if game is None:
+    games = table_games(event, number)
+    if not games:
         return {}
+    game = games[0]
     if game.round and game.round.closed_at:
         return {"is_over": True}
 
@@ -95,6 +104,8 @@ def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
             if now["to_confirm"]
             else {"last": with_sides(now), "mark": _finished_state(game)}
         )
+    if games[1:] or _is_left_over(game):
+        return {"unfinished": with_sides(now), "playing": with_sides(offer(games[1])) if games[1:] else None}
     if event.confirm_results and not game.entries:
         # The next round may start before the other side has got its phone out.
         earlier = Game.objects.filter(~Q(ending=""), event=event, table=number, round__closed_at=None)

@@ -108,23 +108,24 @@ def draw(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, problem or "Too few are still here for a knockout.")
         return redirect("desk", pk)
 
+    last_draw = first.options.get("last_draw", {})
     # Only the Draw button binds the form. Any other post keeps what was typed, and shows who would qualify.
     form = KnockoutForm(
         posted(request, "draw"),
-        initial=request.POST.dict(),
+        initial=last_draw.get("choices", {}) | request.POST.dict(),
         ranked=ranked,
         pairs=not first.has_teams,
         wanted=first.settings.playoff,
     )
-    rules_form = RulesForm(posted(request), current=event.club.rules, seats=4)
+    house = Rules(**last_draw["rules"]) if last_draw else event.club.rules
+    rules_form = RulesForm(posted(request), current=house, seats=4)
     if form.is_valid() and rules_form.is_valid():
         with refusals(form):
             knockout.draw_knockout(
                 event=event,
                 actor=access.actor(request),
                 seeds=[entrant.who for entrant in form.seeds],
-                double=bool(form.cleaned_data["double"]),
-                match_length=form.cleaned_data["best_of"] or 1,
+                **form.match_options,
                 balanced=not form.cleaned_data.get("in_order"),
                 rules=rules_form.rules,
             )
