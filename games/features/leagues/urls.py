@@ -1,5 +1,6 @@
 from django.urls import path
 
+from games.features.common.views.heavy import heavy
 from games.features.leagues.views import (
     calendars,
     fixture_list,
@@ -14,7 +15,7 @@ from games.features.leagues.views import (
 urlpatterns = [
     path("clubs/<int:pk>/seasons/new/", season_settings.new, name="season-new"),
     path("seasons/<int:pk>/", seasons.table, name="season"),
-    path("seasons/<int:pk>/standings.csv", seasons.table_csv, name="season-standings-csv"),
+    path("seasons/<int:pk>/standings.csv", heavy(seasons.table_csv), name="season-standings-csv"),
     path("seasons/<int:pk>/events/", seasons.events, name="season-events"),
     path("seasons/<int:pk>/events/repeat/", seasons.repeat, name="season-repeat"),
     path("seasons/<int:pk>/games/", seasons.games, name="season-games"),
