@@ -20,6 +20,8 @@ ROWS = {
     **dict.fromkeys(("hand", "poll", "standings", "season", "visit"), "pages"),
     "hall": "hall",
     **dict.fromkeys(("export", "import"), "files"),
+    **dict.fromkeys(("during_imports", "during_downloads", "during_leavers", "during_race"), "long_work"),
+    "import_limit": "long_work",
 }
 
 

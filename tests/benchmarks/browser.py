@@ -68,6 +68,17 @@ class Browser:
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {token}"}
         return self._ask("POST", path, headers, json.dumps(data).encode(), (201,))
 
+    def upload(self, path, file):
+        mark = "a-boundary-that-no-file-holds"
+        head = f'--{mark}\r\nContent-Disposition: form-data; name="file"; filename="{file.name}"\r\n\r\n'
+        headers = {
+            "Content-Type": f"multipart/form-data; boundary={mark}",
+            "X-CSRFToken": self.cookies["csrftoken"],
+        }
+        return self._ask(
+            "POST", path, headers, head.encode() + file.read_bytes() + f"\r\n--{mark}--".encode(), (302,)
+        )
+
     def close(self):
         if self._line:
             self._line.close()

@@ -2,8 +2,9 @@
 
 import csv
 import io
+import re
 import time
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 
 from tests.benchmarks.browser import WrongAnswer
@@ -14,17 +15,26 @@ from tests.benchmarks.sites import megabytes, signed_in
 FLAT = 1.1
 
 
-def _download(site):
-    """The club's hands from a fresh server, and that server's peak memory."""
+def download(site):
+    """The club's hands from a fresh server, with its peak memory and the percentages that it showed."""
+    site.python("from games.models import Job; Job.objects.all().delete()")
     server = site.serve()
-    organiser, files = signed_in(server), f"/clubs/{site.facts['club']}/files/"
-    organiser.get(f"/events/{site.facts['night']}/files/hands.csv")
-    reply = organiser.get(files + "hands.csv")
-    peak = megabytes(server.process.pid, "VmHWM")
+    organiser, peak, shown = signed_in(server), 0, set()
+    organiser.get(f"/events/{site.facts['night']}/files/standings.csv")
+    began = time.perf_counter()
+    reply = organiser.get(f"/clubs/{site.facts['club']}/files/hands.csv?progress", expect=(200, 302))
+    if job := reply.header("location"):
+        while "<progress" in (page := organiser.get(job).text):
+            shown.update(re.findall(r"\d+%", page))
+            peak = max(peak, megabytes(server.process.pid, "VmHWM"))
+            time.sleep(0.2)
+        reply = organiser.get(f"{job}file/")
+    reply.seconds = time.perf_counter() - began
+    peak = max(peak, megabytes(server.process.pid, "VmHWM"))
     server.kill()
     if reply.text.count("\n") != site.facts["hands"] + 1:
         raise WrongAnswer("The export does not have a row for each hand.")
-    return reply, peak
+    return reply, peak, shown
 
 
 def _growth(row, whole, tenth):
@@ -33,26 +43,23 @@ def _growth(row, whole, tenth):
 
 
 def export_rows(run):
-    (tenth, low), (whole, high) = _download(run.tenth), _download(run.site)
+    (tenth, low, _), (whole, high, shown) = download(run.tenth), download(run.site)
     row = Row(f"Export {run.site.facts['hands']:,} hands as CSV, against {run.tenth.facts['hands']:,}")
     yield (
         _growth(row, whole.seconds, tenth.seconds)
         .check(f"peak {high:.0f} MB, a tenth's {low:.0f} MB", "flat memory", high <= FLAT * low)
-        .check(
-            f"streams: {whole.header('transfer-encoding') or 'no'}",
-            "progress",
-            not whole.header("content-length"),
-        )
+        .check(f"{len(shown)} reports of progress", "progress", len(shown) > 1)
     )
 
 
-def _write_games(path, rows, hands):
+def write_games(path, rows, hands):
     """A file of whole games, with at least this many hands. Gives how many."""
-    written = 0
+    written, rows = 0, iter(rows)
+    first = next(rows)
     with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, rows[0])
+        writer = csv.DictWriter(file, first)
         writer.writeheader()
-        for _, game in groupby(rows, itemgetter("game_id")):
+        for _, game in groupby(chain([first], rows), itemgetter("game_id")):
             if written >= hands:
                 break
             writer.writerows(its := list(game))
@@ -68,7 +75,7 @@ def _seconds(site, *arguments):
 
 def _import(run, rows, hands):
     site, path = run.sites.empty("imported"), run.sites.folder / "hands.csv"
-    written = _write_games(path, rows, hands)
+    written = write_games(path, rows, hands)
     # Python's start would count equally in both sizes, and hide any growth.
     start = min(_seconds(site, "audit")[0] for _ in range(3))
     seconds, done = _seconds(site, "import_scores", path, "--club", "Imported")
@@ -78,7 +85,7 @@ def _import(run, rows, hands):
 
 
 def import_rows(run):
-    rows = list(csv.DictReader(io.StringIO(_download(run.tenth)[0].text.removeprefix("\ufeff"))))
+    rows = list(csv.DictReader(io.StringIO(download(run.tenth)[0].text.removeprefix("\ufeff"))))
     few, tenth, _ = _import(run, rows, run.hands // 100)
     many, whole, reports = _import(run, rows, run.hands // 10)
     row = _growth(Row(f"Import {many:,} hands, against {few:,}"), whole, tenth)

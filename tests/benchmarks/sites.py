@@ -104,6 +104,11 @@ def signed_in(server):
 def megabytes(pid, measure="VmRSS"):
     """The resident memory of a process and all that it started. Pages that they share count in each."""
     process = Path(f"/proc/{pid}")
-    status = dict(line.split(":", 1) for line in (process / "status").read_text().splitlines())
-    children = (process / f"task/{pid}/children").read_text().split()
-    return int(status[measure].split()[0]) * 1024 / 1e6 + sum(megabytes(one, measure) for one in children)
+    try:
+        status = dict(line.split(":", 1) for line in (process / "status").read_text().splitlines())
+        children = [pid for thread in process.glob("task/*/children") for pid in thread.read_text().split()]
+    except (FileNotFoundError, ProcessLookupError):
+        # A worker ends when its jobs are done, and an idle thread after a while.
+        return megabytes(pid, measure) if process.exists() else 0
+    own = int(status.get(measure, "0").split()[0]) * 1024 / 1e6
+    return own + sum(megabytes(one, measure) for one in children)

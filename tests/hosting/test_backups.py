@@ -293,3 +293,14 @@ class TestAClubsDownload:
             403,
         ]
         assert organiser_client(club).post(address).status_code == 405
+
+
+@committing
+def test_backup_writes_nothing_in_a_read_only_data_folder(backup, monkeypatch, settings, tmp_path):
+    # The tests may run as root, whom no folder's permissions stop.
+    monkeypatch.setattr("games.features.hosting.services.folder.os.access", lambda *_: False)
+    connection.close()
+    (settings.DATA_DIR / "setup.lock").unlink(missing_ok=True)
+    before = settings.DATA_DIR.stat().st_mtime_ns
+    assert "1 club, 4 players, 2 games, 4 hands" in run("backup", tmp_path / "again.zip")
+    assert settings.DATA_DIR.stat().st_mtime_ns == before
