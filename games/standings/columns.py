@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from games.standings.criteria import signed
+from games.standings.criteria import number, signed
 from games.standings.totals import Totals
 
 #: Says whether a page shows a column, given the criterion that ranks the table and everyone's totals.
@@ -26,7 +26,7 @@ class TotalsColumn:
         if self.write:
             return self.write(totals, ranked_by)
         value = self.value(totals)
-        return "–" if value is None else str(value)
+        return "–" if value is None else number(value)
 
 
 def for_export(value: float | None) -> float | None:

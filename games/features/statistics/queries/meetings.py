@@ -10,6 +10,7 @@ from django.db.models import F, QuerySet
 from games.features.common.queries.periods import Period
 from games.features.statistics.queries.statistics import Names, played_seats
 from games.models import Seat
+from games.rules.english import score_text
 from games.standings.statistics import Pairs, Record, Result, pair_records
 
 
@@ -90,7 +91,7 @@ def result_lines(results: Sequence[Result], players: Names, teams: Names | None 
                 {"W": "Won", "L": "Lost", "T": "Tied"}[result.outcome]
                 if result.last_occupant
                 else "Left early",
-                "–".join(str(score[side]) for side in (result.side, *sides) if side < len(score)),
+                score_text([score[side] for side in (result.side, *sides) if side < len(score)]),
                 partners,
                 ", ".join(" & ".join(names) for names in sides.values()),
                 joined_late=bool(result.from_position),

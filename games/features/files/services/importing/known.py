@@ -14,6 +14,7 @@ from games.features.files.queries.repeats import SidePlayers, StoredGame, events
 from games.features.files.services.importing.additions import ChangedGame, ImportedNight, ImportPlan
 from games.features.files.services.importing.totals import in_season
 from games.models import Bye, Club, Event
+from games.rules.english import score_text
 from games.sheets.records import BadFile, ByeRecord, GameRecord, Place, Problem
 
 
@@ -155,13 +156,13 @@ class KnownGames:
             if in_file == game.scores:
                 return
             said, kept = (
-                "-".join(str(scores[side]) for side in in_file) for scores in (in_file, game.scores)
+                score_text([scores[side] for side in in_file], dash="-") for scores in (in_file, game.scores)
             )
             message = f"The score of {who} has changed: the file says {said}, and the club keeps {kept}."
         elif game.uid != record.id:
             message = f"The players of {who} have changed: the club keeps this game with one other name."
         elif sorted(in_file.values()) != sorted(game.scores.values()):
-            said, kept = ("-".join(map(str, scores.values())) for scores in (in_file, game.scores))
+            said, kept = (score_text([*scores.values()], dash="-") for scores in (in_file, game.scores))
             message = f"The score of {who} has changed: the file says {said}, and the club keeps {kept}."
         else:
             return
