@@ -32,6 +32,8 @@ class Club(HasRules):
     is_public = models.BooleanField(default=False)
     #: How all-time standings, and new events, are ranked.
     standings_options = models.JSONField(default=dict)
+    #: What the columns of its own score sheets were said to be, as in `Answers.remembered`.
+    sheet_columns = models.JSONField(default=list)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="clubs")
     created_at = models.DateTimeField(auto_now_add=True)
 

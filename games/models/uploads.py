@@ -20,6 +20,8 @@ class Upload(HasRules):
     event_name = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
     date = models.DateField(null=True)
     day_first = models.BooleanField(null=True)
+    #: What the organiser said about its sheets and columns: the fields of `games.sheets.report.Answers`.
+    answers = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 
     def get_absolute_url(self) -> str:
