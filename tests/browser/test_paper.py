@@ -3,9 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.features.tournaments.queries.cards import CardLine
+from games.features.tournaments.services.paper import type_card_line
 from tests.browser import table  # noqa: F401 (sets how long `expect` waits)
-from tests.factories import made, organiser_client, phone, play
-from tests.tournaments.making import make_tournament, start_next
+from tests.factories import ORGANISER, made, organiser_client, phone, play
+from tests.tournaments.making import make_tournament, print_cards, start_next
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -81,3 +83,36 @@ def test_cards_follow_one_another_with_no_mouse(new_page):
         page.keyboard.press("Enter")
     expect(page.get_by_text("2 typed")).to_have_count(4)
     assert results(event) == [[10, 6], [10, 7]]
+
+
+def test_slips_of_the_hand_save_nothing_wrong(new_page):
+    event = make_tournament(4, rounds=2)
+    print_cards(event)
+    page = open_paper(new_page, event, "cards/?card=1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Begin every round")).not_to_be_focused()
+    assert not event.games.exists()
+
+    [game] = start_next(event)
+    page.reload()
+    page.keyboard.type("10\n10\n")
+    expect(page.locator("#progress")).to_contain_text("press N")
+    page.focus("#onward")
+    page.keyboard.type("n")
+    expect(page.get_by_label("Us, round 1")).to_be_focused()
+    expect(page.locator("#onward")).to_have_value("2")
+
+    for seat in game.seats.filter(side=0):
+        line = CardLine(10, 4 + seat.number)
+        number = event.entrants.get(player=seat.player).number
+        type_card_line(game=game, actor=ORGANISER, number=number, player_id=seat.player_id, line=line)
+    page = open_paper(new_page, event)
+    expect(page.get_by_text("Cards need a look")).to_be_visible()
+    page.keyboard.type("10\n8\n")
+    expect(page.get_by_text("Cards need a look")).to_have_count(0)
+
+    box = page.locator(f"[name=game{game.pk}-points1]")
+    box.select_text()
+    box.click(delay=50)
+    page.keyboard.type("1", delay=50)
+    expect(box).to_have_value("1")

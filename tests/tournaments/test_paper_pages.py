@@ -205,3 +205,19 @@ def test_disagreeing_cards_are_flagged_on_both_pages_until_the_score_is_typed(ni
 def test_a_card_that_is_not_found_says_why(night, wanted, said):
     event, client, *_ = night
     assert said in client.get(f"/events/{event.pk}/paper/cards/?card={wanted}").text
+
+
+def test_a_reason_excuses_only_the_score_that_it_was_given_for():
+    event = make_tournament(4)
+    [game] = start_next(event)
+    client, row = organiser_client(event.club), f"game{game.pk}"
+
+    def send(ours, theirs, reason):
+        typed = {"points0": ours, "points1": theirs, "reason": reason}
+        data = {f"{row}-{name}": value for name, value in typed.items()}
+        return client.post(f"/events/{event.pk}/paper/", data | {"only": row}).json()
+
+    assert send(15, 0, "Two reneges")["state"] == "saved"
+    assert "The reason was given for 15–0" in send(93, 3, "Two reneges")["message"]
+    game.refresh_from_db()
+    assert game.scores == [15, 0]

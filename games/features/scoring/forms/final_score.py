@@ -39,7 +39,7 @@ class FinalScoreForm(forms.Form):
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.rules = rules
+        self.rules, self.standing = rules, hand
         for side, name in enumerate(words.side_names(rules, names)):
             self.fields[f"points{side}"] = points_field(rules, name)
             self.fields[f"euchres{side}"] = count_field(f"Euchres by {name}")
@@ -91,9 +91,14 @@ class FinalScoreForm(forms.Form):
                 lists[name] = values
         if last_bid_decides(self.rules, lists["points"]):
             lists["maker"] = data["maker"]
-        self.hand = Hand(kind=Kind.FINAL, bell=data["bell"], reason=data.get("reason", ""), **lists)
+        reason, old, advice = data.get("reason", ""), self.standing, ""
+        if old and old.points and reason and reason == old.reason and lists["points"] != old.points:
+            # A reason excuses the score that it was given for, and no later slip of the finger.
+            was = words.score_text(old.points)
+            reason, advice = "", f" The reason was given for {was}. To keep this score, give a new one."
+        self.hand = Hand(kind=Kind.FINAL, bell=data["bell"], reason=reason, **lists)
         try:
             check_final_score(self.rules, self.hand)
         except IllegalHand as error:
-            raise forms.ValidationError(error.message) from error
+            raise forms.ValidationError(error.message + advice) from error
         return data

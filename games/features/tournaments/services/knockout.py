@@ -116,7 +116,7 @@ def draw_knockout(
         }
         stored = StageOptions(seeded=True, **options).as_stored()
         choices = stored | {"teams": len(teams), "in_order": not balanced, "numbers": numbers}
-        set_options(first, last_draw={"choices": choices, "rules": house.as_dict()})
+        set_options(first, last_draw={"lot": first.lot, "choices": choices, "rules": house.as_dict()})
         Round.objects.filter(pk__in=[round_.pk for round_ in tournament.upcoming]).delete()
         set_options(first, rounds=len(tournament.begun), playoff=len(teams))
         stage, _ = Stage.objects.update_or_create(

@@ -109,6 +109,9 @@ def draw(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("desk", pk)
 
     last_draw = first.options.get("last_draw", {})
+    if last_draw.get("lot") != first.lot:
+        # It came with the options of an earlier night that this one repeats.
+        last_draw = {}
     # Only the Draw button binds the form. Any other post keeps what was typed, and shows who would qualify.
     form = KnockoutForm(
         posted(request, "draw"),
