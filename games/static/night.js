@@ -31,12 +31,20 @@ if (picker) {
     });
   }
   guest.addEventListener("input", show);
-  // Enter after part of a name picks the one player who matches. It must not add a guest with half a name.
+  // Enter picks the one player who has what was typed as a whole name: Ann is Ann Lee, but not Joanne or Annette.
+  // If it only begins a name, it may be half typed, so Enter asks. Otherwise the form adds it as a guest.
   guest.addEventListener("keydown", (event) => {
-    const found = names.filter((name) => !name.hidden);
-    if (event.key !== "Enter" || !found.length) return;
+    const typed = plain(guest.value.trim());
+    if (event.key !== "Enter" || !typed) return;
+    const words = (name) => ` ${plain(name.firstElementChild.textContent)} `;
+    const begun = names.filter((name) => words(name).includes(` ${typed}`));
+    if (!begun.length) return;
     event.preventDefault();
-    if (found.length === 1 && found[0].getAttribute("aria-pressed") === "false") found[0].click();
+    const exact = begun.filter((name) => words(name).trim() === typed);
+    const meant = exact.length ? exact : begun.filter((name) => words(name).includes(` ${typed} `));
+    show();
+    if (meant.length === 1 && meant[0].getAttribute("aria-pressed") === "false") meant[0].click();
+    else lineUp.append(`\nTap a name, or tap Add if ${guest.value.trim()} is new.`);
   });
   addEventListener("pageshow", show);
   show();

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -33,6 +34,13 @@ def test_from_the_set_up_link_to_a_game_on_a_phone(new_page):
         phone.get_by_role("button", name=name).click()
     phone.get_by_label("add a name").fill("emi")
     phone.get_by_label("add a name").press("Enter")
+    expect(phone.locator("#line-up")).to_contain_text("tap Add if emi is new")
+    phone.get_by_label("add a name").fill("emile")
+    phone.get_by_label("add a name").press("Enter")
+    phone.get_by_label("add a name").fill("Mile")
+    phone.get_by_label("add a name").press("Enter")
+    expect(phone.locator("#line-up")).to_have_text("Ann & Bob v Émile & Mile")
+    phone.get_by_role("button", name=re.compile("^Mile")).click()
     phone.get_by_label("add a name").fill("Zed")
     phone.get_by_role("button", name="Add").click()
     expect(phone.locator("#line-up")).to_have_text("Ann & Bob v Émile & Zed")

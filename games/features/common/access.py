@@ -14,6 +14,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest
 
+from games.features.common.queries.doubts import may_be_unsettled
 from games.features.common.queries.versions import LARGEST_ID
 from games.models import Actor, Club, Event, Game, Job, Link, Player, Season, Team
 
@@ -26,8 +27,12 @@ _RECENT = "games"
 _MOST_RECENT = 12
 _ROWS: dict[type[Model], QuerySet[Any]] = {
     Club: Club.objects.all(),
-    Season: Season.objects.select_related("club"),
-    Event: Event.objects.select_related("club", "season"),
+    Season: Season.objects.select_related("club").annotate(
+        may_be_unsettled=may_be_unsettled("event__season")
+    ),
+    Event: Event.objects.select_related("club", "season").annotate(
+        may_be_unsettled=may_be_unsettled("event")
+    ),
     Player: Player.objects.select_related("club"),
     Team: Team.objects.select_related("club"),
     Game: Game.objects.select_related("club", "event", "round"),

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 
+from games.features.common.queries.doubts import in_question
 from games.features.scoring.queries.games import Sheet
 from games.models import Event, Game, Ruling, Seat
 
-NEEDS_CHECKING = Q(held__gt=0) | Q(disputed=True) | ~Q(review="")
+NEEDS_CHECKING = in_question()
 
 
 class SideScore(NamedTuple):

@@ -1,4 +1,4 @@
-"""Casual nights: opening one, starting a game, and typing in a final score."""
+"""Casual nights: opening one, and starting a game."""
 
 import datetime
 import uuid
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from games import rules as engine
 from games.features.clubs.services.events import create_event
 from games.features.common.services import links
 from games.features.common.services.base import Refused, log, uid_for
@@ -52,7 +51,7 @@ def _check_open(event: Event) -> None:
         raise Refused("This night has closed, so no more games can start.")
 
 
-def _check_room(event: Event) -> None:
+def check_room(event: Event) -> None:
     if event.games.count() >= limits.GAMES_PER_NIGHT:
         raise Refused(f"A night can hold {limits.GAMES_PER_NIGHT:,} games, and this one is full.")
 
@@ -62,9 +61,9 @@ def add_guest(*, event: Event, actor: Actor, name: str) -> Player:
     return player_named(club=event.club, actor=actor, name=name)
 
 
-def _sides(rules: Rules, players: Sequence[Player]) -> set[frozenset[int]]:
+def sides_of(rules: Rules, players: Sequence[Player]) -> list[frozenset[int]]:
     ids = [player.resolved_id for player in players]
-    return {frozenset(ids[side :: rules.sides]) for side in range(rules.sides)}
+    return [frozenset(ids[side :: rules.sides]) for side in range(rules.sides)]
 
 
 def start_game(*, event: Event, actor: Actor, players: Sequence[Player]) -> Game:
@@ -79,40 +78,7 @@ def start_game(*, event: Event, actor: Actor, players: Sequence[Player]) -> Game
         theirs = recent.filter(seats__player=players[0], removal=None).distinct()
         for sheet in load_sheets(theirs):
             seated = [seat.player for seat in sheet.occupants()]
-            if _sides(sheet.game.rules, seated) == _sides(stage.rules, players):
+            if set(sides_of(sheet.game.rules, seated)) == set(sides_of(stage.rules, players)):
                 return sheet.game
-        _check_room(event)
+        check_room(event)
         return create_game(actor=actor, stage=stage, players=players)
-
-
-def night_on(*, club: Club, actor: Actor, date: datetime.date, season: Season | None) -> Event:
-    """That day's casual night in that season, made if there is none."""
-    with changing_club(club, actor) as club:
-        nights = club.events.filter(kind=Event.Kind.CASUAL, date=date, season=season).order_by("pk")
-        return nights.first() or create_event(
-            club=club, actor=actor, name=NIGHT_NAME, date=date, season=season
-        )
-
-
-def enter_final_score(
-    *,
-    event: Event,
-    actor: Actor,
-    key: uuid.UUID,
-    players: Sequence[Player],
-    hand: engine.Hand,
-    rules: Rules,
-    date: datetime.date,
-) -> Game:
-    """A whole game from its final score, checked under `rules`."""
-    uid = uid_for(key, event.pk, [player.pk for player in players], hand, date)
-    with changing_event(event, actor) as event:
-        if repeat := event.games.filter(uid=uid).first():
-            return repeat
-        _check_room(event)
-        stage = event.stages.latest("number")
-        game = create_game(
-            actor=actor, stage=stage, players=players, house_rules=rules, hands=[hand], date=date, uid=uid
-        )
-        log(actor, "game.typed", game, after={"facts": hand.facts()})
-        return game

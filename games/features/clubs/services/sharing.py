@@ -1,9 +1,12 @@
 """Who can read a club, and the links that its members, teams and calendars hold."""
 
+from django.utils import timezone
+
 from games.features.common.services import links
 from games.features.common.services.base import log
 from games.features.common.services.locks import changing_club
 from games.models import Actor, Club, Link, Season, Team
+from games.models.links import LinkQuerySet
 
 
 def set_public(*, club: Club, actor: Actor, is_public: bool) -> None:
@@ -14,6 +17,29 @@ def set_public(*, club: Club, actor: Actor, is_public: bool) -> None:
             log(actor, "club.public" if is_public else "club.private", club)
             if not is_public:
                 _revoke_calendars(club)
+
+
+def codes_from_public_days(club: Club) -> LinkQuerySet:
+    """The codes made before the club became private. Each still opens its event's standings."""
+    went_private = club.changes.filter(action="club.private").order_by("pk").last()
+    scopes = (Link.Scope.EVENT, Link.Scope.NIGHT, Link.Scope.TABLE)
+    codes = Link.objects.valid().filter(event__club=club, scope__in=scopes)
+    if club.is_public or went_private is None:
+        return codes.none()
+    return codes.filter(created_at__lte=went_private.at)
+
+
+def replace_public_codes(*, club: Club, actor: Actor) -> None:
+    with changing_club(club, actor) as club:
+        codes = codes_from_public_days(club)
+        if not codes.exists():
+            return
+        for link in list(codes.filter(event__closed_at=None)):
+            links.replace(link)
+        # Closed events can have many codes. They get new ones when those are next shown or printed.
+        Link.objects.valid().filter(parent__in=codes).update(revoked_at=timezone.now())
+        codes.update(revoked_at=timezone.now())
+        log(actor, "link.codes-replaced", club)
 
 
 def members_link(club: Club) -> Link | None:

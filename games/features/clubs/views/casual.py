@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.features.clubs.forms.casual import GuestForm, StartGameForm
 from games.features.clubs.forms.clubs import NightForm
-from games.features.clubs.queries.nights import games_in_progress
+from games.features.clubs.queries.nights import games_in_progress, has_totals
 from games.features.clubs.services import casual, withdrawals
 from games.features.clubs.views.events import NIGHT_SCANNED, page_of_games
 from games.features.common import access
@@ -29,6 +29,17 @@ def casual_night(request: HttpRequest, pk: int) -> Event:
     return event
 
 
+def warn_of_double_counting(request: HttpRequest, event: Event) -> None:
+    others = Event.objects.filter(season=event.season_id or 0, date=event.date).exclude(pk=event.pk)
+    if other := others.first():
+        messages.warning(
+            request,
+            f"This season also has {other} on that date. Each counts as a night, toward qualifying too.",
+        )
+    if has_totals([event]):
+        messages.warning(request, "This night was brought in as each player’s total. Its games count on top.")
+
+
 @never_cache
 @form_page
 def new_night(request: HttpRequest, pk: int) -> HttpResponse:
@@ -45,6 +56,7 @@ def new_night(request: HttpRequest, pk: int) -> HttpResponse:
                 rules=rules_form.rules,
                 **{name: form.cleaned_data[name] for name in ("key", "name", "date")},
             )
+            warn_of_double_counting(request, event)
             return redirect(event)
     return render(request, "clubs/casual/new.html", {"club": club, "form": form, "rules_form": rules_form})
 

@@ -19,6 +19,7 @@ from games.features.common.services.links import link_for
 from games.features.common.views.handling import form_page, posted, refusals
 from games.features.common.views.polling import stamp_of, unchanged
 from games.features.scoring.forms.house_rules import RulesForm
+from games.features.scoring.queries.unsettled import unsettled
 from games.models import Event, Link
 
 GAMES_A_PAGE = 60
@@ -92,10 +93,13 @@ def event_settings(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def close(request: HttpRequest, pk: int) -> HttpResponse:
     event = access.event(request, pk, change=True)
+    items = [] if event.closed_at else unsettled(event, closing=True)
+    # The answer names the list that it was given to, so a question that arose since is asked too.
+    despite = stamp_of("close", pk, repr(items))
+    if items and request.POST.get("despite") != despite:
+        return render(request, "clubs/close_event.html", {"event": event, "items": items, "despite": despite})
     events.close_event(event=event, actor=access.actor(request))
     messages.success(request, f"{event} is closed. You can still correct any game.")
-    if unfinished := event.games.filter(ending="", entries__gt=0).count():
-        messages.warning(request, f"Games left unfinished, which count in no standings: {unfinished}.")
     return redirect(event)
 
 

@@ -11,14 +11,14 @@ from django.views.decorators.cache import never_cache
 
 from games.features.clubs.forms.casual import PastGameForm
 from games.features.clubs.forms.filing import FilingForm
-from games.features.clubs.queries.nights import game_lines
-from games.features.clubs.services import casual
+from games.features.clubs.queries.nights import game_lines, has_totals
+from games.features.clubs.services import casual, final_scores
 from games.features.clubs.services.filing import file_games
-from games.features.clubs.views.casual import casual_night
+from games.features.clubs.views.casual import casual_night, warn_of_double_counting
 from games.features.common import access
 from games.features.common.queries.roster import Roster
 from games.features.common.services.roster import player_named
-from games.features.common.views.handling import form_page, posted, refusals
+from games.features.common.views.handling import form_page, posted, refusals, whole_number
 from games.models import Actor, Club, Event, Game, Player, Seat
 from games.rules import words
 from games.rules.english import counted
@@ -38,7 +38,7 @@ def event_score(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _final_score(request: HttpRequest, club: Club, event: Event | None) -> HttpResponse:
-    actor, rules = access.actor(request), event.stages.latest("number").rules if event else club.rules
+    rules = event.stages.latest("number").rules if event else club.rules
     initial: dict[str, object] = {"date": min(event.date, timezone.localdate())} if event else {}
     initial |= {name: request.GET[name] for name in ("date", "season") if name in request.GET}
     # Old scores may well name someone who has since retired.
@@ -46,22 +46,55 @@ def _final_score(request: HttpRequest, club: Club, event: Event | None) -> HttpR
     form = PastGameForm(
         posted(request), seasons_of=None if event else club, rules=rules, players=players, initial=initial
     )
+    context: dict[str, object] = {"club": club, "event": event, "form": form, "score_form": form.score_form}
+    context |= {"chosen": _chosen_night(request), "action": request.POST.get("action", "")}
     if form.is_valid() and form.score_form.is_valid():
-        key, date, season = form.cleaned_data["key"], form.cleaned_data["date"], form.chosen_season
-        hand = form.score_form.hand
         with refusals(form):
-            night = event or casual.night_on(club=club, actor=actor, date=date, season=season)
-            game = casual.enter_final_score(
-                event=night, actor=actor, key=key, players=form.seated, hand=hand, rules=rules, date=date
-            )
-            names = [str(player) for player in form.seated]
-            messages.success(request, f"Saved in {night}. {words.sentence(game.rules, hand, names)}")
-            if posted(request, "another"):
-                kept = {"date": date} if event else {"date": date, "season": season.pk if season else ""}
-                return redirect(f"{request.path}?{urlencode(kept)}")
-            return redirect(night)
-    context = {"club": club, "event": event, "form": form, "score_form": form.score_form}
+            try:
+                return _save_score(request, form, club, event)
+            except final_scores.WhichNight as question:
+                with_totals = [night for night in question.nights if has_totals([night])]
+                context |= {"which_night": question, "with_totals": with_totals}
+                raise
+            except final_scores.SameGame as question:
+                context["same_game"] = question
+                raise
     return render(request, "clubs/casual/score.html", context)
+
+
+def _chosen_night(request: HttpRequest) -> str:
+    """The answer to "which night?". It is kept for the next game too, while the date stays the same."""
+    sent = request.POST or request.GET
+    return sent.get("night", "") if sent.get("night_on") in (None, sent.get("date")) else ""
+
+
+@transaction.atomic
+def _save_score(request: HttpRequest, form: PastGameForm, club: Club, event: Event | None) -> HttpResponse:
+    """One transaction, so that a question leaves no new night behind."""
+    actor, hand, date = access.actor(request), form.score_form.hand, form.cleaned_data["date"]
+    season, chosen = event.season if event else form.chosen_season, _chosen_night(request)
+    if event and not chosen and date == timezone.localdate() < event.date:
+        # The form starts on today's date when its night is still to come.
+        chosen = str(event.pk)
+    night = final_scores.night_for(
+        club=club, actor=actor, date=date, season=season, opened_from=event, chosen=chosen
+    )
+    game = final_scores.enter_final_score(
+        event=night,
+        actor=actor,
+        key=form.cleaned_data["key"],
+        players=form.seated,
+        hand=hand,
+        rules=form.rules,
+        date=date,
+        alike_seen=whole_number(request.POST.get("alike_seen", "")) or 0,
+    )
+    names = [str(player) for player in form.seated]
+    messages.success(request, f"Saved in {night}. {words.sentence(game.rules, hand, names)}")
+    if not posted(request, "another"):
+        return redirect(night)
+    kept = {"date": date} if event else {"date": date, "season": season.pk if season else ""}
+    return redirect(f"{request.path}?{urlencode(kept | ({'night': night.pk} if chosen else {}))}")
 
 
 @never_cache
@@ -87,6 +120,7 @@ def file_game(request: HttpRequest, ref: str) -> HttpResponse:
         with refusals(form):
             event = _file(form, club, access.actor(request), games)
             messages.success(request, f"Filed {counted(len(games), 'game')} into this night.")
+            warn_of_double_counting(request, event)
             return redirect(event)
     context |= {"club": club, "form": form, "lines": game_lines(games), "evening_size": len(evening)}
     return render(request, "clubs/casual/file.html", context)

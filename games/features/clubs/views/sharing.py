@@ -22,6 +22,11 @@ def club_sharing(request: HttpRequest, pk: int) -> HttpResponse:
         if action in ("public", "private"):
             sharing.set_public(club=club, actor=actor, is_public=action == "public")
             messages.success(request, f"The club is now {action}.")
+        elif action == "codes":
+            sharing.replace_public_codes(club=club, actor=actor)
+            messages.success(
+                request, "The old codes no longer work. Print new ones for any event still to play."
+            )
         elif action == "make":
             sharing.make_members_link(club=club, actor=actor)
         elif action in ("replace", "stop"):
@@ -32,6 +37,9 @@ def club_sharing(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "club": club,
         "members": sharing.members_link(club),
+        "with_old_codes": club.events.filter(
+            pk__in=sharing.codes_from_public_days(club).values("event")
+        ).count(),
         "seasons": club.seasons.order_by("-pk")[:5],
         "site": site_address(request),
     }

@@ -3,6 +3,7 @@
 from django.utils.dateformat import format as format_date
 
 from games.features.leagues.queries.fixtures import FixtureState, fixtures_of, load_states
+from games.features.scoring.queries.unsettled import unsettled
 from games.features.standings.queries.tables import final_table
 from games.models import Event
 from games.standings import prizes
@@ -16,6 +17,8 @@ def event_text(event: Event) -> list[str]:
     if not ranked:
         return []
     lines = [f"{event.club}: {event}", format_date(event.date, "l j F Y"), ""]
+    if items := unsettled(event):
+        lines += ["These results are not final.", *(item.text for item in items), ""]
     if event.kind == Event.Kind.FIXTURES:
         return lines + [_fixture_line(state) for state in load_states(fixtures_of().filter(event=event))]
 

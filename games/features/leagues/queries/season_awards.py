@@ -40,6 +40,7 @@ def earned_awards(
     """The awards that closing the season would record. They are not saved.
 
     The champion is the one given, or else the playoffs' winner, or else whoever is top of the table.
+    Playoffs that are not over leave the season with no champion.
     """
     table = season_table(season)
 
@@ -52,8 +53,11 @@ def earned_awards(
         earned = awards(CHAMPION, [champion], figure if top == [champion] else "")
         earned += awards("Top of the table", top, figure) if top != [champion] else []
     elif winner := playoff_winner(season):
-        earned = [Award(season=season, title=CHAMPION, team_id=winner, figure="Won the playoffs")]
+        earned = [Award(season=season, title=CHAMPION, team_id=winner, figure=Award.WON_PLAYOFFS)]
         earned += awards("Top of the table", top, figure)
+    elif season.events.exclude(playoff=None).exists():
+        # The playoffs are undecided, and whoever is top may already be out of them.
+        earned = awards("Top of the table", top, figure)
     else:
         earned = awards(CHAMPION, top, figure)
         earned += awards("Runner-up", [row.competitor for row in table.ranked if row.rank == 2])

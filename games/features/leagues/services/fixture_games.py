@@ -8,13 +8,20 @@ from django.utils import timezone
 from games import rules
 from games.features.common.services.base import Refused, log
 from games.features.common.services.locks import changing_event
-from games.features.leagues.queries.fixtures import FixtureState, load_state, usual_pairs, who_sat
+from games.features.leagues.queries.fixtures import (
+    FixtureGame,
+    FixtureState,
+    load_state,
+    usual_pairs,
+    who_sat,
+)
 from games.features.scoring.queries.games import load_sheet
 from games.features.scoring.services.corrections import undo
 from games.features.scoring.services.games import create_game
 from games.features.scoring.services.hands import RecordedHand, new_key, record_hand
 from games.features.scoring.services.table import seat_player
 from games.models import Actor, Event, Fixture, Game, Player, Seat, Team
+from games.rules.words import score_text
 
 #: The home team's two players, then the away team's.
 Pairs = Sequence[Sequence[Player]]
@@ -53,10 +60,21 @@ def _new_game(state: FixtureState, actor: Actor, pairs: Pairs, hands: Sequence[r
     )
 
 
+class SameGame(Refused):
+    def __init__(self, alike: FixtureGame, number: int) -> None:
+        super().__init__(
+            f"Game {alike.number} is already saved as {score_text(alike.scores)}. Is this the same game?"
+        )
+        self.alike, self.number = alike.number, number
+
+
 def _seat_own_pair(state: FixtureState, game: Game, actor: Actor, pairs: Pairs) -> None:
-    """If the other team started the game, it guessed this team's pair. Seat the pair that this team chose."""
+    """If the other team started the game, it guessed this team's pair. Seat the pair that this team chose.
+
+    Once hands have been scored one by one, the names are changed on the game's own page.
+    """
     team = actor.link.team if actor.link else None
-    if team not in state.fixture.teams or game.entries:
+    if team not in state.fixture.teams or game.played:
         return
     wanted = pairs[state.fixture.teams.index(team)]
     arriving = [player for player in wanted if player not in who_sat(state)[game.pk][team.pk]]
@@ -93,15 +111,54 @@ def start_game(*, fixture: Fixture, actor: Actor, number: int, pairs: Pairs) -> 
         return _game_numbered(state, actor, number, pairs)[0]
 
 
+def _check_is_new(state: FixtureState, number: int, hand: rules.Hand) -> None:
+    """Ask about a score that an earlier game has, since the other team may have typed this very game."""
+    if number != state.next_number:
+        return
+    typed = rules.replay(state.fixture.match.stage.rules, [hand])
+    alike = [
+        one
+        for one in state.games
+        if not one.forfeited and one.scores == list(typed.scores) and one.outcome == _outcome(typed.winner)
+    ]
+    if alike:
+        raise SameGame(alike[-1], number)
+
+
+def _outcome(winner: int | None) -> str:
+    return "T" if winner is None else "WL"[winner]
+
+
+def _as_seated(game: Game, hand: rules.Hand, pairs: Pairs, home_side: int) -> rules.Hand:
+    """The hand, typed with the home team's first player in seat 0, for the seats that its players have."""
+    sitting = [seat.player.resolved for seat in load_sheet(game).occupants()]
+    order = [0] * 4
+    for side in (0, 1):
+        typed = side ^ home_side
+        is_swapped = sitting[side] == pairs[typed][1] or sitting[side + 2] == pairs[typed][0]
+        order[side], order[side + 2] = (typed + 2, typed) if is_swapped else (typed, typed + 2)
+    return hand if order == sorted(order) else rules.reseated(game.rules, hand, order)
+
+
 def enter_score(
-    *, fixture: Fixture, actor: Actor, number: int, pairs: Pairs, hand: rules.Hand, key: str
+    *,
+    fixture: Fixture,
+    actor: Actor,
+    number: int,
+    pairs: Pairs,
+    hand: rules.Hand,
+    key: str,
+    may_be_repeat: bool = False,
 ) -> RecordedHand:
-    """A final score, the home team's first. If the other team sent another, the game is disputed."""
+    """A final score, the home team's first. If the other team sent another, the game is disputed.
+
+    With `may_be_repeat`, a new game with an earlier one's score raises `SameGame`.
+    """
     with _changing_fixture(fixture, actor) as state:
+        if may_be_repeat:
+            _check_is_new(state, number, hand)
         game, home_side = _game_numbered(state, actor, number, pairs)
-        if home_side:
-            hand = rules.reseated(game.rules, hand, (1, 0, 3, 2))
-        return record_hand(game=game, actor=actor, hand=hand, key=key)
+        return record_hand(game=game, actor=actor, hand=_as_seated(game, hand, pairs, home_side), key=key)
 
 
 def forfeit(*, fixture: Fixture, actor: Actor, team: Team) -> None:

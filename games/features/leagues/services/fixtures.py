@@ -1,11 +1,12 @@
 """Planning a season's fixture list, and moving its fixtures."""
 
 import datetime
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from games import formats, seating
 from games.features.clubs.services.events import create_event
@@ -94,6 +95,8 @@ def plan_fixtures(
         _lock_nights(season)
         replaceable_nights(season).delete()
         played = _rounds_kept(season)
+        # No team is booked on a day that a night which stays already has, or was moved to.
+        dates_off = {*dates_off, *(fixture.date for fixture in fixtures_of(season) if fixture.date)}
         try:
             rounds = seating.round_robin(teams, cycles=meetings, played=played)
         except seating.SeatingError as error:
@@ -121,8 +124,18 @@ def plan_fixtures(
             )
             _add_fixtures(event, round_.pairings, length, best_of, time=time, place=place)
             made.append(event)
+        _renumber(season, made)
         log(actor, "fixtures.planned", season.club, after={"season": season.pk, "nights": len(made)})
         return made
+
+
+def _renumber(season: Season, made: Sequence[Event]) -> None:
+    """Number the nights in order of date. One that an organiser has named keeps its name."""
+    fresh = {event.pk: event for event in made}
+    for number, event in enumerate(season.events.filter(kind=Event.Kind.FIXTURES).order_by("date", "pk"), 1):
+        if (name := re.sub(r"^(Week|Night) \d+$", rf"\1 {number}", event.name)) != event.name:
+            Event.objects.filter(pk=event.pk).update(name=name, version=F("version") + 1)
+            fresh.get(event.pk, event).name = name
 
 
 def _rounds_kept(season: Season) -> list[seating.TeamRound]:

@@ -3,11 +3,30 @@
 import datetime
 from collections.abc import Sequence
 
+from django.db import transaction
+
+from games.features.clubs.services.events import delete_event, has_scores
 from games.features.common.services.base import Refused
 from games.features.common.services.locks import changing_club, changing_season, check_open
 from games.features.leagues.queries.seasons import last_rules
 from games.features.tournaments.services.knockout import create_knockout
 from games.models import Actor, Event, Player, Playoff, Season, Team
+
+
+class AlreadySeeded(Refused):
+    def __init__(self, event: Event) -> None:
+        self.event, self.can_replace = event, not has_scores(event)
+        seeds = ", ".join(map(str, event.entrants.order_by("number")))
+        then = "Replace that draw" if self.can_replace else "They have scores, so that draw stands. Keep it"
+        super().__init__(
+            f"Nothing was saved. {event} on that date is already drawn differently, with the seeds {seeds}. "
+            f"{then}, or give these playoffs another name."
+        )
+
+
+def _draw_of(event: Event) -> tuple[object, ...]:
+    teams = event.entrants.order_by("number").values_list("team", flat=True)
+    return list(teams), event.stages.earliest("number").settings
 
 
 def seed_playoffs(
@@ -20,15 +39,17 @@ def seed_playoffs(
     double: bool = False,
     match_length: int = 1,
     balanced: bool = True,
+    replacing: int | None = None,
 ) -> Event:
     """A knockout among these teams or players, best first, under the rules of the season's last night.
 
-    If the season has playoffs with this name and date, they are returned, so a form can be sent twice.
+    If the season has these very playoffs, they are returned, so a form can be sent twice. Others of this name
+    and date raise `AlreadySeeded`, unless `replacing` is their id.
     """
     with changing_club(season.club, actor) as club, changing_season(season, actor) as season:
         check_open(season)
-        if made := season.events.filter(name=name, date=date).exclude(playoff=None).first():
-            return made
+        made = season.events.filter(name=name, date=date).exclude(playoff=None).first()
+        before = made and _draw_of(made)
         known: dict[int, Player | Team] = {
             **(club.teams if season.ranks_teams else club.players).in_bulk(seeds)
         }
@@ -46,5 +67,12 @@ def seed_playoffs(
             balanced=balanced,
             rules=last_rules(season),
         )
+        if made and before == _draw_of(event):
+            transaction.set_rollback(True)
+            return made
+        if made and (replacing != made.pk or has_scores(made)):
+            raise AlreadySeeded(made)
+        if made:
+            delete_event(event=made, actor=actor)
         Playoff.objects.create(event=event)
         return event

@@ -47,6 +47,13 @@ def _settings(season: Season) -> dict[str, Any]:
     return {"season": season.pk, **{name: getattr(season, name) for name in fields}}
 
 
+def _for_teams(options: Options, club: Club) -> Options:
+    """A team whose opponents never came has no average that night, so a forfeit gets a fixed score."""
+    if options.forfeit != "average":
+        return options
+    return replace(options, forfeit="fixed", forfeit_points=club.rules.target or 10)
+
+
 def create_season(
     *, club: Club, actor: Actor, name: str, scoring: Scoring | None = None, ranks_teams: bool = False
 ) -> Season:
@@ -55,9 +62,8 @@ def create_season(
         options = Options.from_json(club.standings_options, teams=ranks_teams)
         if scoring and scoring.scheme in CRITERIA:
             options = options.led_by(scoring.scheme)
-        if ranks_teams and options.forfeit == "average":
-            # A team whose opponents never came has no average that night, so a forfeit gets a fixed score.
-            options = replace(options, forfeit="fixed", forfeit_points=club.rules.target or 10)
+        if ranks_teams:
+            options = _for_teams(options, club)
         season = Season.objects.create(
             club=club,
             name=_unused_name(club, name),
@@ -78,6 +84,8 @@ def update_season(
         if season.ranks_teams and not ranks_teams and season.events.filter(kind=Event.Kind.FIXTURES).exists():
             raise Refused("This season has a fixture list, so it ranks teams.")
         before = _settings(season)
+        if ranks_teams and not season.ranks_teams:
+            options = _for_teams(options, club)
         season.name, season.ranks_teams = _unused_name(club, name, season), ranks_teams
         season.scoring, season.standings_options = scoring.as_json(), options.as_json(teams=ranks_teams)
         if before == _settings(season):
@@ -104,7 +112,7 @@ def repeat_night(*, season: Season, actor: Actor, last: Event, date: datetime.da
         raise Refused("Only one of this season's casual nights or tournaments can be repeated.")
     with changing_season(season, actor) as season:
         check_open(season)
-        if made := season.events.filter(date=date, pk__gt=last.pk, kind=last.kind).first():
+        if made := season.events.filter(date=date, pk__gt=last.pk, kind=last.kind, playoff=None).first():
             return made
         stage = last.stages.earliest("number")
         return create_event(

@@ -15,12 +15,13 @@ from games.features.common import access
 from games.features.common.queries.roster import Roster
 from games.features.common.services.links import link_for
 from games.features.common.services.roster import player_named
-from games.features.common.views.handling import form_page, posted, refusals
+from games.features.common.views.handling import form_page, number_in, posted, refusals
 from games.features.leagues.forms.fixtures import MoveFixtureForm, PairsForm
 from games.features.leagues.queries.fixtures import fixtures_of, load_state, load_states, up_next, who_sat
 from games.features.leagues.queries.seasons import season_table
 from games.features.leagues.services import fixture_games
 from games.features.leagues.services.fixtures import move_fixture
+from games.features.scoring.queries.games import load_sheet
 from games.models import Actor, Fixture, Game, Link
 
 
@@ -104,7 +105,11 @@ def _page(
         form = PairsForm(posted(request, "play"), state=state, roster=roster, may_force=actor.is_organiser)
         if form.is_valid() and (not form.has_score or form.score_form.is_valid()):
             with refusals(form):
-                return _play(request, fixture, actor, form, context)
+                try:
+                    return _play(request, fixture, actor, form, context)
+                except fixture_games.SameGame as question:
+                    context["same_game"] = question
+                    raise
         context |= {"form": form, "can_score": actor.is_organiser or not fixture.event.closed_at}
         # Until its first hand, a team can still put right the pair that the other team guessed for it.
         context["can_pick"] = not state.current or bool(link and not state.current.game.entries)
@@ -126,7 +131,9 @@ def _page(
 def _play(
     request: HttpRequest, fixture: Fixture, actor: Actor, form: PairsForm, context: dict[str, Any]
 ) -> HttpResponse:
-    number = form.cleaned_data["number"]
+    # The answer to "is this the same game?" is the number of the game that the score is for.
+    answer = number_in(request.POST.get("is_game", ""))
+    number = answer or form.cleaned_data["number"]
     # One transaction, so that a refused game leaves no new substitute on the roster.
     with transaction.atomic():
         pairs = [
@@ -138,17 +145,36 @@ def _play(
         ]
         if not form.has_score:
             game = fixture_games.start_game(fixture=fixture, actor=actor, number=number, pairs=pairs)
+            _say_who_sat(request, game, number, pairs)
             return _to_game(game, actor.link)
         key, hand = form.cleaned_data["key"].hex, form.score_form.hand
         recorded = fixture_games.enter_score(
-            fixture=fixture, actor=actor, number=number, pairs=pairs, hand=hand, key=key
+            fixture=fixture,
+            actor=actor,
+            number=number,
+            pairs=pairs,
+            hand=hand,
+            key=key,
+            may_be_repeat=not answer,
         )
     if recorded.held:
         why = recorded.hand.get_held_because_display()
         messages.warning(request, f"Your score for game {number} is kept, but it doesn’t count yet. {why}")
     else:
         messages.success(request, f"Game {number} is saved.")
+    _say_who_sat(request, recorded.sheet.game, number, pairs)
     return redirect(request.path)
+
+
+def _say_who_sat(request: HttpRequest, game: Game, number: int, pairs: fixture_games.Pairs) -> None:
+    """Say so if someone else had already entered the game with other players than this form named."""
+    sheet = load_sheet(game)
+    if {seat.player.resolved for seat in sheet.occupants()} != {one for pair in pairs for one in pair}:
+        messages.warning(
+            request,
+            f"Game {number} was already entered, and is credited to {' against '.join(sheet.side_names())}. "
+            "If that is wrong, open the game and change the players.",
+        )
 
 
 def _forfeit(request: HttpRequest, fixture: Fixture, actor: Actor) -> None:

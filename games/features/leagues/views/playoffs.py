@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games.features.common import access
-from games.features.common.views.handling import form_page, posted, refusals
+from games.features.common.views.handling import form_page, posted, refusals, whole_number
 from games.features.leagues.forms.playoffs import PlayoffsForm, playoff_sizes
 from games.features.leagues.queries.seasons import season_table
-from games.features.leagues.services.playoffs import seed_playoffs
+from games.features.leagues.services.playoffs import AlreadySeeded, seed_playoffs
+from games.models import Season
 
 
 @form_page
@@ -28,7 +29,14 @@ def playoffs(request: HttpRequest, pk: int) -> HttpResponse:
         context["form"] = form = PlayoffsForm(posted(request), table=table, size=size)
         if form.is_valid():
             with refusals(form):
-                return redirect(
-                    seed_playoffs(season=season, actor=access.actor(request), **form.cleaned_data)
-                )
+                try:
+                    return _seed(request, season, form)
+                except AlreadySeeded as refusal:
+                    context["replaceable"] = refusal.event if refusal.can_replace else None
+                    raise
     return render(request, "leagues/seasons/playoffs.html", context)
+
+
+def _seed(request: HttpRequest, season: Season, form: PlayoffsForm) -> HttpResponse:
+    actor, replacing = access.actor(request), whole_number(request.POST.get("replacing", ""))
+    return redirect(seed_playoffs(season=season, actor=actor, replacing=replacing, **form.cleaned_data))

@@ -7,12 +7,14 @@ from django.views.decorators.http import require_POST
 
 from games.features.common import access
 from games.features.common.views.handling import form_page, posted, refusals
+from games.features.common.views.polling import stamp_of
 from games.features.leagues.forms.seasons import CloseSeasonForm, NextSeasonForm, SeasonForm
-from games.features.leagues.queries.season_awards import earned_awards, honours
+from games.features.leagues.queries.season_awards import CHAMPION, earned_awards, honours
 from games.features.leagues.queries.seasons import season_table
 from games.features.leagues.services import seasons
+from games.features.scoring.queries.unsettled import unsettled
 from games.features.standings.forms import OptionsForm
-from games.models import Game, Season
+from games.models import Season
 
 
 def _first_page(season: Season) -> HttpResponse:
@@ -85,6 +87,13 @@ def close(request: HttpRequest, pk: int) -> HttpResponse:
     if season.closed_at:
         return redirect(season)
     form = CloseSeasonForm(posted(request), competitors=season_table(season).competitors)
+    items = unsettled(season, closing=True)
+    # The form names the list that it showed, so a question that arose since is put to the organiser too.
+    despite = stamp_of("close", pk, repr(items))
+    if form.is_valid() and items and request.POST.get("despite") != despite:
+        form.add_error(
+            None, "The season is not closed yet. Read what is still open, and then close it again."
+        )
     if form.is_valid():
         with refusals(form):
             champion = form.cleaned_data["champion"]
@@ -92,13 +101,14 @@ def close(request: HttpRequest, pk: int) -> HttpResponse:
                 season=season, actor=access.actor(request), champion=champion, extra=form.extra
             )
             return redirect(season)
-    games = Game.objects.filter(event__season=season)
+    earned = honours(earned_awards(season))
     context = {
         "season": season,
         "form": form,
-        "honours": honours(earned_awards(season)),
-        "unfinished": games.filter(ending="", entries__gt=0).count(),
-        "disputed": games.filter(disputed=True).count(),
+        "honours": earned,
+        "has_champion": any(honour.title == CHAMPION for honour in earned),
+        "items": items,
+        "despite": despite,
     }
     return render(request, "leagues/seasons/close.html", context)
 

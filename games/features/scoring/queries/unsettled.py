@@ -1,0 +1,155 @@
+"""What is unsettled in an event or a season. Every page, print and closing step asks here."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
+
+from games import formats
+from games.features.common.queries.doubts import in_question, unfinished
+from games.features.scoring.queries.knockout import draw_from
+from games.models import Award, Event, Fixture, Game, Season, Seat, Stage
+from games.rules import words
+from games.rules.english import counted
+from games.standings.matches import MatchScore
+
+
+class Unsettled(NamedTuple):
+    #: What is open, as a sentence that anyone may read.
+    text: str
+    #: Where an organiser deals with it, and what they do there.
+    address: str
+    step: str
+
+
+def unsettled(owner: Event | Season, *, closing: bool = False) -> list[Unsettled]:
+    """The questions that stand between these standings and final ones. It takes at most one query.
+
+    While an event is open, games that are simply still to play are no question. `closing` lists those too,
+    with the rounds and matches that nobody has begun, for two more queries.
+    """
+    if not (closing or getattr(owner, "may_be_unsettled", True)):
+        return []
+    here = {"event" if isinstance(owner, Event) else "event__season": owner.pk}
+    games: dict[Stage, list[Game]] = defaultdict(list)
+    for row in _stages_with_games(Stage.objects.filter(**here)):
+        games[row] += filter(None, [getattr(row, "game", None)])
+    found = []
+    for stage, its_games in games.items():
+        is_over = closing or stage.event.closed_at is not None
+        items = [item for game in its_games if (item := _about_game(game, is_over))]
+        if stage.is_knockout:
+            items += _about_knockout(stage, its_games, is_over)
+        night = "" if isinstance(owner, Event) else f"{stage.event}: "
+        found += [item._replace(text=night + item.text) for item in items]
+    if closing:
+        found += _rounds_not_begun(Stage.objects.filter(**here))
+        found += _matches_without_result(Fixture.objects.filter(**here))
+    return found
+
+
+def _stages_with_games(stages: QuerySet[Stage]) -> Iterator[Any]:
+    """A row for each game that may matter, as its stage with `game` set, and for each stage that has none."""
+    wanted = in_question("games__") | unfinished("games__") | Q(format=formats.KNOCKOUT)
+    first_team = Seat.objects.filter(game=OuterRef("game__pk"), number=0).values("team")[:1]
+    # The champion that a closed season recorded, if it came from this event: the season's latest playoffs.
+    playoffs = Event.objects.filter(season=OuterRef("season"), playoff__isnull=False).order_by("-date", "-pk")
+    crowned = Award.objects.filter(season=OuterRef("event__season"), figure=Award.WON_PLAYOFFS)
+    crowned = crowned.alias(won=Subquery(playoffs.values("pk")[:1])).filter(won=OuterRef("event"))
+    rows: Any = stages.annotate(game=FilteredRelation("games", condition=wanted))
+    rows = rows.annotate(first_team=Subquery(first_team), crowned=Subquery(crowned.values("team")[:1]))
+    rows = rows.select_related("event", "game__round", "game__match__home", "game__match__away")
+    for row in rows.order_by("event__date", "pk", "game__pk"):
+        if game := getattr(row, "game", None):
+            game.first_team = row.first_team
+        yield row
+
+
+def _about_game(game: Game, is_over: bool) -> Unsettled | None:
+    if game.disputed:
+        trouble, step = "the result is disputed", "Settle it"
+    elif game.held:
+        trouble, step = "an entry is waiting for the organiser’s decision", "Decide it"
+    elif game.removal_id:
+        return None
+    elif game.review:
+        trouble, step = "the score needs checking", "Check it"
+    elif is_over and not game.finished and (game.entries or game.round_id):
+        trouble, step = "there is no result yet", "Enter it"
+    else:
+        return None
+    if game.round:
+        where = f"Round {game.round.number}, table {game.table}"
+    elif game.match:
+        where = f"{game.match.home} v {game.match.away}"
+    else:
+        where = f"The game at {words.score_text(game.scores)}"
+    return Unsettled(f"{where}: {trouble}.", game.get_absolute_url(), step)
+
+
+def _about_knockout(stage: Any, games: list[Game], is_over: bool) -> list[Unsettled]:
+    event = stage.event
+    step = "Reopen the event, and play it from the desk" if event.closed_at else "Play it from the desk"
+    if not stage.seeds:
+        not_begun = Unsettled("The knockout has not begun.", event.get_absolute_url(), step)
+        return [not_begun] if is_over else []
+    draw = draw_from(stage, stage.seeds, [game for game in games if game.match and game.match.code])
+    voided = {game.match.former_code for game in games if game.match}
+    texts = [
+        f"{tally.match.home} v {tally.match.away}: the match needs another game."
+        for tally in draw.awaiting_game
+        if is_over or tally.games[-1].winner is None
+    ]
+    texts += [
+        f"{match.label}: a result was corrected, so this match must be played again."
+        if match.code in voided
+        else f"{match.label}: this match is still to be played."
+        for match in draw.ready
+        if is_over or match.code in voided
+    ]
+    found = [Unsettled(text, event.get_absolute_url(), step) for text in texts]
+    if stage.crowned and stage.crowned != draw.bracket.champion:
+        text = "A result was corrected after the season’s champion was recorded."
+        found.append(
+            Unsettled(text, f"/seasons/{event.season_id}/settings/", "Reopen the season, and close it again")
+        )
+    return found
+
+
+def _rounds_not_begun(stages: QuerySet[Stage]) -> Iterator[Unsettled]:
+    firsts = stages.filter(number=1, event__kind=Event.Kind.TOURNAMENT, event__closed_at=None)
+    counts = firsts.select_related("event").annotate(
+        planned=Count("rounds", distinct=True),
+        begun=Count("rounds", Q(rounds__started_at__isnull=False) | Q(rounds__plan=None), distinct=True),
+        in_event=Count("event__stages", distinct=True),
+    )
+    for stage in counts.order_by("event__date", "pk"):
+        if stage.is_knockout or stage.in_event > 1:
+            continue
+        total = (
+            stage.planned if stage.format_entry.plan_sets_rounds else stage.settings.rounds or stage.planned
+        )
+        address = stage.event.get_absolute_url()
+        if total > stage.begun:
+            yield Unsettled(
+                f"{stage.event}: {counted(total - stage.begun, 'round')} still to play.",
+                address,
+                "Go to the desk",
+            )
+        if stage.settings.playoff:
+            yield Unsettled(f"{stage.event}: the knockout is still to be drawn.", address, "Go to the desk")
+
+
+def _matches_without_result(fixtures: QuerySet[Fixture]) -> Iterator[Unsettled]:
+    at_home = Q(match__games__seats__team=F("match__home"), match__games__seats__counted=True)
+    counts = {
+        name: Count("match__games", at_home & Q(match__games__seats__outcome=outcome), distinct=True)
+        for name, outcome in (("wins", "W"), ("losses", "L"), ("ties", "T"))
+    }
+    rows: Any = fixtures.select_related("event", "match__home", "match__away").annotate(**counts)
+    for one in rows.order_by("event__date", "pk"):
+        if not MatchScore(one.match.length, one.match.best_of, one.wins, one.losses, one.ties).decided:
+            yield Unsettled(
+                f"{one.event}: {one} has no result yet.", one.get_absolute_url(), "Open the match"
+            )

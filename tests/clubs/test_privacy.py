@@ -1,0 +1,39 @@
+import pytest
+from django.test import Client
+
+from games.features.clubs.services.events import close_event
+from games.features.common.services.links import link_for
+from tests.factories import ORGANISER, make_club, make_night, make_players, organiser_client
+from tests.leagues.making import make_season
+from tests.tournaments.making import make_tournament
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_going_private_offers_to_replace_the_events_codes(is_closed):
+    club = make_club(is_public=True)
+    event, client, phone = make_tournament(4, club=club), organiser_client(club), Client()
+    if is_closed:
+        close_event(event=event, actor=ORGANISER)
+    code, standings = f"/e/{link_for('event', event=event).token}/", f"/events/{event.pk}/standings/"
+    phone.get(code)
+    sharing, offer = f"/clubs/{club.pk}/sharing/", "Replace the events’ codes"
+    assert offer not in client.get(sharing).text
+    assert offer in client.post(sharing, {"action": "private"}, follow=True).text
+    assert phone.get(standings).status_code == 200
+    assert offer not in client.post(sharing, {"action": "codes"}, follow=True).text
+    assert (phone.get(standings).status_code, phone.get(code).status_code) == (404, 404)
+
+
+def test_the_organiser_chooses_which_titles_lose_an_anonymous_players_name(club):
+    (autumn,) = make_players(club, ["Autumn"])
+    season, night = make_season(club, "Autumn 2026"), make_night(club, "Party for Autumn").event
+    client, url = organiser_client(club), f"/players/{autumn.pk}/edit/"
+    listed = client.get(url).context["anonymous_form"].titles
+    assert listed == ["Autumn 2026", "Party for Autumn"]
+    client.post(url, {"action": "anonymous", "sure": "on", "rename": ["Party for Autumn"]})
+    for one in (season, night):
+        one.refresh_from_db()
+    assert (season.name, night.name) == ("Autumn 2026", f"Party for Anonymous {autumn.pk}")
+    assert club.changes.get(action="season.created").after["name"] == "Autumn 2026"
