@@ -42,6 +42,7 @@ SENTENCES = {
     "club.private": "Made the club private",
     "link.members-replaced": "Replaced the members' link",
     "link.members-stopped": "Switched off the members' link",
+    "link.codes-replaced": "Replaced the events' codes that were made while the club was public",
     "link.team-replaced": "Replaced a team's link",
     "game.withdrawn": "Took the game out of the standings",
     "game.put-back": "Put the game back",

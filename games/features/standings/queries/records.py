@@ -4,6 +4,7 @@ import datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
+from django.utils import timezone
 from django.db.models import Case, F, IntegerField, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable, RawSQL
 from django.db.models.fields.json import KT
@@ -101,7 +102,7 @@ def _rulings(scope: Scope) -> QuerySet[Any, Any]:
     if scope.club:
         wanted &= Q(kind__in=_KINDS_THAT_ADD_UP)
     if scope.season and scope.until:
-        end_of_day = datetime.datetime.combine(scope.until, datetime.time.max, datetime.UTC)
+        end_of_day = datetime.datetime.combine(scope.until, datetime.time.max, timezone.get_current_timezone())
         wanted |= Q(season=scope.season, created_at__lte=end_of_day)
     elif scope.season:
         wanted |= Q(season=scope.season)

@@ -17,6 +17,7 @@ from django.db.models import Exists, OuterRef
 
 from games.features.common.queries.versions import EventVersion
 from games.features.scoring.queries.knockout import Draw, Tally, load_draw
+from games.features.scoring.queries.unsettled import Unsettled, unsettled
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.queries.plan import (
     Occupant,
@@ -233,6 +234,11 @@ class Hall:
     @_once
     def standings(self) -> Table:
         return final_table(self.event, stages=self._outline.stages)
+
+    @property
+    @_once
+    def unsettled(self) -> tuple[Unsettled, ...]:
+        return tuple(unsettled(self.event))
 
     @property
     @_once

@@ -71,7 +71,7 @@ def _slide(hall: Hall, slide: str, page: int) -> dict[str, Any]:
         cut, shown = _page(len(rows), page, slide, then="seating")
         layout = lay_out(hall.standings, rows[cut], brief=True)
         return shown | {
-            "title": "Final standings" if hall.event.closed_at else "Standings",
+            "title": _standings_title(hall),
             "heading": CRITERIA[hall.standings.options.criteria[0]].heading,
             "lines": [
                 BoardLine(
@@ -89,6 +89,12 @@ def _slide(hall: Hall, slide: str, page: int) -> dict[str, Any]:
         title += f" of {hall.total_rounds}" if hall.total_rounds else ""
         title += "" if hall.is_playing else " is over"
     return {"slide": "clock", "title": title, "next": f"slide={'standings' if hall.current else 'seating'}"}
+
+
+def _standings_title(hall: Hall) -> str:
+    if hall.unsettled:
+        return "Standings, not final"
+    return "Final standings" if hall.event.closed_at else "Standings"
 
 
 def _seating(hall: Hall) -> tuple[str, list[BoardLine]] | None:

@@ -116,6 +116,7 @@ def _night_of(hall: Hall, me: Attendee) -> dict[str, Any]:
             "heading": lead.heading,
             "figure": lead.text(row.figure),
             "why": row.why,
+            "is_unsettled": bool(hall.unsettled),
         }
     return context
 

@@ -17,6 +17,7 @@ from games.features.common.queries.addresses import is_this_machine, site_addres
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import form_page, number_in, posted, refusals
 from games.features.scoring.queries.games import UNSETTLED
+from games.features.scoring.queries.unsettled import unsettled
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.forms.printing import CardsForm, ReplaceForm, SignsForm
 from games.features.tournaments.queries.plan import whole_plan
@@ -208,5 +209,5 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def standings(request: HttpRequest, pk: int) -> HttpResponse:
     event = tournament_event(request, pk, change=True)
-    outstanding = event.games.filter(UNSETTLED, round__isnull=False).count()
-    return _printable(request, event, "standings", table=final_table(event), outstanding=outstanding)
+    items = unsettled(event, closing=not event.closed_at)
+    return _printable(request, event, "standings", table=final_table(event), items=items)
