@@ -11,7 +11,7 @@ def _q(prefix: str, **lookups: object) -> Q:
 
 
 def in_question(prefix: str = "") -> Q:
-    """Games that wait for an organiser's decision. `prefix` leads to the game, as in "games__"."""
+    """Games that wait for an organiser's decision. `prefix` leads to the game, as in "game__"."""
     return _q(prefix, held__gt=0) | _q(prefix, disputed=True) | _q(prefix, review__gt="", removal=None)
 
 

@@ -50,14 +50,14 @@ def unsettled(owner: Event | Season, *, closing: bool = False) -> list[Unsettled
 
 
 def _stages_with_games(stages: QuerySet[Stage]) -> Iterator[Any]:
-    """A row for each game that may matter, as its stage with `game` set, and for each stage that has none."""
-    wanted = in_question("games__") | unfinished("games__") | Q(format=formats.KNOCKOUT)
+    """A row for each game that may matter, as its stage with `game` set, and for a knockout that has none."""
+    wanted = in_question("game__") | unfinished("game__") | Q(format=formats.KNOCKOUT)
     first_team = Seat.objects.filter(game=OuterRef("game__pk"), number=0).values("team")[:1]
     # The champion that a closed season recorded, if it came from this event: the season's latest playoffs.
     playoffs = Event.objects.filter(season=OuterRef("season"), playoff__isnull=False).order_by("-date", "-pk")
     crowned = Award.objects.filter(season=OuterRef("event__season"), figure=Award.WON_PLAYOFFS)
     crowned = crowned.alias(won=Subquery(playoffs.values("pk")[:1])).filter(won=OuterRef("event"))
-    rows: Any = stages.annotate(game=FilteredRelation("games", condition=wanted))
+    rows: Any = stages.annotate(game=FilteredRelation("games")).filter(wanted)
     rows = rows.annotate(first_team=Subquery(first_team), crowned=Subquery(crowned.values("team")[:1]))
     rows = rows.select_related("event", "game__round", "game__match__home", "game__match__away")
     for row in rows.order_by("event__date", "pk", "game__pk"):

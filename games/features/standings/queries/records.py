@@ -4,11 +4,11 @@ import datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
-from django.utils import timezone
 from django.db.models import Case, F, IntegerField, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable, RawSQL
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
+from django.utils import timezone
 
 from games import formats
 from games.features.standings.queries.sql import BYE_KIND, Scope
@@ -102,7 +102,9 @@ def _rulings(scope: Scope) -> QuerySet[Any, Any]:
     if scope.club:
         wanted &= Q(kind__in=_KINDS_THAT_ADD_UP)
     if scope.season and scope.until:
-        end_of_day = datetime.datetime.combine(scope.until, datetime.time.max, timezone.get_current_timezone())
+        end_of_day = datetime.datetime.combine(
+            scope.until, datetime.time.max, timezone.get_current_timezone()
+        )
         wanted |= Q(season=scope.season, created_at__lte=end_of_day)
     elif scope.season:
         wanted |= Q(season=scope.season)

@@ -16,7 +16,6 @@ from games.features.common import access
 from games.features.common.queries.addresses import is_this_machine, site_address
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import form_page, number_in, posted, refusals
-from games.features.scoring.queries.games import UNSETTLED
 from games.features.scoring.queries.unsettled import unsettled
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.forms.printing import CardsForm, ReplaceForm, SignsForm
