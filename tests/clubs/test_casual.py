@@ -159,7 +159,7 @@ def test_final_scores_from_the_club_page_gather_in_that_days_night(club, players
     client, url = organiser_client(club), f"/clubs/{club.pk}/final-score/"
     form = seats(players, date="2024-02-29", points0=10, points1=7, loners2=1, action="another")
     for key in ("one", "one", "two"):
-        assert "date=2024-02-29" in client.post(url, {**form, "key": key}).url
+        assert "date=2024-02-29" in client.post(url, {**form, "key": key, "alike_seen": 1}).url
     assert Event.objects.get().date == datetime.date(2024, 2, 29)
     results = Seat.objects.filter(player=players[2], counted=True).values_list("points_for", "loners")
     assert list(results) == [(10, 1), (10, 1)]
@@ -167,7 +167,7 @@ def test_final_scores_from_the_club_page_gather_in_that_days_night(club, players
 
 def test_an_impossible_score_or_date_is_refused_and_a_reason_forces_the_score(club, stage, players):
     client, url = organiser_client(club), f"/events/{stage.event_id}/final-score/"
-    form = seats(players, date="2025-03-04", points0=14, points1=3)
+    form = seats(players, date="2026-03-04", points0=14, points1=3)
     refused = client.post(url, form)
     assert "14" in refused.context["score_form"].non_field_errors()[0]
     assert 'value="14"' in refused.text
@@ -175,12 +175,12 @@ def test_an_impossible_score_or_date_is_refused_and_a_reason_forces_the_score(cl
         assert reason in client.post(url, {**form, "points0": 10, "date": date}).text
     assert not Game.objects.exists()
     client.post(url, {**form, "reason": "It is on the card"})
-    assert (Game.objects.get().scores, Game.objects.get().date) == ([14, 3], datetime.date(2025, 3, 4))
+    assert (Game.objects.get().scores, Game.objects.get().date) == ([14, 3], datetime.date(2026, 3, 4))
 
 
 def test_a_three_handed_night_takes_three_scores(club, players):
     stage = make_night(club, rules=preset("three-dummy"))
-    form = seats(players[:3], date="2025-03-04", points0=10, points1=4, points2=6)
+    form = seats(players[:3], date="2026-03-04", points0=10, points1=4, points2=6)
     organiser_client(club).post(f"/events/{stage.event_id}/final-score/", form)
     assert Game.objects.get().scores == [10, 4, 6]
 

@@ -77,7 +77,7 @@ def correct(game, points):
 
 def test_a_correction_in_a_closed_knockout_says_what_to_do():
     event = make_tournament(4, "knockout")
-    play_rounds(event)
+    play_rounds(event, 2)
     close_event(event=event, actor=ORGANISER)
     assert unsettled(event) == []
     assert "Reopen the event" in correct(Game.objects.earliest("pk"), (2, 10))
@@ -110,7 +110,7 @@ def test_half_played_playoffs_are_listed_and_name_no_champion(playoffs):
 
 
 def test_a_corrected_final_puts_the_recorded_champion_in_doubt(playoffs):
-    play_rounds(playoffs)
+    play_rounds(playoffs, 2)
     close_season(season=playoffs.season, actor=ORGANISER)
     assert unsettled(playoffs.season) == []
     correct(playoffs.games.latest("pk"), (2, 10))
