@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.features.common.services.base import Refused
 from games.features.scoring.queries.games import load_sheet
 from games.features.scoring.queries.history import describe_changes
-from games.features.scoring.services import corrections, table
+from games.features.scoring.services import corrections, decisions, table
 from games.features.scoring.services.hands import new_key, record_hand
 from games.models import Change, Event, Game
 from games.rules import Hand, IllegalHand, choices, preset
@@ -32,10 +32,7 @@ def random_write(rng, sheet, spares):
             *[(record_hand, {"hand": hand, "follows": sheet.last_key, "then_bell": rng.random() < 0.1})] * 4,
             *[(record_hand, {"hand": hand, "follows": some, "seating": rng.randint(1, sheet.game.seating)})]
             * 3,
-            *[
-                (corrections.decide_held, {"hand_key": some, "decision": way})
-                for way in ("use", "add", "drop")
-            ],
+            *[(decisions.decide_held, {"hand_key": some, "decision": way}) for way in ("use", "add", "drop")],
             (corrections.undo, {"hand_key": sheet.last_key}),
             *[
                 (service, {"hand_key": some})

@@ -19,6 +19,7 @@ from tests.factories import (
     make_night,
     make_players,
     organiser_client,
+    phone,
     play,
 )
 
@@ -250,7 +251,8 @@ def test_a_name_typed_at_the_table_goes_through_the_roster(client, page, fields)
     stage, players = make_night(club), make_players(club)
     retired = club.players.create(name="Gus", retired=True)
     for typed in ("gus", "Hal  Roe"):
-        game = make_game(stage, players, hands=[loner(0)] * 3)
+        game = make_game(stage, players)
+        play(game, *[loner(0)] * 3, actor=phone(game))
         client.post(address(game) + page, {"key": new_key(), "seat": 1, "name": typed, **fields})
     assert retired.seats.count() == 1
     assert [player.name for player in club.players.filter(pk__gt=retired.pk)] == ["Hal Roe"]

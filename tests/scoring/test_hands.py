@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.features.common.services import links
 from games.features.common.services.base import LinkRevoked, Refused
 from games.features.scoring.queries.games import load_sheet
-from games.features.scoring.services import corrections, table
+from games.features.scoring.services import corrections, decisions, table
 from games.features.scoring.services.hands import new_key, record_hand
 from games.models import Actor, Change, Event, Game, Hand, Round
 from games.rules import Hand as Facts
@@ -99,7 +99,7 @@ def test_two_phones_enter_a_hand_differently(game, decision, keys, waiting):
     assert send(game, "phone-b-2", made(1), "phone-b-1").held
     assert sheet_of(game).replay.scores == (1, 0)
 
-    do(corrections.decide_held, game, hand_key="phone-b-1", decision=decision)
+    do(decisions.decide_held, game, hand_key="phone-b-1", decision=decision)
     sheet = sheet_of(game)
     assert [row.key for row in sheet.live] == keys
     assert (sheet.find("phone-b-1").state, sheet.game.held, len(sheet.hands)) == (waiting, 0, 3)
@@ -114,7 +114,7 @@ def test_hands_that_overtake_each_other_end_up_in_order(game):
 
 
 def test_undoing_the_winning_hand_reopens_the_game_and_redo_ends_it(game):
-    last = play(game, loner(0), loner(0), made(1), march(0)).last_key
+    last = play(game, loner(0), loner(0), made(1), march(0), actor=phone(game)).last_key
     assert counted(game) == [10, 1, 10, 1]
     assert not do(corrections.undo, game, hand_key=last).game.finished
     assert counted(game) == []
@@ -153,7 +153,7 @@ def test_a_correction_can_move_the_end_and_move_it_back(game):
         made(0),
         march(0),
     ]
-    third = play(game, *hands).live[2].key
+    third = play(game, *hands, actor=phone(game)).live[2].key
     sheet = do(corrections.correct_hand, game, hand_key=third, hand=loner(0))
     assert [line.after_the_end for line in sheet.replay.lines] == [False] * 9 + [True] * 2
     assert counted(game) == [10, 2, 10, 2]
@@ -161,11 +161,11 @@ def test_a_correction_can_move_the_end_and_move_it_back(game):
     assert do(corrections.correct_hand, game, hand_key=third, hand=made(0)).replay.played == 11
 
 
-def test_an_inserted_hand_leaves_later_dealers_alone(game):
+def test_an_inserted_hand_moves_later_dealers_on(game):
     fifth = play(game, *[made(seat % 4) for seat in range(6)]).live[4].key
     do(corrections.insert_hand, game, before_key=fifth, hand=march(1))
     live = sheet_of(game).live
-    assert [row.value.dealer for row in live] == [0, 1, 2, 3, 0, 0, 1]
+    assert [row.value.dealer for row in live] == [0, 1, 2, 3, 0, 1, 2]
     assert (live[4].value.result, live[5].key) == ("all", fifth)
 
 
@@ -200,13 +200,15 @@ def test_a_different_final_score_is_disputed_until_the_organiser_settles_it(game
     sheet = send(game, "other-side", final(10, 8), "one-side-1").sheet
     assert (sheet.game.disputed, counted(game)) == (True, [])
     with pytest.raises(Refused, match="organiser"):
-        do(corrections.decide_held, game, hand_key="other-side", decision="use")
-    do(corrections.decide_held, game, ORGANISER, hand_key="other-side", decision="use")
+        do(decisions.decide_held, game, hand_key="other-side", decision="use")
+    do(decisions.decide_held, game, ORGANISER, hand_key="other-side", decision="use")
     assert counted(game) == [10, 8, 10, 8]
 
 
 def test_a_hand_after_the_end_is_held(game):
-    over = send(game, "one-too-many", made(1), play(game, loner(0), loner(0), march(0)).last_key)
+    over = send(
+        game, "one-too-many", made(1), play(game, loner(0), loner(0), march(0), actor=phone(game)).last_key
+    )
     assert (over.hand.held_because, over.sheet.replay.scores) == ("over", (10, 0))
 
 
@@ -219,17 +221,19 @@ def test_hands_sent_after_closing_wait_for_one_decision_by_the_organiser(closed)
     send(game, "a-mistake-1", loner(1), "late-hand-1")
     do(corrections.undo, game, hand_key="a-mistake-1")
     assert send(game, "late-hand-2", march(0), "late-hand-1").sheet.live == []
-    with pytest.raises(Refused, match="closed"):
-        do(corrections.decide_held, game, hand_key="late-hand-1", decision="use")
-    sheet = do(corrections.decide_held, game, ORGANISER, hand_key="late-hand-1", decision="use")
+    with pytest.raises(Refused, match="organiser decides"):
+        do(decisions.decide_held, game, hand_key="late-hand-1", decision="use")
+    sheet = do(decisions.decide_held, game, ORGANISER, hand_key="late-hand-1", decision="use")
     assert (sheet.replay.scores, sheet.game.held) == ((3, 0), 0)
 
 
-def test_a_casual_games_link_writes_for_twelve_hours_after_it_ends(game):
+def test_a_casual_games_link_adds_details_for_twelve_hours_after_it_ends(game):
     last = play(game, loner(0), loner(0), march(0)).last_key
+    hearts, spades = (Facts(maker=0, result="all", trump=suit) for suit in "HS")
+    assert do(corrections.correct_hand, game, hand_key=last, hand=hearts).live[-1].value.trump == "H"
     Game.objects.update(finished_at=timezone.now() - timedelta(hours=12, minutes=1))
     with pytest.raises(Refused, match="closed"):
-        do(corrections.undo, game, hand_key=last)
+        do(corrections.correct_hand, game, hand_key=last, hand=spades)
     assert not do(corrections.undo, game, ORGANISER, hand_key=last).game.finished
 
 
@@ -306,5 +310,5 @@ def test_a_result_is_confirmed_only_from_another_phone(game):
         do(table.confirm_result, game, phone(game, "first"), scores="10–0")
     sheet = do(table.confirm_result, game, phone(game, "second"), scores="10–0")
     assert sheet.game.confirmed_at
-    do(corrections.correct_hand, game, hand_key=sheet.last_key, hand=loner(0))
+    do(corrections.correct_hand, game, ORGANISER, hand_key=sheet.last_key, hand=loner(0))
     assert sheet_of(game).game.confirmed_at is None

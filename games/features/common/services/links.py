@@ -1,5 +1,6 @@
 """Handing out links, and taking them back."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -9,6 +10,8 @@ from django.utils import timezone
 
 from games.features.common.services.base import LinkRevoked, Refused, log
 from games.models import Actor, Event, Game, Link
+
+_TARGET = ("scope", "club_id", "season_id", "team_id", "event_id", "table", "game_id")
 
 
 def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
@@ -49,14 +52,41 @@ def revoke(link: Link) -> None:
 @transaction.atomic
 def replace(link: Link) -> Link:
     revoke(link)
-    targets = ("club_id", "season_id", "team_id", "event_id", "table", "game_id")
-    return link_for(link.scope, parent=link.parent, **{name: getattr(link, name) for name in targets})
+    return link_for(parent=link.parent, **_target(link))
+
+
+def successor(old: Link, opened: Iterable[Link]) -> Link | None:
+    """A new link to a replaced link's game, for someone who has `opened` what replaced it.
+
+    That is the new sign of its table, night or team, or a new link to another game of its evening.
+    """
+    game, sign = old.game, old.parent
+    for link in opened:
+        is_new_sign = sign and sign.revoked_at and not sign.game_id and _target(link) == _target(sign)
+        if is_new_sign:
+            return link_for(old.scope, game=game, parent=link)
+        other = link.game if link.scope == Link.Scope.GAME else None
+        if (
+            game
+            and other
+            and other != game
+            and (other.evening, other.club_id) == (game.evening, game.club_id)
+        ):
+            return link_for(old.scope, game=game, parent=link.parent or link)
+    return None
+
+
+def _target(link: Link) -> dict[str, Any]:
+    return {name: getattr(link, name) for name in _TARGET}
 
 
 @transaction.atomic
 def replace_game_links(*, game: Game, actor: Actor) -> Link:
-    """Revoke every link to a game, and give its new scoring link."""
-    for link in Link.objects.valid().filter(game=game):
+    """Revoke every link to the games of this one's evening, and give this game's new scoring link.
+
+    A link to any of them leads on to the later ones, so replacing only one game's would keep nobody out.
+    """
+    for link in Link.objects.valid().filter(game__evening=game.evening, game__club=game.club_id):
         revoke(link)
     log(actor, "link.game-replaced", game)
     return link_for(Link.Scope.GAME, game=game)

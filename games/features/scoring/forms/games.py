@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from games.features.common.forms import name_field
+from games.features.common.forms import SeenForm, name_field
 from games.features.common.queries.roster import name_key
 from games.features.scoring.forms.final_score import FinalScoreForm
 from games.features.scoring.queries.evenings import who_could_sit
@@ -14,7 +14,7 @@ from games.features.scoring.services.hands import new_key
 from games.models import Player
 
 
-class KeyedForm(forms.Form):
+class KeyedForm(SeenForm, forms.Form):
     """A write to a game. The key makes a second click, or a resend, change nothing."""
 
     key = forms.CharField(min_length=8, max_length=64, widget=forms.HiddenInput, initial=new_key)

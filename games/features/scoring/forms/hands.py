@@ -62,6 +62,8 @@ class TapForm(forms.Form):
     seating = forms.IntegerField(min_value=1, max_value=30_000, required=False)
     trump = _optional("Trump", dict.fromkeys([*SUITS, rules.NO_TRUMP], ""))
     last = forms.BooleanField(required=False)
+    #: Seconds since it was tapped. A plain form and a page from version 1.0.0 don't say.
+    age = forms.IntegerField(required=False)
 
     def __init__(self, *args: Any, house: Rules, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -92,11 +94,10 @@ class HandForm(KeyedForm):
     DETAILS = ("tricks", "trump", "bid_round", "upcard_suit", "loner", "lone_defender", "dealer")
 
     def __init__(
-        self, *args: Any, sheet: Sheet, kind: Kind, old: Hand | None, position: int | None, **kw: Any
+        self, *args: Any, sheet: Sheet, kind: Kind, old: Hand | None, names: list[str], **kw: Any
     ) -> None:
         super().__init__(*args, **kw)
         self.kind, self.old, self.house = kind, old, sheet.game.rules
-        names = sheet.names(position)
         sides = words.side_names(self.house, names)
         if old:
             self.initial.update(old.facts(), result=rules.result_of(self.house, old))
@@ -187,7 +188,9 @@ class HandForm(KeyedForm):
         if self.errors:
             return data
         facts = {
-            name: value for name, value in data.items() if name != "key" and not name.startswith("points")
+            name: value
+            for name, value in data.items()
+            if name not in ("key", "seen") and not name.startswith("points")
         }
         if "points0" in data:
             facts["points"] = [data[f"points{side}"] for side in range(self.house.sides)]

@@ -15,7 +15,7 @@ from games import rules
 from games.models import Game, Hand, Seat
 from games.rules import Replay, words
 
-#: How long a casual game's link can still change the game after it ends.
+#: How long after a casual game ends its link can still add details to it, or start the next game.
 LINK_GRACE = timedelta(hours=12)
 #: Games that still need an undisputed result.
 UNSETTLED = (Q(ending="") | Q(disputed=True)) & Q(removal=None)
@@ -136,7 +136,7 @@ class Sheet:
             "entries": len(self.live),
             "ending": str(self.replay.ending or ""),
             "winner": self.replay.winner,
-            "held": len(self.held),
+            "held": len(self.held) + len(self.game.requests),
             "disputed": any(hand.held_because == "disputed" for hand in self.held),
         }
 

@@ -6,8 +6,12 @@ from typing import Any, NamedTuple
 
 from games import rules
 from games.features.scoring.queries.games import Sheet, load_sheets
-from games.models import Change, Game, Hand, Player
+from games.features.scoring.queries.repeats import is_merged_echo
+from games.features.scoring.queries.requests import request_in_words
+from games.features.scoring.queries.shown import unspoken_facts
+from games.models import Change, Game, Hand, Player, Team
 from games.rules import words
+from games.rules.english import counted
 
 _HAND_HEADINGS = {
     "hand.recorded": "Entered",
@@ -20,7 +24,13 @@ _HAND_HEADINGS = {
     "hand.inserted": "Put in",
     "score.set": "Result set",
 }
-_DECISIONS = {"use": "Chosen", "add": "Added", "drop": "Left out"}
+_DECISIONS = {"use": "Chosen", "add": "Added", "drop": "Left out", "keep": "Kept"}
+_REQUEST_HEADINGS = {
+    "request.held": "Asked the organiser",
+    "request.granted": "Request granted",
+    "request.declined": "Request declined",
+    "request.withdrawn": "Request withdrawn",
+}
 _GAME_HEADINGS = {
     "game.started": "Game started",
     "game.names": "Names changed",
@@ -32,6 +42,7 @@ _GAME_HEADINGS = {
 class HistoryEntry(NamedTuple):
     at: datetime
     who: str
+    is_by_organiser: bool
     game: Game | None
     what: str
     #: The hand that changed, in words, and the hand that it replaced.
@@ -39,10 +50,12 @@ class HistoryEntry(NamedTuple):
     was: str = ""
     #: The hand that this change removed, if it can still be put back.
     removed: Hand | None = None
+    #: The hand that was merged for coming too soon, if it can still be counted as a new one.
+    merged: Hand | None = None
 
 
 def describe_changes(changes: Sequence[Change], sentences: Mapping[str, str]) -> list[HistoryEntry]:
-    """Put changes into words. Load their `user` first.
+    """Put changes into words. Load their `user`, and their `link` with its team and its parent's, first.
 
     `sentences` has a format string for each action that this module does not word itself.
     """
@@ -51,23 +64,41 @@ def describe_changes(changes: Sequence[Change], sentences: Mapping[str, str]) ->
     )
     sheets = {sheet.game.pk: sheet for sheet in load_sheets(games)}
     moves = list(Change.objects.filter(game__in=list(sheets), action="game.seats").order_by("-pk"))
-    swaps = [c for c in changes if c.action in ("game.substitute", "game.player")]
-    people = Player.objects.in_bulk([side["player"] for c in swaps for side in (c.before, c.after)])
+    people = Player.objects.select_related("merged_into").in_bulk(
+        {pk for c in changes for pk in _ids(c, "player")}
+    )
+    teams = Team.objects.in_bulk({pk for change in changes for pk in _ids(change, "team")})
 
     history = []
     for change in changes:
         sheet = sheets.get(change.game_id or 0)
-        who = change.user.get_username() if change.user else "A phone" if change.link_id else ""
         parts = _about_game(change, sheet, moves, people) if sheet else None
-        history.append(
-            HistoryEntry(
-                change.at,
-                who,
-                sheet.game if sheet else None,
-                *(parts or (_from_sentences(change, sentences),)),
-            )
-        )
+        if parts is None:
+            named = [people[pk].resolved for pk in _ids(change, "player") if pk in people]
+            concerned = [*named, *(teams[pk] for pk in _ids(change, "team") if pk in teams)]
+            parts = _from_sentences(change, sentences), ", ".join(map(str, concerned))
+        game = sheet.game if sheet else None
+        history.append(HistoryEntry(change.at, _who(change), change.user is not None, game, *parts))
     return history
+
+
+def _who(change: Change) -> str:
+    if change.user:
+        return change.user.get_username()
+    if change.link is None:
+        return ""
+    for link in (change.link, change.link.parent):
+        if link and link.team:
+            return f"A phone with {link.team}'s link"
+        if link and link.table:
+            return f"A phone at table {link.table}"
+    return "A phone"
+
+
+def _ids(change: Change, kind: str) -> list[int]:
+    """The ids of the players or teams that a change is about. `kind` is "player" or "team"."""
+    found = [side.get(kind) for side in (change.before, change.after) if isinstance(side, dict)]
+    return list(dict.fromkeys(pk for pk in found if isinstance(pk, int)))
 
 
 def _from_sentences(change: Change, sentences: Mapping[str, str]) -> str:
@@ -89,16 +120,32 @@ def _about_game(
     def entry(logged: dict[str, Any] | None) -> str:
         if not logged:
             return ""
-        row = sheet.find(logged["key"])
-        return words.sentence(
-            sheet.game.rules, rules.Hand(**logged["facts"]), names(row.position if row else None)
-        )
+        row, hand = sheet.find(logged["key"]), rules.Hand(**logged["facts"])
+        seated = names(row.position if row else None)
+        text = words.sentence(sheet.game.rules, hand, seated)
+        if change.action == "hand.corrected":
+            is_redealt = before["facts"].get("dealer") != after["facts"].get("dealer")
+            text += unspoken_facts(hand, seated, with_dealer=is_redealt)
+        return text
 
     before, after = change.before, change.after
     match change.action:
         case "hand.removed":
             row = sheet.find(before["key"])
             return "Removed", entry(before), "", row if row and row.state == "removed" else None
+        case "hand.merged":
+            row = sheet.find(after["key"])
+            echo = row if row and is_merged_echo(row) else None
+            return _HAND_HEADINGS["hand.merged"], entry(after), "", None, echo
+        case action if action in _REQUEST_HEADINGS:
+            return _REQUEST_HEADINGS[action], request_in_words(sheet, after or before)
+        case "game.rotation":
+            moved = counted(after["hands"], "hand")
+            return (
+                f"The dealer of {moved} changed to keep the order, so {names()[after['dealer']]} deals next",
+            )
+        case "game.dealer" if before == after:
+            return (f"{names()[after['dealer']]} was named as the dealer",)
         case "hand.decided":
             return (
                 _DECISIONS[after["decision"]],

@@ -9,11 +9,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from games.features.common.queries.roster import name_key
 from games.features.common.services.base import Refused
 from games.features.common.services.links import link_for
 from games.features.common.services.locks import changing_club
 from games.features.common.services.roster import player_named
-from games.features.scoring.queries.games import is_closed
+from games.features.common.services.seen import Shown
+from games.features.scoring.queries.games import is_closed, load_sheet
 from games.features.scoring.services.games import changing_game, create_game, settle
 from games.features.scoring.services.table import seat_player
 from games.models import Actor, Game, Link, Player
@@ -101,6 +103,18 @@ def start_next_game(
         return game.next_game
 
 
+def is_game_asked_for(
+    game: Game, started: Game, *, new_partners: bool = False, newcomer: tuple[int, Player] | None = None
+) -> bool:
+    """Whether `start_next_game` gave the game that these arguments ask for, and not another phone's."""
+    players = [seat.player.resolved for seat in load_sheet(game).occupants()]
+    if newcomer:
+        players[newcomer[0]] = newcomer[1]
+    wanted = _with_new_partners(players) if new_partners else players
+    seated = [seat.player.resolved for seat in load_sheet(started).occupants()]
+    return [name_key(player.name) for player in wanted] == [name_key(player.name) for player in seated]
+
+
 def _with_new_partners(players: list[Player]) -> list[Player]:
     """One player stays and the rest move round a ring. Repeating this gives every partnership in turn."""
     half = len(players) // 2
@@ -120,8 +134,17 @@ def _saved_player(game: Game, actor: Actor, player: Player) -> Player:
     return player
 
 
-def seat_newcomer(*, game: Game, actor: Actor, key: str, seat: int, player: Player, substitute: bool) -> None:
+def seat_newcomer(
+    *,
+    game: Game,
+    actor: Actor,
+    key: str,
+    seat: int,
+    player: Player,
+    substitute: bool,
+    saw: Shown | None = None,
+) -> None:
     """`seat_player`, for a player who may be unsaved. A refusal adds nobody to the roster."""
     with transaction.atomic():
         player = _saved_player(game, actor, player)
-        seat_player(game=game, actor=actor, key=key, seat=seat, player=player, substitute=substitute)
+        seat_player(game=game, actor=actor, key=key, seat=seat, player=player, substitute=substitute, saw=saw)

@@ -13,7 +13,7 @@ from games.features.common.services.base import Refused, bump_event, log, rechec
 from games.features.scoring.queries.games import Sheet, load_sheet
 from games.features.scoring.services.dependants import follow_correction
 from games.features.scoring.services.removals import start_afresh
-from games.features.scoring.services.results import derive_results, store_results
+from games.features.scoring.services.results import derive_results, note_who_set, store_results
 from games.models import Actor, Event, Game, Hand, Player, Seat, Stage
 
 _EVENT_LOCKS = Event.objects.select_for_update()
@@ -66,6 +66,7 @@ def draft_game(
     ]
     sheet = Sheet(game, rows, seats)
     derive_results(sheet)
+    game.set_by = Game.SetBy.ORGANISER if game.finished else ""
     return sheet
 
 
@@ -86,6 +87,7 @@ def create_game(*, actor: Actor, **draft: Any) -> Game:
         if not actor.is_organiser and Event.objects.filter(pk=game.event_id).exclude(closed_at=None).exists():
             raise Refused("This event has closed, so no more games can start.")
     recheck_link(actor)
+    note_who_set(game, actor)
     save_games([sheet])
     log(actor, "game.started", game, after={"players": [seat.player_id for seat in sheet.seats]})
     return game

@@ -2,17 +2,25 @@
 
 import secrets
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 from django.db.models import F
+from django.utils import timezone
 
 from games import rules
 from games.features.common.services.base import Refused, log
+from games.features.scoring.queries.authority import is_other_side, may_change_result
 from games.features.scoring.queries.games import Sheet, is_closed
+from games.features.scoring.queries.repeats import combined, hand_echoed_by
+from games.features.scoring.queries.seating import in_present_seats
+from games.features.scoring.services.dealers import follow_rotation, with_dealer
 from games.features.scoring.services.games import changing_game, settle
-from games.models import Actor, Change, Game, Hand, Seat
+from games.features.scoring.services.results import uphold
+from games.models import Actor, Game, Hand, Seat
 from games.rules import Kind, limits
 
 State, Held = Hand.State, Hand.Held
+_OLDEST_TAP = timedelta(days=365)
 
 
 @dataclass(frozen=True)
@@ -49,13 +57,18 @@ def check_room(sheet: Sheet) -> None:
         raise Refused(f"A game can hold {limits.ENTRIES_PER_GAME} entries, and this one is full.")
 
 
-def with_dealer(sheet: Sheet, hand: rules.Hand, place: int | None) -> rules.Hand:
-    """The hand, with its dealer taken from the rotation at that place if it names none."""
-    if hand.dealer is not None or hand.kind not in rules.DEALT_KINDS or place is None:
-        return hand
-    if place >= len(sheet.live):
-        return replace(hand, dealer=sheet.dealer)
-    return replace(hand, dealer=sheet.live[place].value.dealer)
+def time_of_tap(age: float | None) -> datetime | None:
+    """Phones' clocks disagree, so a tap says how many seconds old it is, and not when it was made."""
+    if age is None:
+        return None
+    return timezone.now() - timedelta(seconds=min(max(age, 0), _OLDEST_TAP.total_seconds()))
+
+
+def reason_to_hold(sheet: Sheet, actor: Actor) -> str:
+    """Why only an organiser can put this actor's new entries on the sheet, or "" if the actor can."""
+    if not actor.is_organiser and is_closed(sheet.game):
+        return Held.CLOSED
+    return "" if may_change_result(sheet.game, actor) else Held.REQUEST
 
 
 def record_hand(
@@ -68,11 +81,15 @@ def record_hand(
     number: int | None = None,
     seating: int | None = None,
     then_bell: bool = False,
+    age: float | None = None,
+    dealer_guessed: bool = False,
 ) -> RecordedHand:
     """Store a hand once, however often it is sent. Raises `IllegalHand` for one the engine refuses.
 
     Its place is after the key `follows` ("" for the first), or entry `number`, or else the end.
     `seating` is the `Game.seating` that the sender saw. `then_bell` ends the game after this hand.
+    `age` is the seconds since a person tapped it. A program gives none, so its hands are never too soon.
+    `dealer_guessed` says that the hand's dealer is only the sender's idea of whose turn it was.
     """
     with changing_game(game, actor) as sheet:
         if known := sheet.find(key):
@@ -80,41 +97,76 @@ def record_hand(
         check_room(sheet)
         if follows is None:
             follows = sheet.last_key if number is None else _key_before(sheet, number)
-        hand = with_dealer(sheet, hand, sheet.place_after(follows))
+        moved = in_present_seats(sheet, hand, seating)
+        is_named = (hand.dealer is not None and not dealer_guessed) or _follows_named_dealer(sheet, follows)
+        hand = _dealt(sheet, moved or hand, follows, dealer_guessed=dealer_guessed)
         check_hand(sheet, hand, actor)
-        moved = (
-            hand if seating in (None, sheet.game.seating) else _in_present_seats(sheet, hand, seating or 1)
-        )
-        hand = moved or hand
 
-        row = Hand(game=sheet.game, key=key, follows=follows, facts=Hand.encode(hand))
+        row = Hand(game=sheet.game, key=key, follows=follows, facts=Hand.encode(hand), dealer_named=is_named)
+        row.sender, row.tapped_at = actor.device, time_of_tap(age)
         sheet.hands.append(row)
-        if not actor.is_organiser and is_closed(sheet.game):
-            place(sheet, row, hold=Held.CLOSED)
-        elif moved is None:
-            _hold(sheet, row, Held.RESEATED)
-        else:
-            place(sheet, row)
+        hold = reason_to_hold(sheet, actor)
+        if moved is None:
+            _hold(sheet, row, hold or Held.RESEATED)
+        elif not _catch_echo(sheet, row, hold):
+            place(sheet, row, hold=hold)
         rows = [row]
         if then_bell and sheet.live and row is sheet.live[-1] and hand.counts_as_played:
             rows += _ring_bell(sheet, row)
         Hand.objects.bulk_create(rows)
         release_followers(sheet)
-        settle(sheet, actor)
+        follow_rotation(sheet)
+        agrees = hand.kind == Kind.FINAL and row.state == State.MERGED
+        is_confirmed = agrees and _confirm(sheet.game, actor)
+        settle(sheet, actor, wake_event=is_confirmed)
+        if agrees:
+            uphold(sheet.game, actor)
         action = "hand.recorded" if row.state == State.LIVE else f"hand.{row.state}"
         log(actor, action, sheet.game, after={"key": key, "facts": hand.facts()})
         return RecordedHand(sheet, row, is_new=True)
 
 
-def _in_present_seats(sheet: Sheet, hand: rules.Hand, seating: int) -> rules.Hand | None:
-    """Renumber the seats in a hand entered before the players moved. `None` if that makes it illegal."""
-    moves = Change.objects.filter(game=sheet.game, action="game.seats").order_by("pk")
-    try:
-        for move in moves[seating - 1 :]:
-            hand = rules.reseated(sheet.game.rules, hand, (move.after or {})["order"])
-    except rules.IllegalHand:
-        return None
-    return hand
+def _follows_named_dealer(sheet: Sheet, follows: str) -> bool:
+    chosen = sheet.game.dealer_change
+    return bool(chosen and chosen["after"] == sheet.last_key) and sheet.place_after(follows) == len(
+        sheet.live
+    )
+
+
+def _dealt(sheet: Sheet, hand: rules.Hand, follows: str, *, dealer_guessed: bool) -> rules.Hand:
+    """The hand with its dealer. A guess stands only if the hand is illegal with the rotation's dealer."""
+    place = sheet.place_after(follows)
+    if dealer_guessed and place is not None:
+        in_turn = with_dealer(sheet, replace(hand, dealer=None), place)
+        if rules.legal(sheet.game.rules, in_turn):
+            return in_turn
+    return with_dealer(sheet, hand, place)
+
+
+def _catch_echo(sheet: Sheet, row: Hand, hold: str) -> bool:
+    """Merge or hold a hand that came too soon after another phone's. Returns whether it did.
+
+    A merge adds no facts to the first hand, because the second may yet turn out to be a new one.
+    """
+    before = hand_echoed_by(sheet, row)
+    if before is None:
+        return False
+    if rules.combine(sheet.game.rules, before.value, replace(row.value, dealer=None)):
+        give_way(sheet, row, State.MERGED, before)
+    elif before is sheet.live[-1] and not hold:
+        _hold(sheet, row, Held.SOON)
+    else:
+        return False
+    return True
+
+
+def _confirm(game: Game, actor: Actor) -> bool:
+    """The other side confirms a result by sending the same score. Returns whether this did."""
+    if game.confirmed_at or game.disputed or not is_other_side(game, actor):
+        return False
+    game.confirmed_at = timezone.now()
+    game.save(update_fields=["confirmed_at"])
+    return True
 
 
 def _key_before(sheet: Sheet, number: int) -> str:
@@ -153,7 +205,7 @@ def place(sheet: Sheet, row: Hand, *, hold: str = "") -> None:
     """
     _hold(sheet, row, "")
     hand, rival = row.value, sheet.rival_of(row)
-    both = rules.combine(sheet.game.rules, rival.value, hand) if rival else None
+    both = combined(sheet, rival, row) if rival else None
     before = sheet.standing_for(row.follows)
     if rival and both:
         if both != rival.value and not hold:

@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from games.features.common.services.base import bump_event
+from games.features.scoring.queries.authority import team_of
 from games.features.scoring.queries.games import RESULT_FIELDS, Sheet
 from games.models import Actor, Game, Seat
 
@@ -30,15 +31,30 @@ def _shown_by_event(game: Game) -> tuple[object, ...]:
     return game.ending, game.held, bool(game.entries or game.round_id)
 
 
+def note_who_set(game: Game, actor: Actor) -> None:
+    """Note who set the game's result, if it has one. The caller saves it."""
+    who = Game.SetBy.ORGANISER if actor.is_organiser else Game.SetBy.LINK
+    game.set_by, game.set_by_team_id = (who, team_of(actor)) if game.finished else ("", None)
+
+
+def uphold(game: Game, actor: Actor) -> None:
+    """A result that an organiser has ruled on becomes theirs, even if they left its score as it was."""
+    if actor.is_organiser and game.finished and game.set_by != Game.SetBy.ORGANISER:
+        note_who_set(game, actor)
+        game.save(update_fields=["set_by", "set_by_team"])
+
+
 def store_results(sheet: Sheet, actor: Actor, *, wake_event: bool) -> None:
     """Save the results and raise the versions that live pages poll. Most callers want `games.settle`."""
     game = sheet.game
-    result, shown, was_disputed = (game.scores, game.ending), _shown_by_event(game), game.disputed
+    result, was_finished = (game.scores, game.ending, game.winner), game.finished
+    shown, was_disputed = _shown_by_event(game), game.disputed
     seats = derive_results(sheet)
     fields = [*sheet.summary(), "finished_at", "version"]
-    if result != (game.scores, game.ending) and (game.finished or game.finished_by or game.confirmed_at):
+    if result != (game.scores, game.ending, game.winner) and (game.finished or was_finished):
         game.finished_by, game.confirmed_at = actor.device if game.finished else "", None
-        fields += ["finished_by", "confirmed_at"]
+        note_who_set(game, actor)
+        fields += ["finished_by", "confirmed_at", "set_by", "set_by_team"]
     if was_disputed and not game.disputed and game.finished and actor.is_organiser:
         # An organiser has settled the dispute, so nobody else needs to confirm the result.
         game.confirmed_at = timezone.now()

@@ -1,24 +1,34 @@
 """Changes to the table itself: seats, the dealer, substitutes, and confirming the result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.utils import timezone
 
 from games import rules
 from games.features.common.services.base import Refused
+from games.features.common.services.seen import Shown, check_unchanged
+from games.features.scoring.queries.dealers import doubtful_dealers
 from games.features.scoring.queries.games import Sheet
-from games.features.scoring.services.corrections import BeforeAndAfter, change_once
+from games.features.scoring.queries.shown import seats_shown
+from games.features.scoring.services.changes import BeforeAndAfter, change_once
 from games.models import Actor, Game, Hand, Player, Seat
 from games.rules.words import score_text
 
 
-def set_dealer(*, game: Game, actor: Actor, key: str, dealer: int) -> Sheet:
+def set_dealer(*, game: Game, actor: Actor, key: str, dealer: int, saw: Shown | None = None) -> Sheet:
+    """Name who deals next. This also answers the question that a hand out of turn raises."""
+
     def change(sheet: Sheet) -> BeforeAndAfter:
+        check_unchanged(saw, seats_shown(sheet))
         if dealer not in range(sheet.game.rules.seats):
             raise Refused("There is no such seat at this table.")
-        before = sheet.dealer
-        if dealer == before:
+        before, doubtful = sheet.dealer, doubtful_dealers(sheet)
+        if dealer == before and not doubtful:
             return None
+        for row in doubtful:
+            row.dealer_named = True
+        Hand.objects.bulk_update(doubtful, ["dealer_named"])
         if sheet.live:
             sheet.game.dealer_change = {"dealer": dealer, "after": sheet.last_key}
         else:
@@ -29,13 +39,17 @@ def set_dealer(*, game: Game, actor: Actor, key: str, dealer: int) -> Sheet:
     return change_once(game, actor, key, "game.dealer", change, wake_event=True)
 
 
-def move_seats(*, game: Game, actor: Actor, key: str, order: Sequence[int]) -> Sheet:
+def move_seats(
+    *, game: Game, actor: Actor, key: str, order: Sequence[int], saw: Shown | None = None
+) -> Sheet:
     """Put the seats right. `order` lists, clockwise, the seat that each player was entered in.
 
-    Makers and dealers move with their players. Refused if a hand would become illegal.
+    Makers, the first dealer and named dealers move with their players, and the other dealers follow the new
+    rotation. Refused if a hand would be illegal with its new dealer and also with its old one.
     """
 
     def change(sheet: Sheet) -> BeforeAndAfter:
+        check_unchanged(saw, seats_shown(sheet))
         game, house = sheet.game, sheet.game.rules
         if sorted(order) != list(range(house.seats)):
             raise Refused("Give each player one seat.")
@@ -61,15 +75,17 @@ def move_seats(*, game: Game, actor: Actor, key: str, order: Sequence[int]) -> S
             game.dealer_change["dealer"] = new_seat[game.dealer_change["dealer"]]
         game.seating += 1
         game.save(update_fields=["first_dealer", "dealer_change", "seating"])
-        return {"order": sorted(order)}, {"order": list(order)}
+        return {"order": sorted(order)}, {"order": list(order), "seating": game.seating}
 
-    return change_once(game, actor, key, "game.seats", change, reseated=True)
+    return change_once(game, actor, key, "game.seats", change, request={"order": order}, reseated=True)
 
 
 def _move_hands(sheet: Sheet, order: Sequence[int]) -> None:
-    for row in sheet.hands:
+    house, turn = sheet.game.rules, order.index(sheet.game.first_dealer)
+    for row in [*sheet.live, *(row for row in sheet.hands if row.state != Hand.State.LIVE)]:
         try:
-            row.facts = Hand.encode(rules.reseated(sheet.game.rules, row.value, order))
+            row.facts = Hand.encode(_reseated(house, row, order, turn))
+            turn = rules.next_dealer(house, row.value, turn)
         except rules.IllegalHand as error:
             if row.state in ("live", "held", "taken-out"):
                 entry = sheet.sentence(row)
@@ -80,7 +96,26 @@ def _move_hands(sheet: Sheet, order: Sequence[int]) -> None:
     Hand.objects.bulk_update(sheet.hands, ["facts", "state"])
 
 
-def seat_player(*, game: Game, actor: Actor, key: str, seat: int, player: Player, substitute: bool) -> Sheet:
+def _reseated(house: rules.Rules, row: Hand, order: Sequence[int], turn: int) -> rules.Hand:
+    """The hand in the new seats. It keeps its dealer for now, unless only the one in `turn` is legal."""
+    try:
+        return rules.reseated(house, row.value, order)
+    except rules.IllegalHand:
+        if row.state != Hand.State.LIVE or row.dealer_named or row.value.dealer is None:
+            raise
+        return rules.reseated(house, replace(row.value, dealer=order[turn]), order)
+
+
+def seat_player(
+    *,
+    game: Game,
+    actor: Actor,
+    key: str,
+    seat: int,
+    player: Player,
+    substitute: bool,
+    saw: Shown | None = None,
+) -> Sheet:
     """Give a seat to another player.
 
     A substitute stands in from the next hand on. Otherwise the wrong name was entered, and the
@@ -88,6 +123,7 @@ def seat_player(*, game: Game, actor: Actor, key: str, seat: int, player: Player
     """
 
     def change(sheet: Sheet) -> BeforeAndAfter:
+        check_unchanged(saw, seats_shown(sheet))
         if seat not in range(sheet.game.rules.seats):
             raise Refused("There is no such seat at this table.")
         if player.club_id != sheet.game.club_id:
@@ -113,15 +149,20 @@ def seat_player(*, game: Game, actor: Actor, key: str, seat: int, player: Player
         return before, {"seat": seat, "player": player.pk}
 
     action = "game.substitute" if substitute else "game.player"
-    return change_once(game, actor, key, action, change, reseated=True)
+    return change_once(
+        game, actor, key, action, change, request={"seat": seat, "player": player.pk}, reseated=True
+    )
 
 
-def rename_seats(*, game: Game, actor: Actor, key: str, names: Sequence[str]) -> Sheet:
+def rename_seats(
+    *, game: Game, actor: Actor, key: str, names: Sequence[str], saw: Shown | None = None
+) -> Sheet:
     """Name a quick game's players, for the whole of its evening."""
 
     def change(sheet: Sheet) -> BeforeAndAfter:
         if sheet.game.club_id:
             raise Refused("A club's players are renamed on its roster.")
+        check_unchanged(saw, seats_shown(sheet))
         renamed = []
         for seat, name in zip(sheet.occupants(), names, strict=True):
             if name and name != seat.player.name:

@@ -107,7 +107,9 @@ class GameState(Schema):
     finished: bool
     winner: int | None
     dealer: int
-    held: int = Field(description="How many entries wait for a decision. `hands` lists none of them.")
+    held: int = Field(
+        description="How many entries and requests wait for a decision. `hands` lists none of them."
+    )
     hands: list[dict[str, Any]] = Field(description="Each with its key, number, known facts and `scored`.")
 
 
@@ -125,7 +127,7 @@ def _state(sheet: Sheet) -> dict[str, Any]:
         "finished": replay.finished,
         "winner": replay.winner,
         "dealer": sheet.dealer,
-        "held": len(sheet.held),
+        "held": sheet.game.held,
         "hands": [
             {
                 "key": row.key,
@@ -181,15 +183,26 @@ def add_hand(request: HttpRequest, game_id: int, body: NewHand) -> JsonResponse:
     return JsonResponse(_state(recorded.sheet) | {"state": state, "detail": detail}, status=status)
 
 
-@router.post("/games/{int:game_id}/undo", response=GameState, summary="Undo the last hand")
+def _after_step(sheet: Sheet, step: Step, action: str) -> JsonResponse:
+    if any((one["action"], one.get("hand")) == (action, step.hand) for one in sheet.game.requests):
+        held = {"state": Hand.State.HELD, "detail": Hand.Held.REQUEST.label}
+        return JsonResponse(_state(sheet) | held, status=409)
+    return JsonResponse(_state(sheet))
+
+
+@router.post(
+    "/games/{int:game_id}/undo", response={200: GameState, 409: StoredHand}, summary="Undo the last hand"
+)
 def undo(request: HttpRequest, game_id: int, body: Step) -> JsonResponse:
-    return JsonResponse(
-        _state(corrections.undo(key=body.key, hand_key=body.hand, **_scorer(request, game_id)))
-    )
+    """409: the result stands, and the undo is held for the organiser."""
+    sheet = corrections.undo(key=body.key, hand_key=body.hand, **_scorer(request, game_id))
+    return _after_step(sheet, body, "hand.undone")
 
 
-@router.post("/games/{int:game_id}/redo", response=GameState, summary="Put an undone hand back")
+@router.post(
+    "/games/{int:game_id}/redo", response={200: GameState, 409: StoredHand}, summary="Put an undone hand back"
+)
 def redo(request: HttpRequest, game_id: int, body: Step) -> JsonResponse:
-    return JsonResponse(
-        _state(corrections.redo(key=body.key, hand_key=body.hand, **_scorer(request, game_id)))
-    )
+    """409: the result stands, and the redo is held for the organiser."""
+    sheet = corrections.redo(key=body.key, hand_key=body.hand, **_scorer(request, game_id))
+    return _after_step(sheet, body, "hand.restored")

@@ -81,7 +81,9 @@ def live(request: HttpRequest, ref: str) -> HttpResponse:
 def _apply(form: TapForm, visitor: access.GameAccess, actor: Actor) -> Sheet:
     data, game = form.cleaned_data, visitor.game
     if data["undo"]:
-        return corrections.undo(game=game, actor=actor, key=data["key"], hand_key=data["undo"])
+        return corrections.undo(
+            game=game, actor=actor, key=data["key"], hand_key=data["undo"], age=data["age"] or 0
+        )
     if data["redo"]:
         return corrections.redo(game=game, actor=actor, key=data["key"], hand_key=data["redo"])
     return record_hand(
@@ -92,6 +94,8 @@ def _apply(form: TapForm, visitor: access.GameAccess, actor: Actor) -> Sheet:
         follows=data["follows"],
         seating=data["seating"],
         then_bell=data["last"],
+        age=data["age"] or 0,
+        dealer_guessed=True,
     ).sheet
 
 

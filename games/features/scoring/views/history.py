@@ -16,7 +16,11 @@ from games.models import Change
 
 
 def _paged(request: HttpRequest, changes: QuerySet[Change]) -> dict[str, Any]:
-    changes = changes.exclude(action="game.unchanged").select_related("user").order_by("-pk")
+    changes = (
+        changes.exclude(action="game.unchanged")
+        .select_related("user", "link__team", "link__parent__team")
+        .order_by("-pk")
+    )
     page = Paginator(changes, 100).get_page(request.GET.get("page"))
     return {"page": page, "history": describe_changes(list(page), SENTENCES)}
 

@@ -15,6 +15,7 @@ from games.features.scoring.queries.evenings import evening_totals
 from games.features.scoring.queries.games import Sheet, is_closed
 from games.features.scoring.services.evenings import offers_next_game
 from games.features.scoring.services.hands import new_key
+from games.features.scoring.views.questions import questions_context
 from games.models import Hand
 from games.rules import Choice, Ending, Kind, Replay, Rules, words
 from games.rules.sheet import SIGNS
@@ -64,7 +65,7 @@ def panel_context(request: HttpRequest, sheet: Sheet, visitor: access.GameAccess
         "dealer": sheet.dealer,
         "bell_due": bell_due,
         "closed": is_closed(game),
-        "held": _held_entry(sheet, visitor),
+        **questions_context(request, sheet, visitor),
     }
     if visitor.can_score:
         context |= {
@@ -149,26 +150,6 @@ def _status(replay: Replay, dealer: str, sides: list[str]) -> dict[str, str]:
     elif replay.hands_left is not None:
         note = "Last hand" if replay.hands_left == 1 else f"{replay.hands_left} hands left"
     return {"dealer": dealer, "note": note + ", win by two" * (house.win_by > 1)}
-
-
-def _held_entry(sheet: Sheet, visitor: access.GameAccess) -> dict[str, Any] | None:
-    """The first entry that needs a decision, beside the one that has its place."""
-    waiting = sorted(sheet.held, key=lambda hand: hand.held_because == Hand.Held.WAITING)
-    if not waiting or not visitor.can_score:
-        return None
-    row, *others = waiting
-    rival = sheet.rival_of(row)
-    disputes_hands = row.value.kind == Kind.FINAL and not rival and sheet.replay.finished
-    standing = f"The hands add up to {words.score_text(sheet.replay.scores)}." if disputes_hands else ""
-    return {
-        "key": row.key,
-        "why": row.get_held_because_display(),
-        "sent": sheet.sentence(row),
-        "standing": sheet.sentence(rival) if rival else standing,
-        "both": bool(rival) and row.value.kind != Kind.FINAL,
-        "others": [sheet.sentence(other) for other in others],
-        "may_decide": visitor.has_last_word or row.held_because not in (Hand.Held.CLOSED, Hand.Held.DISPUTED),
-    }
 
 
 def _keypad(house: Rules, names: tuple[str, ...], dealer: int) -> SafeString:

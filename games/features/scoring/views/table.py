@@ -20,8 +20,9 @@ from games.features.scoring.forms.games import (
     SwapSeatsForm,
 )
 from games.features.scoring.queries.games import load_sheet
+from games.features.scoring.queries.shown import seats_shown
 from games.features.scoring.services import table
-from games.features.scoring.services.evenings import seat_newcomer, start_next_game
+from games.features.scoring.services.evenings import is_game_asked_for, seat_newcomer, start_next_game
 from games.features.scoring.views.game import way_back
 from games.features.scoring.views.writes import submit
 from games.models import Game, Link
@@ -46,7 +47,7 @@ def share(request: HttpRequest, ref: str) -> HttpResponse:
     if request.method == "POST":
         if not visitor.has_last_word:
             raise PermissionDenied("Only an organiser can replace this game's links.")
-        fresh = links.replace_game_links(game=visitor.game, actor=access.actor(request, visitor.link))
+        fresh = _replace_links(request, visitor)
         messages.success(request, "The old links have stopped working. Here are the new ones.")
         return redirect("game-share", fresh.token if visitor.link else ref)
     context: dict[str, Any] = {"visitor": visitor, "watch": ref}
@@ -57,6 +58,18 @@ def share(request: HttpRequest, ref: str) -> HttpResponse:
             "watch": links.link_for(Link.Scope.WATCH, game=visitor.game, parent=scoring).token,
         }
     return render(request, "scoring/share.html", context)
+
+
+def _replace_links(request: HttpRequest, visitor: access.GameAccess) -> Link:
+    """Replace the evening's links, and give this phone new ones to the games that it had open."""
+    opened = [old.game for old in access.recent_games(request) if old.game]
+    fresh = links.replace_game_links(game=visitor.game, actor=access.actor(request, visitor.link))
+    if visitor.link:
+        for game in reversed(opened):
+            if game.evening == visitor.game.evening and game != visitor.game:
+                access.remember(request, links.link_for(Link.Scope.GAME, game=game, parent=fresh))
+        access.remember(request, fresh)
+    return fresh
 
 
 @require_safe
@@ -111,7 +124,8 @@ def seats(request: HttpRequest, ref: str) -> HttpResponse:
         newcomer = SubstituteForm(**bound("newcomer"))
         actions["newcomer"] = (newcomer, partial(_substitute, newcomer))
     for form, write in actions.values():
-        if response := submit(request, visitor, form, write):
+        form.shows(seats_shown(sheet))
+        if response := submit(request, visitor, form, partial(write, saw=form.saw)):
             return response
     context = {name: form for name, (form, _) in actions.items()}
     context |= {
@@ -132,6 +146,18 @@ def _go_to(visitor: access.GameAccess, game: Game) -> HttpResponse:
     return redirect("game", link.token)
 
 
+def _start_next(request: HttpRequest, visitor: access.GameAccess, **wanted: Any) -> Game:
+    started = start_next_game(game=visitor.game, actor=access.actor(request, visitor.link), **wanted)
+    if not is_game_asked_for(visitor.game, started, **wanted):
+        sides = " against ".join(load_sheet(started).side_names())
+        messages.warning(
+            request,
+            f"Another phone had already started this game, as {sides}. "
+            "To change who plays, press Menu and then “Dealer, seats and players”.",
+        )
+    return started
+
+
 @form_page
 def next_game(request: HttpRequest, ref: str) -> HttpResponse:
     """GET joins the next game if there is one, or else asks who comes in. POST starts it."""
@@ -141,7 +167,7 @@ def next_game(request: HttpRequest, ref: str) -> HttpResponse:
     if not visitor.can_score:
         return redirect(visitor.url)
     how = request.POST.get("how")
-    start = partial(start_next_game, game=visitor.game, actor=access.actor(request, visitor.link))
+    start = partial(_start_next, request, visitor)
     if how in ("rematch", "partners"):
         with refusals(request):
             return _go_to(visitor, start(new_partners=how == "partners"))

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 
 from games.features.common import access
 from games.features.common.services.base import Refused
+from games.features.common.views.handling import show_on_form
 from games.features.scoring.forms.games import KeyedForm
 from games.rules import IllegalHand
 
@@ -47,16 +48,19 @@ def submit(
     except (Refused, IllegalHand) as refusal:
         if consent_context(request, visitor, refusal):
             return refuse(request, visitor, refusal)
-        form.add_error(None, str(refusal))
+        show_on_form(form, refusal)
         return None
     return redirect(visitor.url)
 
 
 def submit_button(
-    request: HttpRequest, visitor: access.GameAccess, write: Callable[..., object]
+    request: HttpRequest,
+    visitor: access.GameAccess,
+    write: Callable[..., object],
+    form: KeyedForm | None = None,
 ) -> HttpResponse:
     """`submit` for a lone button, which has no form to show again."""
-    form = KeyedForm(request.POST)
+    form = form or KeyedForm(request.POST)
     return submit(request, visitor, form, write) or refuse(
         request,
         visitor,

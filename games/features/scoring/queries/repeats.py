@@ -1,0 +1,114 @@
+"""One thing counts once: telling a second phone's report of a hand, or of an undo, from a new one."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from games import rules
+from games.features.scoring.queries.games import Sheet
+from games.models import Hand
+
+#: No real hand is played this quickly, so two phones' taps that are this close are about the same hand.
+SAME_MOMENT = timedelta(seconds=30)
+#: How many entries of each phone's list are compared to line the two up.
+_LOOK_AHEAD = 12
+#: The weights of the ways in which two lists can differ. A hand with no points is the easiest to leave out.
+_MISTAKE, _SKIPPED_PASS = 10, 9
+
+
+def _is_same_moment(one: str, one_at: datetime | None, other: str, other_at: datetime | None) -> bool:
+    """Whether two different phones tapped at about the same time. A program has no phone and no time."""
+    if not (one and other and one_at and other_at):
+        return False
+    return one != other and abs(one_at - other_at) < SAME_MOMENT
+
+
+def hand_echoed_by(sheet: Sheet, row: Hand) -> Hand | None:
+    """The hand that this one follows, if another phone entered it too recently for this to be the next."""
+    before = sheet.find(row.follows)
+    if before is None or before.state != Hand.State.LIVE:
+        return None
+    if not {before.value.kind, row.value.kind} <= rules.DEALT_KINDS:
+        return None
+    if has_also_entered(sheet, before, row.sender):
+        return None
+    return before if _is_same_moment(before.sender, before.tapped_at, row.sender, row.tapped_at) else None
+
+
+def has_also_entered(sheet: Sheet, standing: Hand, sender: str) -> bool:
+    return any(row.sender == sender and row.gave_way_to == standing.key for row in sheet.hands)
+
+
+def is_merged_echo(row: Hand) -> bool:
+    """Whether it was merged for coming too soon, and so may have been a new hand after all."""
+    return row.state == Hand.State.MERGED and row.gave_way_to == row.follows and row.tapped_at is not None
+
+
+def undo_echoed_by(sheet: Sheet, sender: str, at: datetime | None) -> Hand | None:
+    """The hand that another phone undid so recently that this undo was meant for it too."""
+    undone = sheet.redoable
+    return undone if undone and _is_same_moment(undone.undo_by, undone.undo_at, sender, at) else None
+
+
+def combined(sheet: Sheet, standing: Hand, row: Hand) -> rules.Hand | None:
+    """One hand with the facts of both, or `None` if they disagree. A dealer counts only if it was named."""
+    sent = row.value if row.dealer_named else replace(row.value, dealer=None)
+    return rules.combine(sheet.game.rules, standing.value, sent)
+
+
+class Shape(StrEnum):
+    #: The sheet has another version of the held entry.
+    DIFFERS = "differs"
+    #: The sheet has nothing like the held entry.
+    ONLY_SENT = "only-sent"
+    #: The sheet has an entry that the sender of the held one lacks.
+    ONLY_ON_SHEET = "only-on-sheet"
+
+
+class Disagreement(NamedTuple):
+    shape: Shape
+    #: The entry on the sheet at the place where the two lists part, if the sheet goes on that far.
+    standing: Hand | None
+
+
+def disagreement(sheet: Sheet, row: Hand) -> Disagreement:
+    """Why a held entry doesn't fit, judged by lining up its sender's later hands with the sheet's."""
+    if row.held_because == Hand.Held.SOON:
+        before = sheet.standing_for(row.follows)
+        if before and before.state == Hand.State.LIVE:
+            return Disagreement(Shape.DIFFERS, before)
+    rival = sheet.rival_of(row)
+    if rival is None:
+        return Disagreement(Shape.ONLY_SENT, None)
+    if not {row.value.kind, rival.value.kind} <= rules.DEALT_KINDS:
+        return Disagreement(Shape.DIFFERS, rival)
+    sent = [row]
+    for later in sheet.held:
+        if later.follows == sent[-1].key:
+            sent.append(later)
+    on_sheet = sheet.live[sheet.live.index(rival) :]
+    return Disagreement(_first_difference(sheet, sent[:_LOOK_AHEAD], on_sheet[:_LOOK_AHEAD]), rival)
+
+
+def _first_difference(sheet: Sheet, sent: list[Hand], on_sheet: list[Hand]) -> Shape:
+    """How the two lists differ at their start, by the explanation that needs the fewest mistakes."""
+
+    def skipping(row: Hand) -> int:
+        return _MISTAKE if row.value.counts_as_played else _SKIPPED_PASS
+
+    def explanations(i: int, j: int) -> dict[Shape, int]:
+        return {
+            Shape.DIFFERS: fewest(i + 1, j + 1) + (0 if combined(sheet, on_sheet[j], sent[i]) else _MISTAKE),
+            Shape.ONLY_SENT: fewest(i + 1, j) + skipping(sent[i]),
+            Shape.ONLY_ON_SHEET: fewest(i, j + 1) + skipping(on_sheet[j]),
+        }
+
+    @cache
+    def fewest(i: int, j: int) -> int:
+        # Either phone may simply be further on, so what is left of the longer list is no mistake.
+        return 0 if i == len(sent) or j == len(on_sheet) else min(explanations(i, j).values())
+
+    weights = explanations(0, 0)
+    return min(weights, key=weights.__getitem__)

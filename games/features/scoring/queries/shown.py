@@ -1,0 +1,40 @@
+"""What each of a game's forms shows, for `check_unchanged`."""
+
+from games import rules
+from games.features.scoring.queries.dealers import is_dealer_named
+from games.features.scoring.queries.games import Sheet
+from games.models import Hand
+from games.rules import words
+
+
+def unspoken_facts(hand: rules.Hand, names: list[str], *, with_dealer: bool) -> str:
+    """The facts that a hand's sentence leaves out, as more sentences."""
+    facts = [
+        f" {names[hand.dealer]} dealt." if with_dealer and hand.dealer is not None else "",
+        f" Turned up: {rules.SUITS.get(hand.upcard_suit, 'the joker')}." if hand.upcard_suit else "",
+        f" Named in round {hand.bid_round}." if hand.bid_round else "",
+    ]
+    return "".join(facts)
+
+
+def hand_shown(sheet: Sheet, row: Hand) -> dict[str, str]:
+    more = unspoken_facts(row.value, sheet.names(row.position), with_dealer=is_dealer_named(sheet, row))
+    return {"This hand": sheet.sentence(row) + more}
+
+
+def place_shown(sheet: Sheet, row: Hand) -> dict[str, str]:
+    """Catches two phones that each put in the same forgotten hand."""
+    return {"The hand's place in the list": str(sheet.live.index(row) + 1)} if row in sheet.live else {}
+
+
+def removal_shown(sheet: Sheet, row: Hand) -> dict[str, str]:
+    """Catches two phones that each remove one half of a doubled hand."""
+    return hand_shown(sheet, row) | {"The number of entries": str(len(sheet.live))}
+
+
+def result_shown(sheet: Sheet) -> dict[str, str]:
+    return {"The result": words.score_text(sheet.replay.scores) if sheet.replay.finished else "None yet"}
+
+
+def seats_shown(sheet: Sheet) -> dict[str, str]:
+    return {"The seating": ", ".join(sheet.names())}
