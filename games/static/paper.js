@@ -12,7 +12,7 @@
   const jump = document.getElementById("jump-to");
   const field = (row, name) => row.querySelector(`[name="${row.dataset.row}-${name}"]`);
   const firstBox = (row) => row.querySelector("[data-box]");
-  const typed = (row) => [...row.querySelectorAll(".boxes input, .bell :checked, .reason input, .agree :checked")].map((one) => one.value).join("|");
+  const typed = (row) => [...row.querySelectorAll(".boxes input, select, .bell :checked, .reason input, .agree :checked")].map((one) => one.value).join("|");
   const sent = new Map(rows.map((row) => [row, typed(row)]));
   const isChanged = (row) => typed(row) !== sent.get(row);
   const among = (states) => rows.filter((row) => states.includes(row.dataset.state));
@@ -54,7 +54,7 @@
 
   async function send(row) {
     const body = new URLSearchParams({ csrfmiddlewaretoken: form.csrfmiddlewaretoken.value, only: row.dataset.row });
-    for (const input of row.querySelectorAll("input")) if (input.type !== "checkbox" || input.checked) body.append(input.name, input.value);
+    for (const input of row.querySelectorAll("input, select")) if (input.type !== "checkbox" || input.checked) body.append(input.name, input.value);
     let response;
     try {
       response = await fetch(form.action, { method: "POST", body, signal: AbortSignal.timeout?.(10000) });
@@ -88,7 +88,17 @@
     if (row) go(row.dataset.state === "question" ? field(row, "agreed") : firstBox(row));
   }
 
+  // The last bid is asked for only when both sides have the target.
+  function offerLastBid(row) {
+    const question = row.querySelector(".last-bid");
+    if (question) question.hidden = ["points0", "points1"].some((name) => !(+field(row, name).value >= +question.dataset.target));
+  }
+  rows.forEach(offerLastBid);
+  form.addEventListener("input", ({ target }) => offerLastBid(target.closest(".entry")));
+
   async function moveOn(input, row) {
+    const question = row.querySelector(".last-bid:not([hidden]) select");
+    if (question && input === [...row.querySelectorAll("[data-box]")].at(-1)) return go(question);
     const following = input.matches("[data-box]") ? boxes[boxes.indexOf(input) + 1] : rows[rows.indexOf(row) + 1]?.querySelector("[data-box]");
     if (following) return go(following);
     save(row);
@@ -105,7 +115,9 @@
     const isBox = input.matches("[data-box]");
     const isText = !isBox && input.type !== "checkbox";
     const step = { arrowdown: 1, arrowup: -1 }[key];
-    if (key === "enter" || (isBox && input.value && [" ", "-"].includes(key))) {
+    // A hyphen after a score moves on. One before it, or over a selected score, is a minus sign.
+    const isMinus = key === "-" && input.matches("[data-signed]") && input.selectionStart === 0;
+    if (key === "enter" || (isBox && input.value && !isMinus && [" ", "-"].includes(key))) {
       if (input.matches("[data-count]") && !input.value && firstBox(row).value && isChanged(row)) input.value = "0";
       if (input === field(row, "agreed")) input.checked = true;
       moveOn(input, row);
@@ -148,7 +160,7 @@
   });
   form.addEventListener("change", ({ target }) => {
     const row = target.closest(".entry");
-    if (target.type === "checkbox" && row.dataset.state) save(row);
+    if (target.matches("select, [type=checkbox]") && row.dataset.state) save(row);
   });
   // An Enter held down past the last row must not start the next round.
   onward?.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());

@@ -4,9 +4,9 @@ from typing import Any
 
 from django import forms
 
-from games.features.common.forms import count_field
+from games.features.common.forms import SignedField, count_field
 from games.features.tournaments.queries.cards import CardLine
-from games.rules import limits
+from games.rules import Rules, limits
 
 
 class CardLineForm(forms.Form):
@@ -20,6 +20,12 @@ class CardLineForm(forms.Form):
     bell = forms.BooleanField(required=False)
 
     line: CardLine | None = None
+
+    def __init__(self, *args: Any, rules: Rules, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if rules.is_bid:
+            for name in ("points", "against"):
+                self.fields[name] = SignedField(str(self.fields[name].label), required=False)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -11,6 +11,7 @@ from games.features.common.queries.roster import name_key
 from games.features.scoring.queries.games import Sheet, load_sheets
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.models import CardEntry, Entrant, Game, Seat
+from games.rules.ending import last_bid_decides
 from games.sheets.card_agreement import Agreement, CardScore, side_score
 
 #: Begins the line of `Game.review` that is about cards.
@@ -94,6 +95,10 @@ def verdict(house: rules.Rules, lines: Sequence[SeatedLine]) -> Verdict:
     if differing := [card for card in lines if _euchres(lines, card.side).is_disputed]:
         counts = "; ".join(f"card {card.number} says {card.line.euchres}" for card in differing)
         return Verdict(counted, f"they disagree about euchres, as {counts}.")
+    if last_bid_decides(house, points):
+        return Verdict(
+            counted, f"both sides reached {house.target}, and they don't say who made the last bid."
+        )
     return Verdict(counted)
 
 
@@ -123,9 +128,10 @@ def check_line(house: rules.Rules, line: CardLine) -> None:
     against = line.against
     if against is None:
         most = max(map(max, rules.hand_awards(house)))
-        could_be = range(max(line.points, house.target or 0, (house.hand_limit or 0) * most) + most + 1)
-        if house.hand_limit and line.points > (house.hand_limit + 1) * most:
-            could_be = range(0)
+        highest = max(line.points, house.target or 0, (house.hand_limit or 0) * most) + most
+        could_be = [*range(highest + 1), *(range(-1, -highest, -1) if house.is_bid else ())]
+        if house.hand_limit and abs(line.points) > (house.hand_limit + 1) * most:
+            could_be = []
         against = next(
             (n for n in could_be if rules.reachable(house, (line.points, n), bell=line.bell)), None
         )
@@ -140,7 +146,12 @@ def check_line(house: rules.Rules, line: CardLine) -> None:
         loners=_known([line.loners, None, line.partner_loners, None]),
         euchres=_known([line.euchres, None]),
     )
-    rules.check_final_score(house, hand)
+    try:
+        rules.check_final_score(house, hand)
+    except rules.IllegalHand as error:
+        # A card has no place for the last bid. `verdict` flags the game for it.
+        if error.code != "last-bid-needed":
+            raise
 
 
 def flag_of(game: Game) -> str:

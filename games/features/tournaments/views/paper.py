@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from games.features.common import access
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import form_page, number_in, refusals
-from games.features.scoring.forms.final_score import FinalScoreForm
+from games.features.scoring.forms.final_score import FinalScoreForm, last_bid_choices
 from games.features.scoring.queries.games import Sheet, load_sheets
 from games.features.tournaments.forms.paper import first_problem
 from games.features.tournaments.queries.cards import FLAG, flag_of
@@ -129,7 +129,7 @@ def _row(sheet: Sheet, table: TablePlan | None, has_counts: bool) -> PaperRow:
     groups = []
     for side, title in enumerate(sheet.side_names()):
         where = f"Table {game.table}, {f'game {nth}, ' * bool(nth)}{title}"
-        boxes = [InputBox(f"points{side}", "Points", f"Points, {where}")]
+        boxes = [InputBox(f"points{side}", "Points", f"Points, {where}", may_be_negative=game.rules.is_bid)]
         boxes += [
             InputBox(
                 f"loners{seat}",
@@ -158,6 +158,7 @@ def _row(sheet: Sheet, table: TablePlan | None, has_counts: bool) -> PaperRow:
                 for at, n in enumerate(getattr(hand, name) or ())
             }
             values |= as_box_values(bell=hand.bell, reason=hand.reason, **counts)
+            values |= as_box_values(maker=None if hand.maker is None else game.rules.side_of(hand.maker))
     return PaperRow(
         f"game{game.pk}",
         f"table-{game.table}" + f"-{nth}" * (nth > 1),
@@ -168,6 +169,8 @@ def _row(sheet: Sheet, table: TablePlan | None, has_counts: bool) -> PaperRow:
         message,
         result_mark(sheet),
         game_number=nth,
+        last_bidders=last_bid_choices(game.rules, names),
+        target=game.rules.target,
     )
 
 

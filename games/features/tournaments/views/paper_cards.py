@@ -50,10 +50,10 @@ def cards(request: HttpRequest, pk: int) -> HttpResponse:
         return _row(sheet, seat, tables[sheet.game.pk], line, is_team=tournament.first.has_teams, **options)
 
     def save(row: PaperRow, agreed: str) -> PaperRow:
-        form = CardLineForm(request.POST, prefix=row.prefix)
+        sheet, seat = games[row.prefix]
+        form = CardLineForm(request.POST, prefix=row.prefix, rules=sheet.game.rules)
         if not form.is_valid():
             raise Refused(first_problem(form))
-        sheet, seat = games[row.prefix]
         sheet = type_card_line(
             game=sheet.game,
             actor=access.actor(request),
@@ -102,8 +102,8 @@ def _row(
     where = f"round {game.round.number}" + f", game {nth}" * bool(nth)
     whose = f" {ours}" * is_team
     boxes = [
-        InputBox("points", "Us", f"Us, {where}"),
-        InputBox("against", "Them", f"Them, {where}", not own_only),
+        InputBox("points", "Us", f"Us, {where}", may_be_negative=game.rules.is_bid),
+        InputBox("against", "Them", f"Them, {where}", not own_only, may_be_negative=game.rules.is_bid),
         InputBox("loners", f"Loners{whose}", f"Loners{whose}, {where}", has_counts, True),
         InputBox(
             "partner_loners", f"Loners {partner}", f"Loners {partner}, {where}", has_counts and is_team, True

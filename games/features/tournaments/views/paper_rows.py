@@ -24,6 +24,7 @@ class InputBox(NamedTuple):
     label: str
     is_shown: bool = True
     is_count: bool = False
+    may_be_negative: bool = False
 
 
 class BoxGroup(NamedTuple):
@@ -49,13 +50,17 @@ class PaperRow:
     was: str = ""
     #: Which game of its match it is, where a match can have several.
     game_number: int = 0
+    #: The choices of the value "maker", where the last bid can decide a game.
+    last_bidders: list[tuple[str, str]] = field(default_factory=list)
+    target: int | None = None
 
     def __post_init__(self) -> None:
         self.was = self._joined(self.values)
 
     @property
     def names(self) -> list[str]:
-        return [*(box.name for group in self.groups for box in group.boxes), "bell", "reason"]
+        boxes = [box.name for group in self.groups for box in group.boxes]
+        return [*boxes, "bell", "reason"] + ["maker"] * bool(self.last_bidders)
 
     def _joined(self, values: dict[str, str]) -> str:
         return "|".join(values.get(name, "").strip() for name in self.names)
@@ -106,7 +111,8 @@ def _typed_for_missing_games(request: HttpRequest, rows: Sequence[PaperRow]) -> 
     for prefix in data.getlist("row"):
         points = [data.get(f"{prefix}-{name}", "") for name in ("points0", "points1", "points", "against")]
         if prefix not in here and any(points):
-            lost.append(f"{data.get(f'{prefix}-heading', '')}: {'-'.join(filter(None, points))}")
+            dash = " to " if any(text.startswith("-") for text in points) else "-"
+            lost.append(f"{data.get(f'{prefix}-heading', '')}: {dash.join(filter(None, points))}")
     return lost
 
 
