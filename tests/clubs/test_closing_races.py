@@ -10,7 +10,7 @@ from games.features.hosting.services.audit import audit
 from games.features.scoring.services.corrections import correct_hand
 from games.features.scoring.services.hands import new_key, record_hand
 from games.features.tournaments.services.rounds import close_round
-from games.models import Change
+from games.models import Change, Game
 from tests.factories import ORGANISER, euchred, loner, made, phone, play
 from tests.scoring.test_races import race
 from tests.tournaments.making import make_tournament, start_next
@@ -49,12 +49,13 @@ def correcting(game, actor):
     return correct
 
 
-def test_a_phones_correction_goes_in_before_the_close_or_not_at_all(games):
+def test_a_phones_correction_goes_in_before_the_close_or_is_held(games):
     for game in games:
+        Game.objects.filter(pk=game.pk).update(set_by=Game.SetBy.LINK)
         logged = while_closing(game, correcting(game, phone(game)))
         assert (logged, game.scores) in [
             (["hand.corrected", "round.closed"], [12, 0]),
-            (["round.closed"], [10, 0]),
+            (["round.closed", "request.held"], [10, 0]),
         ]
 
 

@@ -16,6 +16,7 @@ from django.http import Http404, HttpRequest
 
 from games.features.common.queries.doubts import may_be_unsettled
 from games.features.common.queries.versions import LARGEST_ID
+from games.features.common.services.links import successor
 from games.models import Actor, Club, Event, Game, Job, Link, Player, Season, Team
 
 M = TypeVar("M", bound=Model)
@@ -25,6 +26,8 @@ _GRANTS = "links"
 _MOST_GRANTS = 20
 _RECENT = "games"
 _MOST_RECENT = 12
+_SIGNS = "signs"
+_MOST_SIGNS = 12
 _ROWS: dict[type[Model], QuerySet[Any]] = {
     Club: Club.objects.all(),
     Season: Season.objects.select_related("club").annotate(
@@ -70,6 +73,13 @@ def grant(request: HttpRequest, link: Link) -> None:
     """Let this browser read the club or the event that the link opens, until the link is revoked."""
     kept = [pk for pk in request.session.get(_GRANTS, []) if pk != link.pk]
     request.session[_GRANTS] = [*kept, link.pk][-_MOST_GRANTS:]
+
+
+def note_sign(request: HttpRequest, link: Link) -> None:
+    """Note that this browser has scanned a table's sign, for `game_for_taps`."""
+    signs = request.session.get(_SIGNS, [])
+    if link.pk not in signs:
+        request.session[_SIGNS] = [*signs, link.pk][-_MOST_SIGNS:]
 
 
 def has_opened(request: HttpRequest, link: Link) -> bool:
@@ -145,6 +155,19 @@ def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
         found = _fetch(request, Game, int(ref), change)
         return GameAccess(found, ref, None, can_score=bool(found.club and found.club.is_organiser))
     return _linked_game(ref, change, "game__event", "game__round", "parent")
+
+
+def game_for_taps(request: HttpRequest, ref: str) -> GameAccess:
+    """`game` for writing. Taps that waited under a replaced link go through once its successor is opened."""
+    try:
+        return game(request, ref, change=True)
+    except Http404:
+        old = _first(Link.objects.filter(token=ref, scope=Scope.GAME).select_related("game", "parent"))
+    held = [pk for name in (_SIGNS, _GRANTS, _RECENT) for pk in request.session.get(name, [])]
+    fresh = successor(old, Link.objects.valid().filter(pk__in=held).select_related("game", "parent"))
+    if fresh is None:
+        raise Http404
+    return game(request, fresh.token, change=True)
 
 
 def _linked_game(token: str, change: bool, *related: str) -> GameAccess:

@@ -102,7 +102,7 @@ def _apply(form: TapForm, visitor: access.GameAccess, actor: Actor) -> Sheet:
 @require_POST
 def tap(request: HttpRequest, ref: str) -> HttpResponse:
     """A hand, an undo or a redo. The page's script gets the panel back, and a plain form a redirect."""
-    visitor = access.game(request, ref, change=True)
+    visitor = access.game_for_taps(request, ref)
     form = TapForm(request.POST, house=visitor.game.rules)
     try:
         if not form.is_valid():

@@ -13,6 +13,7 @@ from games.features.scoring.queries.games import Sheet
 from games.features.scoring.services.corrections import set_final_score
 from games.features.scoring.services.games import changing_game, settle
 from games.features.scoring.services.hands import new_key
+from games.features.scoring.services.results import uphold
 from games.features.tournaments.queries import cards
 from games.features.tournaments.queries.cards import CardLine, SeatedLine
 from games.models import Actor, CardEntry, Game
@@ -89,6 +90,7 @@ def type_score(*, game: Game, actor: Actor, hand: rules.Hand, seen: str = "", ag
         is_final = sheet.game.finished and sheet.game.ending != rules.Ending.FORFEIT
         if not (is_final and hand == standing) or sheet.game.disputed:
             sheet = _set_score(sheet, actor, hand, new_key(), agreed, _overwritten(sheet, seen))
+        uphold(sheet.game, actor)
         _flag(sheet, actor, "")
         return sheet
 

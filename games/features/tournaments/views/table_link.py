@@ -40,6 +40,7 @@ def table(request: HttpRequest, token: str) -> HttpResponse:
     ):
         return unchanged()
     note_visit_from_phone(request, link.event)
+    access.note_sign(request, link)
     try:
         context = {} if link.event.closed_at else _choices(request, link)
     except LinkRevoked:
