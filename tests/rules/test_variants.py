@@ -1,3 +1,9 @@
+import gzip
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 from games.rules import PRESETS, Hand, IllegalHand, Rules, legal, preset, replay, reseated, score_hand
@@ -57,3 +63,14 @@ def test_rules_survive_being_stored_and_written_out():
 def test_a_beaten_lone_defender_is_named():
     said = sentence(preset(), Hand(maker=0, result="made", lone_defender=1), ["Ann", "Bob", "Cy", "Di"])
     assert said == "Ann called and made it against Bob alone: 1 to Ann & Cy."
+
+
+def test_rules_stored_by_the_first_release_load_unchanged(tmp_path):
+    kept = Path(__file__).parents[1] / "kept" / "1.0.0" / "euchre.sqlite3.gz"
+    (tmp_path / "database").write_bytes(gzip.decompress(kept.read_bytes()))
+    with closing(sqlite3.connect(tmp_path / "database")) as database:
+        stored = [
+            json.loads(text) for (text,) in database.execute("SELECT DISTINCT house_rules FROM games_game")
+        ]
+    assert [Rules(**fields).as_dict() for fields in stored] == stored
+    assert preset() in [Rules(**fields) for fields in stored]

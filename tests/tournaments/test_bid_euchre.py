@@ -44,9 +44,12 @@ def test_a_league_match_goes_by_the_winner():
 def test_a_round_is_typed_from_paper():
     event = make_tournament(12, rules=SIX)
     games, client, address = start_next(event), organiser_client(event.club), f"/events/{event.pk}/paper/"
-    data = form_of(client.get(address)) | typed(games[0], points0="-104", points1=33)
-    data |= typed(games[1], points0=32, points1=34, maker=0) | typed(games[2], points0=32, points1=32)
-    assert "Say who made the last bid" in client.post(address, data).text
+    data = form_of(client.get(address)) | typed(games[0], points0="-104", points1=33, maker="")
+    data |= typed(games[1], points0=32, points1=34, maker=0) | typed(
+        games[2], points0=32, points1=32, maker=""
+    )
+    refused = client.post(address, data).context["rows"][2]
+    assert "Say who made the last bid" in refused.message
     found = event.games.order_by("table").values_list("scores", "winner")
     assert list(found) == [([-104, 33], 1), ([32, 34], 0), ([0, 0], None)]
 

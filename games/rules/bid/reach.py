@@ -18,18 +18,29 @@ from games.rules.house import Rules
 class Grid(NamedTuple):
     """Keeps a set of scores in the bits of one integer, so that a shift adds a hand to all of them."""
 
-    #: Each side's score runs from minus this to this.
-    reach: int
+    #: The scores that it can hold for each side.
+    first: range
+    second: range
     #: The most that a hand scores. Rows are padded by this much, so that no shift spills into the next row.
     step: int
 
+    @classmethod
+    def around(cls, scores: Points, step: int) -> "Grid":
+        """Hands can be ordered to stray no more than a few steps from a straight line to the scores."""
+        # Rounding outwards lets most scores share one grid.
+        first, second = (
+            range(min(score // 64, -1) * 64 - 4 * step, max(score // 64 + 1, 1) * 64 + 4 * step)
+            for score in scores
+        )
+        return cls(first, second, step)
+
     @property
     def width(self) -> int:
-        return 2 * self.reach + 1 + self.step
+        return len(self.second) + self.step
 
     def row(self, first: int, low: int, high: int) -> int:
         """The scores where the first side has `first`, and the second from `low` to `high`."""
-        low, high = max(low, -self.reach), min(high, self.reach)
+        low, high = max(low, self.second[0]), min(high, self.second[-1])
         return ((1 << max(high - low + 1, 0)) - 1) << self._bit((first, low))
 
     def holds(self, scores_set: int, scores: Points) -> bool:
@@ -43,7 +54,7 @@ class Grid(NamedTuple):
         return found
 
     def _bit(self, scores: Points) -> int:
-        return (scores[0] + self.reach) * self.width + scores[1] + self.reach
+        return (scores[0] - self.first.start) * self.width + scores[1] - self.second.start
 
 
 class Unfinished(NamedTuple):
@@ -56,14 +67,14 @@ class Unfinished(NamedTuple):
 
 def _can_go_on(rules: Rules, grid: Grid, *, only_level: bool) -> int:
     """The scores at which the target has not ended the game."""
-    target = rules.target or grid.reach + 1
+    target = rules.target or max(grid.first.stop, grid.second.stop)
     found = 0
-    for first in range(-grid.reach, grid.reach + 1):
+    for first in grid.first:
         if only_level:
             found |= grid.row(first, first, first) if first < target or rules.win_by > 1 else 0
             continue
         if first < target:
-            found |= grid.row(first, -grid.reach, target - 1)
+            found |= grid.row(first, grid.second.start, target - 1)
         if rules.win_by > 1:
             found |= grid.row(first, first - 1, first + 1)
     return found
@@ -98,9 +109,9 @@ def _last_bidders(rules: Rules, scores: Points, *, at_the_limit: bool = False) -
     furthest = max(map(abs, scores))
     if rules.hand_limit and not rules.play_off_ties and furthest > step * rules.hand_limit:
         return set()
-    # Hands can be put in an order that strays no more than a few of them from a straight line to the score.
-    # Rounding up lets most scores share one grid.
-    grid = Grid(((furthest + 4 * step) // 64 + 1) * 64, step)
+    if rules.target and rules.win_by == 1 and max(scores) >= rules.target + step:
+        return set()
+    grid = Grid.around(scores, step)
     unfinished = _unfinished(rules, grid)
     before = unfinished.at_the_last_hand if at_the_limit else unfinished.ever
     return {
