@@ -66,7 +66,7 @@ def season_rows(
             "name": table.competitors[competitor].name,
             "address": profile.format(competitor),
             "needs": line.needs,
-            "why": line.row.why,
+            "why": " · ".join(filter(None, (table.competitors[competitor].players, line.row.why))),
             "override": line.row.override,
             "is_adjusted": bool(totals.adjustment_points or totals.adjustment_wins),
             "cells": cells,

@@ -9,6 +9,7 @@ from games.features.scoring.queries.knockout import placings
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.queries.desk import Desk
 from games.features.tournaments.queries.plan import current_game
+from games.features.tournaments.queries.planning import seating_request
 from games.features.tournaments.services.codes import event_link
 from games.features.tournaments.services.knockout import cancel_knockout, draw_knockout
 from games.features.tournaments.services.matches import start_next_games
@@ -136,11 +137,12 @@ def test_a_pairing_of_several_games(format, bye_wins, client):
         0,
         bye_wins,
     ]
+    if format == "swiss":
+        records = seating_request(reload_tournament(event)).records
+        assert sorted(records.values()) == [(0, -18), (1, -1), (2, 1), (3, 0), (3, 18)]
     following = start_next(event)
     assert len(following) == 6
     assert not {frozenset(teams_of(g)) for g in games} & {frozenset(teams_of(g)) for g in following}
-    if format == "swiss":
-        assert set(teams_of(following[0])) == {teams_of(games[3])[0], resting}
 
 
 def test_a_pairing_of_several_games_can_be_swapped_and_taken_back():

@@ -16,7 +16,7 @@ from games.features.clubs.forms.roster import (
 from games.features.clubs.services import players as player_services
 from games.features.clubs.services.anonymity import make_anonymous
 from games.features.common import access
-from games.features.common.queries.roster import Roster
+from games.features.common.queries.roster import Roster, in_several_teams
 from games.features.common.services import roster as roster_services
 from games.features.common.views.handling import form_page, posted, refusals
 from games.models import Club, Player, Team
@@ -139,6 +139,9 @@ def _team_page(request: HttpRequest, club: Club, team: Team | None) -> HttpRespo
             else:
                 team = roster_services.team_for(club=club, actor=access.actor(request), **form.cleaned_data)
             messages.success(request, f"Saved the team {team}.")
+            for season in club.seasons.filter(teams=team, closed_at=None):
+                for warning in in_several_teams(season):
+                    messages.warning(request, warning)
             return redirect("club-players", club.pk)
     return render(
         request, "clubs/roster/team.html", {"club": club, "team": team, "form": form, "choices": choices}

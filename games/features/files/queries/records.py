@@ -12,6 +12,7 @@ from django.db.models.functions import Cast
 from games.features.common.queries.periods import Period, club_of
 from games.features.common.queries.roster import Roster
 from games.features.common.queries.snapshot import snapshot
+from games.features.standings.queries.records import idle_rounds
 from games.models import Bye, Event, Game, Hand, Match, Seat
 from games.rules import Rules
 from games.sheets.records import ByeRecord, GameRecord, MatchRecord, Named, Place, SeatRecord
@@ -74,6 +75,8 @@ class RecordReader:
 
     def _byes(self, events: Sequence[int]) -> list[ByeRecord]:
         byes = Bye.objects.filter(event__in=events).exclude(player=None, team=None).order_by("pk")
+        # A file doesn't carry the format, so an idle round would come back from it as a bye that counts.
+        byes = byes.exclude(idle_rounds())
         rows = byes.values_list("event", "round__number", "player", "team", "award", named=True)
         self._read_names_if_new({bye.player for bye in rows}, {bye.team for bye in rows})
         return [

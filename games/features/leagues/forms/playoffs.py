@@ -10,6 +10,7 @@ from games import seating
 from games.features.common.forms import DayField
 from games.features.leagues.forms.seasons import competitor_field
 from games.features.leagues.queries.seasons import SeasonTable
+from games.features.tournaments.forms.tournaments import MatchesForm
 from games.rules import limits
 from games.standings import Competitor
 
@@ -23,7 +24,7 @@ def playoff_sizes(table: SeasonTable) -> tuple[range, int]:
     return sizes, min(_USUAL_TEAMS * each, max(sizes, default=0))
 
 
-class PlayoffsForm(forms.Form):
+class PlayoffsForm(MatchesForm):
     """The seeds are filled in from the table. If there is a tie for the last places, those start empty."""
 
     name = forms.CharField(max_length=limits.NAME_LENGTH, initial="Playoffs")
@@ -32,10 +33,6 @@ class PlayoffsForm(forms.Form):
         label="Partners",
         choices={"even": "First with last, for even teams", "top": "First with second, and so on"},
         coerce="even".__eq__,
-    )
-    # Forms send the match's length as `best_of`, the name that it is stored under.
-    best_of = forms.TypedChoiceField(
-        label="Each match is", choices={1: "One game", 3: "Best of three"}, coerce=int
     )
     double = forms.BooleanField(label="It takes two losses to go out", required=False)
 
@@ -63,7 +60,7 @@ class PlayoffsForm(forms.Form):
         return [field for field in self if field.name.startswith("seed")]
 
     def other_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if not field.name.startswith("seed")]
+        return [field for field in self if field.name in ("name", "date", "balanced")]
 
     def clean(self) -> dict[str, Any]:
         """The arguments of `seed_playoffs`."""
@@ -73,5 +70,7 @@ class PlayoffsForm(forms.Form):
                 self.add_error(field.name, f"{self.names[one]} already has a seed.")
             elif one:
                 seeds.append(one)
-        match_length = self.cleaned_data.pop("best_of", None)
-        return {**self.cleaned_data, "seeds": seeds, "match_length": match_length}
+        own = {
+            name: value for name, value in self.cleaned_data.items() if name not in MatchesForm.base_fields
+        }
+        return {**own, **self.match_options, "seeds": seeds}

@@ -13,7 +13,7 @@ from games.features.clubs.services.events import create_event
 from games.features.common.services.base import Refused, log
 from games.features.common.services.links import revoke
 from games.features.common.services.locks import changing_club, changing_event, changing_season, check_open
-from games.features.common.services.roster import player_named, team_for
+from games.features.common.services.roster import pasted_team, player_named
 from games.features.leagues.queries.fixtures import fixtures_of, replaceable_nights
 from games.models import Actor, Event, Fixture, Link, Match, Season, Team
 from games.rules import Rules, limits
@@ -44,7 +44,8 @@ def enter_teams(
     """As `set_teams`, along with `new` teams, each a name and its members' names. A repeat adds nothing."""
     with changing_club(season.club, actor) as club:
         made = [
-            team_for(
+            pasted_team(
+                playing=teams,
                 club=club,
                 actor=actor,
                 name=name,

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 
@@ -36,15 +37,14 @@ def seed_playoffs(
     name: str,
     date: datetime.date,
     seeds: Sequence[int],
-    double: bool = False,
-    match_length: int = 1,
     balanced: bool = True,
     replacing: int | None = None,
+    **options: Any,
 ) -> Event:
     """A knockout among these teams or players, best first, under the rules of the season's last night.
 
     If the season has these very playoffs, they are returned, so a form can be sent twice. Others of this name
-    and date raise `AlreadySeeded`, unless `replacing` is their id.
+    and date raise `AlreadySeeded`, unless `replacing` is their id. `options` are `StageOptions`.
     """
     with changing_club(season.club, actor) as club, changing_season(season, actor) as season:
         check_open(season)
@@ -62,8 +62,7 @@ def seed_playoffs(
             date=date,
             season=season,
             seeds=[known[one] for one in seeds],
-            double=double,
-            match_length=match_length,
+            **options,
             balanced=balanced,
             rules=last_rules(season),
         )

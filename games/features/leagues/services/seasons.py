@@ -140,6 +140,11 @@ def close_season(
     with changing_season(season, actor) as season:
         if season.closed_at:
             return
+        automatic = (
+            {name_key(award.title) for award in earned_awards(season, champion=champion)} if extra else ()
+        )
+        for title in (title for title, _ in extra if name_key(title) in automatic):
+            raise Refused(f"The season already has an award called “{title}”. Give yours another name.")
         nights = list(season.events.filter(closed_at=None).order_by("pk"))
         for event in nights:
             close_event(event=event, actor=actor)

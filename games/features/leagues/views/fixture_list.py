@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 
 from games.features.clubs.services import sharing
 from games.features.common import access
+from games.features.common.queries.roster import in_several_teams
 from games.features.common.views.handling import form_page, posted, refusals
 from games.features.leagues.forms.fixtures import FixtureListForm, SeasonTeamsForm
 from games.features.leagues.queries.fixtures import fixtures_of, members_of, replaceable_nights
@@ -39,6 +40,7 @@ def teams(request: HttpRequest, pk: int) -> HttpResponse:
         "season": season,
         "form": form,
         "playing": playing,
+        "in_several_teams": in_several_teams(season),
         "in_club": in_club,
         "has_fixtures": bool(listed),
         "unlisted": [team for team in playing if team.pk not in listed],

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from games.features.common import access
 from games.features.common.views.handling import form_page, posted, refusals, whole_number
 from games.features.leagues.forms.playoffs import PlayoffsForm, playoff_sizes
-from games.features.leagues.queries.seasons import season_table
+from games.features.leagues.queries.playoffs import playoff_table
 from games.features.leagues.services.playoffs import AlreadySeeded, seed_playoffs
 from games.models import Season
 
@@ -16,7 +16,7 @@ from games.models import Season
 @form_page
 def playoffs(request: HttpRequest, pk: int) -> HttpResponse:
     season = access.season(request, pk, change=True)
-    table = season_table(season)
+    table = playoff_table(season)
     sizes, usual = playoff_sizes(table)
     size = next((size for size in sizes if str(size) == request.GET.get("top")), usual)
     context: dict[str, Any] = {

@@ -82,6 +82,11 @@ def _in_events(scope: Scope) -> Q:
     return Q(event__club=scope.club, event__hidden=False) if scope.club else Q(event__in=scope.events)
 
 
+def idle_rounds() -> Q:
+    """The byes that are worth nothing, because their format gives everyone the same games."""
+    return Q(round__stage__format__in=[key for key, one in formats.FORMATS.items() if not one.byes_count])
+
+
 def _byes(scope: Scope) -> QuerySet[Any, Any]:
     byes = Bye.objects.filter(_in_events(scope))
     if scope.stage:
@@ -89,9 +94,9 @@ def _byes(scope: Scope) -> QuerySet[Any, Any]:
     kind: Combinable = RawSQL(BYE_KIND, (), TextField())
     games: Combinable = _NO_NUMBER
     if scope.teams:
-        worthless = [key for key, format in formats.FORMATS.items() if not format.byes_count]
-        kind = Case(When(round__stage__format__in=worthless, then=Value("idle")), default=Value("bye"))
-        games = Cast(KT("round__stage__options__games"), IntegerField())
+        kind = Case(When(idle_rounds(), then=Value("idle")), default=Value("bye"))
+        byes = byes.alias(options=F("round__stage__options"))
+        games = Cast(KT("options__games"), IntegerField())
     return _as_records(
         byes, event=F("event_id"), competitor=_competitor(scope), kind=kind, value=F("award"), games=games
     )

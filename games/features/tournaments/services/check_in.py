@@ -206,7 +206,7 @@ def leave(
 
         before = _for_log(entrant)
         del tournament.present[entrant.number]
-        if _took_part(tournament, entrant):
+        if took_part(tournament, entrant):
             _take_away_bye(tournament, entrant)
             entrant.present = False
             entrant.save(update_fields=["present"])
@@ -244,7 +244,7 @@ def _hand_over_game(seat: Seat, actor: Actor, substitute: Player | None, *, forf
         record_hand(game=game, actor=actor, hand=hand, key=new_key())
 
 
-def _took_part(tournament: Tournament, entrant: Entrant) -> bool:
+def took_part(tournament: Tournament, entrant: Entrant) -> bool:
     theirs = {"team": entrant.team_id} if entrant.team_id else {"player": entrant.player_id}
     return (
         entrant.team_id in tournament.first.seeds
@@ -274,7 +274,7 @@ def set_number(*, event: Event, actor: Actor, entrant: Entrant, number: int) -> 
         if not entrant.present:
             raise Refused(f"{entrant} has left.")
         for one in filter(None, (entrant, other)):
-            if _took_part(tournament, one):
+            if took_part(tournament, one):
                 raise Refused(f"{one} has been in a round as number {one.number}, so keeps that number.")
         if tournament.seating_is_printed and tournament.upcoming and number not in tournament.planned_numbers:
             raise Refused(f"No printed card has the number {number}.")

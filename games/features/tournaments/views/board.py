@@ -37,7 +37,8 @@ class BoardLine(NamedTuple):
 
     @property
     def size(self) -> str:
-        return "longest" if len(self.name) > 44 else "long" if len(self.name) > 20 else ""
+        long, longest = (13, 30) if self.beside else (20, 44)
+        return "longest" if len(self.name) > longest else "long" if len(self.name) > long else ""
 
 
 @require_safe

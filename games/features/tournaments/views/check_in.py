@@ -152,6 +152,7 @@ def entrant(request: HttpRequest, pk: int, entrant: int) -> HttpResponse:
             messages.success(request, _leave(event, actor, one, leaving.cleaned_data))
             return redirect("desk" if tournament.begun else "check-in", pk)
     context = {"entrant": one, "wishes": wishes, "leaving": leaving, "number": number, "playing": playing}
+    context["keeps_number"] = services.took_part(tournament, one)
     return render(request, "tournaments/entrant.html", {"event": event, "tournament": tournament, **context})
 
 
