@@ -13,6 +13,7 @@ from games.features.common import access
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import show_on_form
 from games.features.scoring.forms.games import KeyedForm
+from games.features.scoring.queries.unsettled import unsettled
 from games.rules import IllegalHand
 
 
@@ -50,7 +51,16 @@ def submit(
             return refuse(request, visitor, refusal)
         show_on_form(form, refusal)
         return None
+    _say_what_is_next(request, visitor)
     return redirect(visitor.url)
+
+
+def _say_what_is_next(request: HttpRequest, visitor: access.GameAccess) -> None:
+    """A correction can leave a closed event with a match to play again, and no desk is open to say so."""
+    event = visitor.game.event
+    if visitor.is_organiser and event and event.closed_at:
+        for item in [one for one in unsettled(event) if one.address != visitor.url][:3]:
+            messages.warning(request, f"{item.text} {item.step}.")
 
 
 def submit_button(
