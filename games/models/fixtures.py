@@ -26,6 +26,8 @@ class Fixture(models.Model):
     division = models.ForeignKey(Division, models.SET_NULL, null=True, related_name="fixtures")
     #: How many of its games are played at once, each by a pair from either team.
     tables = models.PositiveSmallIntegerField(default=1)
+    #: The pairs that squads have named, by team id: {"pairs": [[player, player], …], "own": named by itself}.
+    line_ups = models.JSONField(default=dict)
     #: Whether total points decide it, and not games won.
     on_points = models.BooleanField(default=False)
     #: How many games were left when both teams forfeited. Each of those is a loss for both.

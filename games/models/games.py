@@ -21,6 +21,8 @@ class StrikeOut(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="strike_outs")
     #: Whether this step also checked the team out of its tournament, so that undoing it checks them in.
     checked_out = models.BooleanField(default=False)
+    #: Where its tournament games were, to put them back: a list of [game, round, table, match].
+    places = models.JSONField(default=list)
 
     class Meta:
         constraints = [
