@@ -9,7 +9,7 @@ from games.features.scoring.queries.games import load_sheet
 from games.features.scoring.services.evenings import start_next_game
 from games.models import Link
 from games.rules import Hand, preset
-from tests.factories import NAMES, ORGANISER, make_game, play
+from tests.factories import NAMES, ORGANISER, make_game, phone, play
 
 pytestmark = pytest.mark.django_db
 
@@ -44,6 +44,14 @@ def test_a_final_score_keeps_the_last_bid_only_where_it_decides(points, maker, s
     form = FinalScoreForm(data, rules=preset("bid-euchre-six"), names=NAMES[:4], may_force=False)
     assert form.is_valid(), form.errors
     assert form.hand.maker == stored
+
+
+@pytest.mark.parametrize(("maker", "is_disputed"), [(0, True), (1, False), (None, False)])
+def test_the_same_score_with_another_winner_is_a_dispute(maker, is_disputed):
+    game = make_game(rules=preset("bid-euchre-six"))
+    play(game, Hand(kind="final", points=(32, 34)), actor=phone(game))
+    sheet = play(game, Hand(kind="final", points=(32, 34), maker=maker), actor=phone(game, "another"))
+    assert sheet.game.disputed == is_disputed
 
 
 def test_an_ordinary_final_score_asks_nothing_new():

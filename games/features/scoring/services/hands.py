@@ -213,7 +213,9 @@ def place(sheet: Sheet, row: Hand, *, hold: str = "") -> None:
             rival.save(update_fields=["facts"])
         give_way(sheet, row, State.MERGED, rival)
     elif hand.kind == Kind.FINAL and sheet.replay.finished:
-        if hand.points == sheet.replay.scores and not rival:
+        # In bid euchre, the side that made the last bid can win, so the same score can be another result.
+        same_winner = hand.maker is None or sheet.game.rules.side_of(hand.maker) == sheet.replay.winner
+        if hand.points == sheet.replay.scores and same_winner and not rival:
             give_way(sheet, row, State.MERGED, sheet.live[-1])
         else:
             _hold(sheet, row, hold or Held.DISPUTED)
