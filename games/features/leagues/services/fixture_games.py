@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 
 from django.utils import timezone
 
@@ -15,6 +16,7 @@ from games.features.leagues.queries.fixtures import (
     usual_pairs,
     who_sat,
 )
+from games.features.scoring.queries.authority import may_change_result
 from games.features.scoring.queries.games import load_sheet
 from games.features.scoring.services.corrections import undo
 from games.features.scoring.services.games import create_game
@@ -187,23 +189,29 @@ def forfeit(*, fixture: Fixture, actor: Actor, team: Team) -> None:
         log(actor, "fixture.forfeited", state.fixture.event, after={"fixture": fixture.pk, "team": team.pk})
 
 
-def undo_forfeit(*, fixture: Fixture, actor: Actor) -> None:
-    """Delete the games that were made only to be forfeited. Reopen any that had a hand or a scoring link."""
+def undo_forfeit(*, fixture: Fixture, actor: Actor) -> bool:
+    """Delete the games that were made only to be forfeited. Reopen any that had a hand or a scoring link.
+
+    Returns False if the forfeit stands, and undoing it has gone to the organiser as a request.
+    """
     with _changing_fixture(fixture, actor) as state:
         if (team := state.forfeited_by) is None:
-            return
-        for one in reversed(state.games):
-            if not one.forfeited:
-                break
-            sheet = load_sheet(one.game)
-            if len(sheet.hands) == 1 and not one.game.links.exists():
-                one.game.delete()
+            return True
+        games = [one.game for one in takewhile(lambda one: one.forfeited, reversed(state.games))]
+        standing = [game for game in games if not may_change_result(game, actor)]
+        for game in standing or games:
+            sheet = load_sheet(game)
+            if not standing and len(sheet.hands) == 1 and not game.links.exists():
+                game.delete()
             else:
                 entry = next(row for row in sheet.live if row.value.kind == rules.Kind.FORFEIT)
-                undo(game=one.game, actor=actor, key=new_key(), hand_key=entry.key)
+                undo(game=game, actor=actor, key=new_key(), hand_key=entry.key)
+        if standing:
+            return False
         log(
             actor,
             "fixture.forfeit-undone",
             state.fixture.event,
             before={"fixture": fixture.pk, "team": team.pk},
         )
+        return True

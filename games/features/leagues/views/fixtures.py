@@ -180,7 +180,10 @@ def _say_who_sat(request: HttpRequest, game: Game, number: int, pairs: fixture_g
 def _forfeit(request: HttpRequest, fixture: Fixture, actor: Actor) -> None:
     with refusals(request):
         if request.POST["action"] == "undo-forfeit":
-            fixture_games.undo_forfeit(fixture=fixture, actor=actor)
+            if not fixture_games.undo_forfeit(fixture=fixture, actor=actor):
+                messages.warning(
+                    request, "The forfeit stands. Your request to undo it has gone to the organiser."
+                )
             return
         for team in fixture.teams:
             if request.POST.get("team") == str(team.pk):
