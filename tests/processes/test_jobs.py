@@ -50,8 +50,8 @@ def is_running(pid):
 
 def test_a_program_gets_a_large_export_from_its_usual_address(new_site, database):
     site = new_site(database, EUCHRE_BACKUP_MINUTES="0")
-    site.python(LARGE_CLUB)
     server = site.serve()
+    site.python(LARGE_CLUB)
     first, second = (server.ask("/clubs/1/files/hands.csv") for _ in range(2))
     assert (first.status, first.text.count("\n"), second.body) == (200, 3, first.body)
     assert server.ask("/jobs/1/file/").body == first.body
