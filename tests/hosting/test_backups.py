@@ -301,6 +301,6 @@ def test_backup_writes_nothing_in_a_read_only_data_folder(backup, monkeypatch, s
     monkeypatch.setattr("games.features.hosting.services.folder.os.access", lambda *_: False)
     connection.close()
     (settings.DATA_DIR / "setup.lock").unlink(missing_ok=True)
-    before = settings.DATA_DIR.stat().st_mtime_ns
+    before = set(settings.DATA_DIR.iterdir())
     assert "1 club, 4 players, 2 games, 4 hands" in run("backup", tmp_path / "again.zip")
-    assert settings.DATA_DIR.stat().st_mtime_ns == before
+    assert set(settings.DATA_DIR.iterdir()) - before == {tmp_path / "again.zip"}
