@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from games.rules import Hand, Rules
@@ -141,6 +141,27 @@ class BalanceRecord(FileRecord):
     loners: int | None = None
 
 
+@dataclass(kw_only=True, slots=True)
+class AdjustmentRecord(FileRecord):
+    """Points, wins, a rank or a cut that an organiser gave. A place with no name means the season's table."""
+
+    player: Named | None
+    team: Named | None
+    kind: str
+    value: int
+    reason: str
+
+
+class RankingRecord(NamedTuple):
+    """How a night is ranked or, if the place has no name, a season. Its settings are not yet checked."""
+
+    line: int
+    place: Place
+    ranks_teams: bool
+    scoring: dict[str, Any]
+    options: dict[str, Any]
+
+
 class UncheckedGame(NamedTuple):
     """A game as the file gives it, not yet checked, so that it can be tried under several sets of rules."""
 
@@ -171,4 +192,6 @@ class ParsedFile:
     byes: list[ByeRecord] = field(default_factory=list)
     totals: list[TotalRecord] = field(default_factory=list)
     balances: list[BalanceRecord] = field(default_factory=list)
+    adjustments: list[AdjustmentRecord] = field(default_factory=list)
+    rankings: list[RankingRecord] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)

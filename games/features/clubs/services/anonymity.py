@@ -9,9 +9,10 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from games.features.clubs.services.players import changing_player, with_aliases
+from games.features.clubs.services.remembered_names import remember_names
 from games.features.common.services.base import log
 from games.features.common.services.jobs.upkeep import forget_jobs
-from games.models import Actor, Award, Club, Fixture, Game, Hand, Player, Ruling, Team
+from games.models import Actor, Award, Club, Fixture, Game, Hand, Import, Player, Ruling, Team
 from games.rules import limits
 
 _ANONYMOUS_REVIEW = "This game was marked for review. The note named a player who is now anonymous."
@@ -69,6 +70,9 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
         _scrub_games(club, lambda game: nearby if game in game_ids else anywhere)
         _scrub_teams(ids, nearby)
         club.uploads.all().delete()
+        # An import that is being written may hold the name, so it is stopped.
+        club.imports.filter(state=Import.State.SAVING).update(state=Import.State.CLEARING)
+        _scrub_filenames(club, names | parts)
         forget_jobs(club)
         _scrub_seasons(club, ids, anywhere, nearby)
         _scrub_column(club.links.all(), "label", anywhere)
@@ -82,6 +86,7 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
             if reason != ruling.reason:
                 Ruling.objects.filter(pk=ruling.pk).update(reason=_cut_to_limit(reason))
         for one in rows:
+            remember_names(one, [str(one), one.name])
             one.name, one.note, one.anonymous = f"Anonymous {one.pk}", "", True
             one.save(update_fields=["name", "note", "anonymous"])
         player.refresh_from_db()
@@ -102,6 +107,13 @@ def _scrub_games(club: Club, scrub_for: Callable[[int | None], Scrub]) -> None:
         if (before, after) != (change.before, change.after):
             change.before, change.after = before, after
             change.save(update_fields=["before", "after"])
+
+
+def _scrub_filenames(club: Club, names: set[str]) -> None:
+    """A file's name often runs its words together, so one that holds a name anywhere is replaced whole."""
+    for pk, filename in club.imports.values_list("pk", "filename"):
+        if any(name.casefold() in filename.casefold() for name in names):
+            club.imports.filter(pk=pk).update(filename="a file")
 
 
 def _scrub_seasons(club: Club, ids: list[int], anywhere: Scrub, nearby: Scrub) -> None:

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from django.db.models import ManyToOneRel, Q
 
 from games.features.clubs.queries.nights import game_lines
+from games.features.clubs.services.remembered_names import remember_names
 from games.features.common.queries.roster import Roster, name_key
 from games.features.common.services.base import Refused, log
 from games.features.common.services.locks import changing_club
 from games.features.common.services.names import checked_name
 from games.features.common.services.roster import is_named_after, team_name, wake_club
-from games.models import Actor, Change, Entrant, Event, Game, Player, Ruling, Seat, Team
+from games.models import Actor, Change, Entrant, Event, Game, Player, RememberedName, Ruling, Seat, Team
 from games.rules.english import long_date
 
 
@@ -48,6 +49,7 @@ def update_player(*, player: Player, actor: Actor, name: str, note: str, retired
         was = str(player)
         player.name, player.note, player.retired = checked_name(name, "A player"), note, retired
         if str(player) != was:
+            remember_names(player, [was])
             player.anonymous = False
             others = (other for other in Roster(player.club).players(retired=True) if other != player)
             if any(name_key(str(other)) == name_key(str(player)) for other in others):
@@ -71,7 +73,7 @@ def _check_can_merge(player: Player, into: Player) -> None:
             f"{both} both had a seat in {game_lines([game])[0].title}, "
             f"at {game.event} on {long_date(game.date)}."
         )
-    totals = Ruling.objects.filter(kind=Ruling.Kind.TOTAL, undone_at=None)
+    totals = Ruling.objects.filter(kind__in=Ruling.WITHOUT_GAMES, undone_at=None)
     nights = Event.objects.filter(pk__in=totals.filter(player__in=ours).values("event"))
     if night := nights.filter(pk__in=totals.filter(player__in=theirs).values("event")).first():
         raise Refused(f"{both} both have a total for {long_date(night.date)}.")
@@ -126,8 +128,9 @@ def unmerge_player(*, player: Player, actor: Actor) -> None:
 
 
 def is_unused(player: Player) -> bool:
-    """Whether no row of any kind points at the player."""
-    pointers = (f for f in Player._meta.get_fields(include_hidden=True) if isinstance(f, ManyToOneRel))
+    """Whether no row of any kind points at the player, apart from a name remembered for them."""
+    fields = Player._meta.get_fields(include_hidden=True)
+    pointers = (f for f in fields if isinstance(f, ManyToOneRel) and f.related_model is not RememberedName)
     return not any(f.field.model._base_manager.filter(**{f.field.name: player}).exists() for f in pointers)
 
 

@@ -1,0 +1,187 @@
+"""What only our own downloads hold: JSON, and a workbook's sheets of totals, adjustments and ranking."""
+
+import datetime
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Literal, Self, TypeVar
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, Field, Json, ValidationError, model_validator
+
+from games.rules import limits
+from games.sheets.names import tidy
+from games.sheets.records import (
+    AdjustmentRecord,
+    BadFile,
+    BalanceRecord,
+    Named,
+    ParsedFile,
+    Place,
+    Problem,
+    RankingRecord,
+    TotalRecord,
+)
+from games.sheets.writing import Worksheet, guard, unguard
+
+_Name = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(tidy)]
+_Points = Annotated[int, Field(ge=-limits.BALANCE, le=limits.BALANCE)]
+_Count = Annotated[int, Field(ge=0, le=limits.BALANCE)]
+_Date = Annotated[
+    datetime.date,
+    Field(ge=datetime.date(limits.FIRST_YEAR, 1, 1), le=datetime.date(limits.LAST_YEAR, 12, 31)),
+]
+
+
+class _Row(BaseModel):
+    season: _Name = ""
+    event: _Name = ""
+    date: _Date | None = None
+    event_id: UUID | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.season, self.event, self.date, self.event_id)
+
+
+class _PlayerRow(_Row):
+    player: _Name = ""
+    note: _Name = ""
+    player_id: UUID | None = None
+
+    @property
+    def named(self) -> Named:
+        return Named(self.player, self.player_id, self.note)
+
+
+class TotalRow(_PlayerRow):
+    player: Annotated[_Name, Field(min_length=1)]
+    kind: Literal["total", "opening"] = "total"
+    points: _Points
+    wins: _Count | None = None
+    loners: _Count | None = None
+    played: _Count | None = None
+    losses: _Count | None = None
+    against: _Points | None = None
+
+
+class AdjustmentRow(_PlayerRow):
+    team: Annotated[str, Field(max_length=limits.TEAM_NAME_LENGTH), AfterValidator(tidy)] = ""
+    team_id: UUID | None = None
+    kind: Literal["points", "wins", "rank", "cut"]
+    value: int = Field(ge=-limits.SCORE, le=limits.PLAYERS_PER_CLUB)
+    reason: Annotated[str, Field(max_length=limits.REASON_LENGTH), AfterValidator(tidy)] = ""
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        is_sound = 2 <= self.value <= 14 if self.kind == "cut" else bool(self.reason)
+        has_table = self.event or (self.season and self.kind in ("rank", "cut"))
+        if not (is_sound and has_table and bool(self.player) != bool(self.team)):
+            raise ValueError
+        if self.kind == "rank" and self.value < 1:
+            raise ValueError
+        return self
+
+
+class RankingRow(_Row):
+    ranks_teams: bool = False
+    scoring: Json[dict[str, object]] | None = None
+    options: Json[dict[str, object]] | None = None
+
+
+_AnyRow = TypeVar("_AnyRow", bound=_Row)
+_TITLES: dict[type[_Row], str] = {TotalRow: "Totals", AdjustmentRow: "Adjustments", RankingRow: "Ranking"}
+
+
+def _columns(shape: type[_Row]) -> list[str]:
+    """The ids go last, out of a reader's way."""
+    return sorted(shape.model_fields, key=lambda name: name.endswith("_id"))
+
+
+def own_sheet(shape: type[_Row], rows: Sequence[Mapping[str, object]]) -> Worksheet:
+    columns = _columns(shape)
+    cells = ([row.get(name) for name in columns] for row in rows)
+    plain = int | datetime.date | None
+    written = ([cell if isinstance(cell, plain) else str(cell) for cell in row] for row in cells)
+    return Worksheet(columns, written, _TITLES[shape])
+
+
+def read_own_sheets(sheets: Mapping[str, Sequence[Sequence[str]]], parsed: ParsedFile) -> set[str]:
+    """Add what our own extra sheets say to `parsed`, and give their titles. Each has its header first."""
+    for line, total in _rows(sheets, TotalRow):
+        if total.kind == "total":
+            record = TotalRecord(place=total.place, player=total.named, points=total.points)
+            record.lines, record.sheet = (line,), "Totals"
+            record.wins, record.loners = total.wins, total.loners
+            parsed.totals.append(record)
+        else:
+            figures = total.model_dump(include={"points", "wins", "loners", "played", "losses", "against"})
+            parsed.balances.append(
+                BalanceRecord(lines=(line,), sheet="Totals", place=total.place, player=total.named, **figures)
+            )
+    parsed.adjustments += [
+        AdjustmentRecord(
+            lines=(line,),
+            sheet="Adjustments",
+            place=row.place,
+            player=row.named if row.player else None,
+            team=Named(row.team, row.team_id) if row.team else None,
+            kind=row.kind,
+            value=row.value,
+            reason=row.reason,
+        )
+        for line, row in _rows(sheets, AdjustmentRow)
+    ]
+    parsed.rankings += [
+        RankingRecord(line, row.place, row.ranks_teams, row.scoring or {}, row.options or {})
+        for line, row in _rows(sheets, RankingRow)
+    ]
+    return {title for shape, title in _TITLES.items() if _is_ours(sheets, shape)}
+
+
+def _is_ours(sheets: Mapping[str, Sequence[Sequence[str]]], shape: type[_Row]) -> bool:
+    rows = sheets.get(_TITLES[shape])
+    return bool(rows and set(shape.model_fields) <= set(rows[0]))
+
+
+def _rows(
+    sheets: Mapping[str, Sequence[Sequence[str]]], shape: type[_AnyRow]
+) -> Iterator[tuple[int, _AnyRow]]:
+    if not _is_ours(sheets, shape):
+        return
+    header, *rows = sheets[_TITLES[shape]]
+    for line, cells in enumerate(rows, 2):
+        given = {name: unguard(cell) for name, cell in zip(header, cells, strict=False) if cell}
+        try:
+            if given:
+                yield line, shape.model_validate(given)
+        except ValidationError as error:
+            column = "".join(f"“{name}”" for name in error.errors()[0]["loc"][:1])
+            message = "This is not as the workbook had it. Put it back, or delete the row."
+            raise BadFile(Problem(message, (line,), column, _TITLES[shape])) from None
+
+
+def read_json(content: bytes) -> list[list[str]] | None:
+    """A JSON download as the rows that its CSV has, with the header first. Any other file gives `None`."""
+    if not content[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"[", b"{")):
+        return None
+    try:
+        rows = json.loads(content)
+    except (ValueError, RecursionError):
+        if b'":' not in content[:200]:
+            return None
+        raise BadFile("This JSON file is cut short or damaged. Download it again.") from None
+    if not (isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
+        raise BadFile("This JSON file is not a list of rows, as a games or hands download is.")
+    if not rows:
+        raise BadFile("The file is empty.")
+    if len(header := list(rows[0])) > limits.COLUMNS_PER_FILE:
+        raise BadFile(f"The file has too many columns: the limit is {limits.COLUMNS_PER_FILE}.")
+    if len(rows) * max(len(header), 1) > len(content):
+        raise BadFile("This JSON file’s rows don’t all have the same fields, as a download’s do.")
+    return [header, *([_text(row.get(name)) for name in header] for row in rows)]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return guard(value)
+    return "" if value is None else json.dumps(value)
