@@ -16,7 +16,7 @@ register.filter("rules_summary", words.summary)
 
 @register.filter
 def result(game: Game) -> str:
-    """A game's score, or "W–L" for one that has only a winner."""
+    """A game's score, or a W and an L for one that has only a winner."""
     return "–".join(map(str, game.shown_scores)) if game.has_no_score else words.score_text(game.scores)
 
 
