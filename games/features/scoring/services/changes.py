@@ -61,6 +61,10 @@ def change_once(
         if logged is None:
             log(actor, "game.unchanged", sheet.game, key=key)
             return sheet
+        if request:
+            # Whoever asked for this very change needs no answer any more.
+            for met in _requests_for(sheet.game, {"action": action, **request}):
+                drop_request(sheet, met["key"])
         redealt = follow_rotation(sheet)
         settle(sheet, actor, wake_event=wake_event, reseated=reseated)
         uphold(sheet.game, actor)
@@ -95,16 +99,23 @@ def _result(sheet: Sheet) -> object:
     }
 
 
+def _as_stored(game: Game, details: dict[str, Any]) -> dict[str, Any]:
+    """The details with their seating, and with lists for tuples as the database gives them back."""
+    return dict(json.loads(json.dumps({**details, "seating": details.get("seating") or game.seating})))
+
+
+def _requests_for(game: Game, details: dict[str, Any]) -> list[dict[str, Any]]:
+    return [request for request in game.requests if _as_stored(game, details).items() <= request.items()]
+
+
 def _hold_request(sheet: Sheet, actor: Actor, key: str, details: dict[str, Any]) -> Sheet:
     game = sheet.game
-    # It is compared with stored requests, in which every tuple has become a list.
-    details = json.loads(json.dumps({**details, "seating": details.get("seating") or game.seating}))
-    if any(details.items() <= earlier.items() for earlier in game.requests):
+    if _requests_for(game, details):
         log(actor, "game.unchanged", game, key=key)
         return sheet
     if len(game.requests) >= MOST_REQUESTS:
         raise Refused(f"{MOST_REQUESTS} changes to this game are waiting for the organiser already.")
-    request = {**details, "key": key, "sender": actor.device}
+    request = {**_as_stored(game, details), "key": key, "sender": actor.device}
     game.requests = [*game.requests, request]
     game.save(update_fields=["requests"])
     settle(sheet, actor)

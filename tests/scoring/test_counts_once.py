@@ -1,0 +1,137 @@
+"""One thing that happened counts once, whichever phones report it."""
+
+import pytest
+
+from games.features.common.services.links import link_for
+from tests.factories import make_club, make_game, make_night
+from tests.scoring.phones import Phone, sheet_of
+
+pytestmark = pytest.mark.django_db
+PASS, THREE = "thrown-in", ("0-made", "1-all", "2-all")
+
+
+@pytest.fixture
+def game():
+    return make_game(make_night(make_club()))
+
+
+@pytest.fixture
+def a(game):
+    return Phone(game)
+
+
+@pytest.fixture
+def b(game):
+    return Phone(game)
+
+
+def scores(game):
+    return sheet_of(game).game.scores
+
+
+@pytest.mark.parametrize("page", ["", "history/"])
+def test_an_alike_hand_seconds_later_merges_until_it_is_called_new(game, a, b, page):
+    a.tap("0-all", age=4)
+    b.tap("0-all")
+    assert scores(game) == [2, 0]
+    assert "That was a new hand" not in a.reads()
+    b.press("That was a new hand", page)
+    assert scores(game) == [4, 0]
+    assert [row.value.dealer for row in sheet_of(game).live] == [0, 1]
+    assert "That was a new hand" not in b.reads(page)
+
+
+@pytest.mark.parametrize(
+    ("button", "expected", "dealer"),
+    [("Keep this", [2, 0], 1), ("Use this", [0, 1], 1), ("Both were played", [2, 1], 2)],
+)
+def test_a_different_hand_seconds_later_asks(game, a, b, button, expected, dealer):
+    a.tap("0-all", age=4)
+    b.tap("1-made")
+    assert scores(game) == [2, 0]
+    b.press(button)
+    assert (scores(game), sheet_of(game).dealer, sheet_of(game).game.held) == (expected, dealer, 0)
+
+
+def test_a_hand_is_judged_by_when_it_was_tapped_and_not_by_when_it_arrived(game, a, b):
+    first = a.tap("0-all", age=100)
+    a.tap("1-made", age=40)
+    b.tap("0-all", first, age=96)
+    assert (scores(game), sheet_of(game).game.held) == ([2, 1], 0)
+    b.tap("1-made", age=9)
+    assert scores(game) == [2, 2]
+
+
+def test_one_phone_catches_up_at_once_even_past_another_phones_hand(game, a, b):
+    a.tap("0-made")
+    b.taps("0-made", "0-made", "0-made")
+    assert (scores(game), sheet_of(game).game.held) == ([3, 0], 0)
+
+
+def test_a_program_may_send_the_same_hand_straight_after_a_phone(client, game, a):
+    a.tap("0-made")
+    answer = client.post(
+        f"/api/v1/games/{game.pk}/hands",
+        {"key": "a-programs-key", "number": 2, "maker": 0, "result": "made"},
+        content_type="application/json",
+        headers={"Authorization": f"Bearer {link_for('game', game=game).token}"},
+    )
+    assert (answer.status_code, scores(game)) == (201, [2, 0])
+
+
+def test_two_phones_undo_takes_back_one_hand_and_a_second_press_takes_another(game, a, b):
+    a.taps(*THREE)
+    a.undo(age=4)
+    b.undo()
+    assert scores(game) == [1, 2]
+    assert "Another phone had just undone a hand" in b.reads()
+    b.undo()
+    assert scores(game) == [1, 0]
+    assert "Another phone had just undone a hand" not in b.reads()
+
+
+def test_a_phone_that_undoes_the_same_hand_and_then_another_takes_back_two(game, a, b):
+    _, second, third = a.taps(*THREE)
+    a.undo()
+    b.undo(third)
+    b.undo(second)
+    assert scores(game) == [1, 0]
+
+
+@pytest.mark.parametrize("pass_arrives_first", [False, True])
+@pytest.mark.parametrize(("button", "passes"), [("Yes, it did", 1), ("No, leave it out", 0)])
+def test_a_pass_that_only_one_phone_has_is_the_only_question(game, a, b, pass_arrives_first, button, passes):
+    lists = [THREE, (PASS, *THREE)]
+    a.taps(*lists[pass_arrives_first], age=600)
+    b.taps(*lists[not pass_arrives_first], age=600)
+    assert "Did it happen? Everyone passed" in b.reads()
+    b.press(button)
+    sheet = sheet_of(game)
+    assert (sheet.game.scores, sheet.game.held) == ([3, 2], 0)
+    assert [row.value.dealer for row in sheet.live] == list(range(3 + passes))
+
+
+def test_a_played_hand_that_only_one_phone_has_is_the_only_question(game, a, b):
+    a.taps("3-made", *THREE, age=600)
+    b.taps("3-made", "3-all", *THREE, age=600)
+    b.press("Yes, it did")
+    assert (scores(game), sheet_of(game).game.held) == ([3, 5], 0)
+
+
+def test_an_answer_is_not_applied_to_a_question_that_has_changed(game, a, b):
+    a.taps(*THREE, age=600)
+    [extra] = b.taps("3-all", age=600)
+    answer = {"key": "an-old-page", "hand": extra, "asked": "differs", "decision": "use"}
+    b.tap(THREE[1], b.tap(THREE[0], extra))
+    assert "the question has changed" in a.client.post(f"{a.url}decide/", answer, follow=True).text
+    assert scores(game) == [3, 2]
+
+
+def test_an_undo_of_a_hand_that_another_phone_also_entered_says_why_it_stays(game, a, b):
+    a.tap("0-all", age=300)
+    b.undo(b.tap("0-all", "", age=300), age=200)
+    assert scores(game) == [2, 0]
+    assert "Not undone, because another phone entered that hand too" in b.reads()
+    assert "Not undone" not in a.reads()
+    b.undo()
+    assert scores(game) == [0, 0]
