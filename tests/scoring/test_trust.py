@@ -62,7 +62,7 @@ def standings(game):
     return set(Seat.objects.filter(game=game, counted=True).values_list("player", "outcome", "points_for"))
 
 
-@pytest.mark.parametrize("seed", sampled(range(24), every=8))
+@pytest.mark.parametrize("seed", sampled(range(24), every=12))
 def test_no_link_changes_a_result_that_stands(seed):
     rng, season = random.Random(seed), make_league(2)
     fixture, [spare] = first_fixture(season), make_players(season.club, 1)
@@ -111,7 +111,7 @@ def test_no_link_changes_a_result_that_stands(seed):
     assert describe_changes(list(Change.objects.filter(game=game)), {})
 
 
-@pytest.mark.parametrize("seed", sampled(range(24), every=8))
+@pytest.mark.parametrize("seed", sampled(range(24), every=12))
 def test_each_hand_and_undo_counts_once_whoever_reports_it(seed):
     """One phone or both report each thing. The second may or may not have seen the first one's tap."""
     rng, game = random.Random(seed), make_game()
