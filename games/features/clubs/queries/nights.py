@@ -37,6 +37,8 @@ class GameLine:
     def concern(self) -> str:
         if self.game.disputed:
             return "the result is disputed, and counts for nothing until you settle it."
+        if self.game.requests:
+            return "a player asks you to change the result, which stands until you decide."
         if held := self.game.held:
             return f"{held} hand{' is' if held == 1 else 's are'} waiting for a decision."
         return self.game.review

@@ -15,10 +15,10 @@ from games.features.scoring.services.games import changing_game, settle
 from games.features.scoring.services.hands import release_followers
 from games.features.scoring.services.results import uphold
 from games.models import Actor, Change, Game, Hand
+from games.rules import limits
 
 #: What a change writes to the log, or `None` if it found nothing to do.
 BeforeAndAfter = tuple[Any, Any] | None
-MOST_REQUESTS = 20
 
 
 class _ResultStands(Exception):
@@ -113,8 +113,10 @@ def _hold_request(sheet: Sheet, actor: Actor, key: str, details: dict[str, Any])
     if _requests_for(game, details):
         log(actor, "game.unchanged", game, key=key)
         return sheet
-    if len(game.requests) >= MOST_REQUESTS:
-        raise Refused(f"{MOST_REQUESTS} changes to this game are waiting for the organiser already.")
+    if len(game.requests) >= limits.REQUESTS_PER_GAME:
+        raise Refused(
+            f"{limits.REQUESTS_PER_GAME} changes to this game are waiting for the organiser already."
+        )
     request = {**_as_stored(game, details), "key": key, "sender": actor.device}
     game.requests = [*game.requests, request]
     game.save(update_fields=["requests"])

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
+from django.utils import timezone
+
 from games import rules
 from games.features.common.services.base import Refused
 from games.features.common.services.seen import Shown, check_unchanged
@@ -56,7 +58,7 @@ def undo(*, game: Game, actor: Actor, key: str, hand_key: str, age: float | None
         if row.state == State.MERGED and standing and standing.state == State.LIVE:
             # The other phone's entry stands, and this phone is told so.
             _note_undo(row, actor.device, at)
-            _note_undo(standing, actor.device, at)
+            _note_undo(standing, actor.device, timezone.now())
         elif standing and standing.state == State.UNDONE and standing.undo_by != actor.device:
             # Both phones have undone it, so this phone's next undo is a new one.
             _note_undo(standing, "", None)
@@ -74,7 +76,7 @@ def _undo_live(sheet: Sheet, row: Hand, actor: Actor, at: datetime | None) -> Be
         raise Refused("That hand was not undone, as a later one has been entered. Tap it to change it.")
     if undone := undo_echoed_by(sheet, actor.device, at):
         _note_undo(undone, "", None)
-        _note_undo(row, actor.device, at)
+        _note_undo(row, actor.device, timezone.now())
         return None
     for hand in reversed([row, *later]):
         hand.follows = sheet.live[-2].key if len(sheet.live) > 1 else ""

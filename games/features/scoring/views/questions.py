@@ -81,7 +81,7 @@ def _merged_echo(sheet: Sheet, actor: Actor) -> Hand | None:
 def _hand_not_undone(sheet: Sheet, actor: Actor) -> dict[str, Any] | None:
     since = timezone.now() - _EXPLAIN_FOR
     for row in reversed(sheet.live):
-        if row.undo_at and row.undo_at > since and row.undo_by == actor.device:
+        if row.undo_at and row.undo_at > since and actor.device and row.undo_by == actor.device:
             return {
                 "text": sheet.sentence(row),
                 "entered_twice": has_also_entered(sheet, row, actor.device),

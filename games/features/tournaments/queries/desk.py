@@ -24,6 +24,8 @@ class Status(NamedTuple):
 def game_status(event: Event, game: Game) -> Status:
     if game.disputed:
         return Status("Disputed", "error")
+    if game.requests:
+        return Status("Change requested", "error")
     if game.held:
         return Status(counted(game.held, "held hand"), "error")
     if game.review:
