@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from games.sheets.card_scores import TableCards
 from games.sheets.card_tables import CardRow, agreed_names, find_tables
 from games.sheets.cells import FileContext, FileRow, clockwise, is_bye, quoted, seated
+from games.sheets.faults import NO_VALUE
 from games.sheets.names import name_key
 from games.sheets.records import BadFile, ByeRecord, GameRecord, Named, Problem, UncheckedGame
 
@@ -82,7 +83,7 @@ def _card(row: FileRow, hands: list[tuple[str, int]]) -> CardRow:
         opponents=[name for number in range(4) if (name := row.name(("opponent", number)))],
         table=None if is_bye(row.text("table")) else row.whole("table", 1, 999),
         when_and_where=row.when_and_where(),
-        total=row.whole("total"),
+        total=None if points and row.text("total") == NO_VALUE else row.whole("total"),
         against=row.whole("against"),
         points=points,
         calls=calls,

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from uuid import UUID
 
 from pydantic import ValidationError
 
 from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limits, replay
+from games.rules.ending import last_bid_decides
 from games.sheets.cells import FileContext, FileRow, clockwise, is_bye, quoted, seated
 from games.sheets.details import Details
+from games.sheets.faults import spreadsheet_fault
+from games.sheets.game_results import MOST_GAMES_WON, named_winner, read_result
+from games.sheets.grid import check_rows
 from games.sheets.names import name_key
 from games.sheets.records import (
     BadFile,
@@ -22,10 +26,12 @@ from games.sheets.records import (
     SeatRecord,
     UncheckedGame,
 )
+from games.sheets.report import Doubt
 
 #: Ways of joining two partners' names, the surest first.
 _JOINS = [re.compile(join, re.IGNORECASE) for join in ("&", r"\sand\s", "/", r"\+", ";", ",", r"\s[-–]\s")]
-_SCORES = re.compile(r"(\d{1,3}) ?(?:[-–—:/]|to) ?(\d{1,3})(?: ?[-–—:/] ?(\d{1,3}))?")
+_ANY_JOIN = re.compile(r",? ?&|,?\sand\s|[/+;,]|\s[-–]\s", re.IGNORECASE)
+_PARTNERS = range(3)
 _BELL = ("bell", "time", "timed")
 _ENDINGS = ("", "target", "hand-limit", "final-score", "forfeit", "bye", *_BELL)
 _NO_DETAILS = Details()
@@ -44,25 +50,56 @@ def read_games(context: FileContext, rows: Iterable[FileRow]) -> Iterator[Unchec
             read_byes(row, details)
             continue
         found = read_game(row, details)
-        scores, rules = _scores(row, 3 if names[2] else 2), row.rules()
-        if found is None:
+        rules = row.rules()
+        scores, winner = read_result(row, names[: 3 if names[2] else 2], rules or context.defaults.rules)
+        if found is None or row.failed:
             continue
         game, sides = found
+        if winner is not None or context.settle(Doubt.GAMES_WON, False):
+            yield from _without_points(row, game, rules, scores, winner)
+            continue
+        game.scores = scores
         final = _final(row, game, scores, bell=ending in _BELL)
+        if last_bid_decides(rules or context.defaults.rules, scores):
+            final = replace(final, maker=named_winner(row, names[:sides]))
         if row.failed:
             continue
         # This layout has no hands, so the points scored before each change of player become one entry.
         takeovers = dict(sorted((s.from_entry, tuple(s.scores)) for s in details.seats if s.substitute))
         entry = {number: place for place, number in enumerate(takeovers, 2)}
-        game.seats = [replace(seat, from_entry=entry.get(seat.from_entry, 0)) for seat in game.seats]
+        if entry:
+            game.seats = [replace(seat, from_entry=entry.get(seat.from_entry, 0)) for seat in game.seats]
         forfeiter = None
         if ending == "forfeit":
             forfeiter = details.forfeited_side - 1 if details.forfeited_side else scores.index(min(scores))
             if not details.forfeited_side and scores.count(min(scores)) > 1:
                 row.fail("ending", "Give the side that forfeited the lower score, to show which it was.")
         yield UncheckedGame(
-            game, sides, partial(_entries, row, final, list(takeovers.values()), forfeiter), rules
+            game, sides, partial(_entries, row, final, tuple(takeovers.values()), forfeiter), rules
         )
+
+
+def _without_points(
+    row: FileRow, game: GameRecord, rules: Rules | None, games_won: tuple[int, ...], winner: int | None
+) -> Iterator[UncheckedGame]:
+    """The game that `winner` won, or else a game for each one that a side won in a match."""
+    if winner is None and not all(0 <= won <= 2 * MOST_GAMES_WON for won in games_won):
+        row.fail(("score", 0), "This score can't be the games won in a match.")
+        return
+    winners = [side for side, won in enumerate(games_won) for _ in range(won)] if winner is None else [winner]
+    check_rows(len(row.context.parsed.games) + len(winners))
+    for side in winners:
+        own = replace(game, winner=side, id=game.id if len(winners) == 1 else None)
+        yield UncheckedGame(own, 3 if _names(row, 2) else 2, partial(_won_by, side), rules)
+
+
+@lru_cache
+def _winners_entry(side: int) -> tuple[Hand, ...]:
+    return (Hand(kind=Kind.FINAL, winner=side),)
+
+
+def _won_by(side: int, _rules: Rules, _warnings: list[Problem]) -> tuple[Hand, ...]:
+    return _winners_entry(side)
 
 
 def read_details(row: FileRow) -> Details:
@@ -76,23 +113,41 @@ def read_details(row: FileRow) -> Details:
 
 
 def _names(row: FileRow, side: int) -> list[str]:
-    if ("player", side, 0) in row.indexes:
-        return [name for partner in (0, 1) if (name := row.text(("player", side, partner)))]
-    text = row.text(("players", side)) or row.text(("team", side))
-    if name_key(text[:200]) not in row.context.defaults.teams:
-        for join in _JOINS:
-            if len(parts := [part.strip() for part in join.split(text)]) == 2 and all(parts):
-                return parts
-    return [text] if text else []
+    if ("player", side, 1) in row.indexes:
+        return [name for partner in _PARTNERS if (name := row.text(("player", side, partner)))]
+    if text := row.text(("player", side, 0)):
+        return _partners(text, 0) if " & " in text else [text]
+    if not (text := row.text(("players", side)) or row.text(("team", side))):
+        return []
+    defaults = row.context.defaults
+    if name_key(text[:200]) in defaults.teams:
+        return [text]
+    return _partners(text, defaults.rules.seats // defaults.rules.sides)
+
+
+def _partners(text: str, expected: int) -> list[str]:
+    """The names in one cell. A name can hold a comma, so the surest way of joining them is tried first."""
+    if spreadsheet_fault(text, "a name"):
+        return [text]
+    if expected == 3 and len(parts := [part.strip() for part in _ANY_JOIN.split(text)]) == 3 and all(parts):
+        return parts
+    for join in _JOINS:
+        if len(parts := [part.strip() for part in join.split(text, 6)]) > 1 and all(parts):
+            return parts
+    return [text]
 
 
 def _side(row: FileRow, side: int, notes: dict[int, str]) -> tuple[list[Named], Named | None]:
     """A side's players and its team. `notes` has the note on its first player (0) and its second (1)."""
     team = row.name(("team", side), limits.TEAM_NAME_LENGTH)
+    if row.failed and spreadsheet_fault(team, "a name"):
+        return [Named(team)] * 2, None
     found: list[tuple[object, str, UUID | None]]
-    if ("player", side, 0) in row.indexes:
-        roles = [("player", side, partner) for partner in (0, 1) if row.text(("player", side, partner))]
+    if ("player", side, 1) in row.indexes:
+        roles = [("player", side, partner) for partner in _PARTNERS if row.text(("player", side, partner))]
         found = [(role, row.text(role), row.id((*role, "id"))) for role in roles]
+    elif (only := ("player", side, 0)) in row.indexes:
+        found = [(only, name, row.id((*only, "id"))) for name in _names(row, side) if row.text(only)]
     elif ("players", side) not in row.indexes and name_key(team) in row.context.defaults.teams:
         return row.context.defaults.teams[name_key(team)], Named(team)
     else:
@@ -123,24 +178,26 @@ def read_game(row: FileRow, details: Details) -> tuple[GameRecord, int] | None:
     """Who played, where and when, and the number of sides."""
     count = 3 if _names(row, 2) else 2
     notes = {one.seat: one.note for one in details.seats if not one.substitute}
-    sides = [_side(row, s, {p: notes.get(p * count + s, "") for p in (0, 1)}) for s in range(count)]
+    sides = [_side(row, s, {p: notes.get(p * count + s, "") for p in _PARTNERS} if notes else {}) for s in range(count)]
     when_and_where = row.when_and_where()
     each = max(1, *(len(players) for players, _ in sides))
     for side, (players, _) in enumerate(sides):
         if len(players) < each:
             empty = [
-                role for p in (0, 1) if (role := ("player", side, p)) in row.indexes and not row.text(role)
+                role for p in range(each) if (role := ("player", side, p)) in row.indexes and not row.text(role)
             ]
             if empty or not players:
                 row.fail(empty[0] if empty else ("team", side), "A player's name is missing.")
-            else:
+            elif each > 2:
+                row.fail(("team", side), f"One side has {each} players, and this one has {len(players)}.")
+            elif not row.failed:
                 row.fail(("team", side), f"Write both players of {quoted(players[0].name)}, as “Ann & Bob”.")
     if row.failed:
         return None
-    seats = [replace(s, team=sides[s.number % count][1]) for s in seated([players for players, _ in sides])]
+    seats = seated([players for players, _ in sides], [team for _, team in sides])
     game = GameRecord(
         **when_and_where,
-        seats=_with_details(row, seats, details),
+        seats=_with_details(row, list(seats), details) if details.seats else seats,
         id=_game_id(row),
         table=row.whole("table", 1, 999),
         playoff=details.playoff,
@@ -172,22 +229,6 @@ def _with_details(row: FileRow, seats: list[SeatRecord], details: Details) -> li
     return seats
 
 
-def _scores(row: FileRow, sides: int) -> tuple[int, ...]:
-    if "scores" in row.indexes:
-        found = _SCORES.fullmatch(row.text("scores"))
-        scores = tuple(int(score) for score in found.groups() if score) if found else ()
-        if len(scores) != sides:
-            text = quoted(row.text("scores"))
-            row.fail(
-                "scores", f"{text} is not a score such as 10-7. Give each side a score column of its own."
-            )
-        return scores
-    for side in range(sides):
-        if not row.text(("score", side)):
-            row.fail(("score", side), "The score is missing.")
-    return tuple(row.whole(("score", side)) or 0 for side in range(sides))
-
-
 def _final(row: FileRow, game: GameRecord, scores: tuple[int, ...], *, bell: bool) -> Hand:
     sides = range(len(scores) or 2)
     partners = range(sum(not seat.from_entry for seat in game.seats) // len(sides))
@@ -206,29 +247,34 @@ def _final(row: FileRow, game: GameRecord, scores: tuple[int, ...], *, bell: boo
 def _entries(
     row: FileRow,
     final: Hand,
-    steps: list[tuple[int, ...]],
+    steps: tuple[tuple[int, ...], ...],
     forfeiter: int | None,
     rules: Rules,
     _: list[Problem],
-) -> list[Hand]:
-    assert final.points is not None
+) -> tuple[Hand, ...]:
+    try:
+        return _checked_entries(final, steps, forfeiter, rules)
+    except IllegalHand as error:
+        role = next((r for r in ("scores", ("score", 0)) if r in row.indexes), ("score", 1))
+        raise BadFile(row.problem(role, error.message)) from None
+
+
+@lru_cache(maxsize=4096)
+def _checked_entries(
+    final: Hand, steps: tuple[tuple[int, ...], ...], forfeiter: int | None, rules: Rules
+) -> tuple[Hand, ...]:
     hands, before = [], (0,) * rules.sides
     for scores in steps:
         gained = tuple(now - then for now, then in zip(scores, before, strict=False))
         hands.append(Hand(kind=Kind.ADJUSTMENT, points=gained, reason="Scored before a change of player"))
         before = scores
-    try:
-        if forfeiter is None:
-            check_final_score(rules, final)
-            hands.append(final)
-        else:
-            hands += _forfeit(rules, final, before, forfeiter)
-        replay(rules, hands)
-    except IllegalHand as error:
-        raise BadFile(
-            row.problem("scores" if "scores" in row.indexes else ("score", 0), error.message)
-        ) from None
-    return hands
+    if forfeiter is None:
+        check_final_score(rules, final)
+        hands.append(final)
+    else:
+        hands += _forfeit(rules, final, before, forfeiter)
+    replay(rules, hands)
+    return tuple(hands)
 
 
 def _forfeit(rules: Rules, final: Hand, before: tuple[int, ...], side: int) -> list[Hand]:

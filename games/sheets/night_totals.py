@@ -1,69 +1,190 @@
-"""A league's own spreadsheet: a row per player, and a column of totals for each night."""
+"""The layouts that have players' totals and no games: for each night, or as a finished table."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from games.rules import limits
+from games.rules.english import long_date
 from games.sheets.cells import FileContext, FileRow, quoted
-from games.sheets.dates import read_dates
-from games.sheets.headers import night_number
-from games.sheets.records import BadFile, Named, Place, Problem, TotalRecord, UncheckedGame
+from games.sheets.dates import is_date, lacks_year, why_not_a_date
+from games.sheets.headers import FileLayout
+from games.sheets.names import name_key
+from games.sheets.player_headers import is_away, is_summary, night_number
+from games.sheets.records import BadFile, BalanceRecord, Named, Place, Problem, TotalRecord
+from games.sheets.report import Doubt
 
-_AWAY = {"", "x", "a", "ab", "abs", "absent", "away", "out", "sick", "na", "n/a", "dnp"}
+#: The most that a figure in a finished table can be.
+_BALANCE = 999_999
+_COUNTS = ("wins", "loners")
 
 
-def read_totals(context: FileContext, rows: Iterable[FileRow]) -> list[UncheckedGame]:
-    """Add the totals to `context.parsed`. This layout has no games, so the list is always empty."""
-    places, zeros = _places(context), []
+def read_totals(context: FileContext, rows: Iterable[FileRow]) -> None:
+    """Add the totals and balances to `context.parsed`."""
+    header = context.header
+    columns = header.roles("night") or header.roles("points_of") or header.roles("round")
+    rows = _within_the_limit(rows, len(columns) or 1)
+    if header.layout == FileLayout.NIGHTS:
+        totals = list(_column_per_night(context, rows))
+    elif header.layout == FileLayout.PLAYERS:
+        totals = _added_up(context, _column_per_player(context, rows))
+    elif header.layout == FileLayout.TOTALS and _is_finished_table(context):
+        for row, player in _players(rows):
+            _add_balance(row, player, ("played", "wins", "losses", "points", "against", "loners"))
+        return
+    else:
+        for role in ("played", "losses", "against"):
+            header.indexes.pop(role, None)
+        totals = list(_row_per_player(rows, list(columns) or ["points"]))
+        if "round" in header.indexes:
+            totals = _added_up(context, totals)
+    context.parsed.totals += _without_absences(context, totals)
+
+
+def _within_the_limit(rows: Iterable[FileRow], each: int) -> Iterator[FileRow]:
     for count, row in enumerate(rows, 1):
-        if count * len(places) > limits.TOTALS_PER_FILE:
+        if count * each > limits.TOTALS_PER_FILE:
             raise BadFile(f"The file has too many totals: the limit is {limits.TOTALS_PER_FILE:,}. Split it.")
-        name = row.name("name")
-        for role, place in places.items():
-            if row.text(role).casefold().strip("-–—. ") in _AWAY:
-                continue
-            points = row.whole(role, 0)
-            if points == 0:
-                zeros.append(row.line)
-            elif points and name:
-                player = Named(name)
-                context.parsed.totals.append(
-                    TotalRecord(lines=(row.line,), place=place, player=player, points=points)
-                )
-            elif points:
-                row.warn("name", "This row has no name, so it was left out.")
-                break
-    if zeros:
-        context.parsed.warnings.append(Problem("A total of 0 was read as a night missed.", (zeros[0],)))
-    return []
+        yield row
 
 
-def _places(context: FileContext) -> dict[object, Place]:
-    header, given = context.header, context.defaults.place
-    titles = {role: header.titles[index] for role, index in header.indexes.items() if role != "name"}
-    cells = [(title, header.line, header.label(role)) for role, title in titles.items()]
-    dates = read_dates(
-        [cell for cell in cells if not night_number(cell[0])], context.defaults.day_first, given.date
-    )
-    first = min(filter(None, map(night_number, titles.values())), default=0)
-    places: dict[object, Place] = {}
-    for role, title in titles.items():
-        if (number := night_number(title)) and given.date:
-            place = Place(
-                given.season, " ".join(title.split()), given.date + datetime.timedelta(weeks=number - first)
-            )
-        elif number:
-            message = (
-                f"{quoted(title)} has no date. Give its date with the file, and the other nights follow "
-                "a week apart. Or title each column with its date."
-            )
-            raise BadFile(Problem(message, (header.line,)))
-        elif title in dates:
-            place = Place(given.season, "", dates[title])
+def _players(rows: Iterable[FileRow]) -> Iterator[tuple[FileRow, Named]]:
+    for row in rows:
+        name = row.name("name") or " ".join(filter(None, map(row.name, ("first_name", "last_name"))))
+        if not name:
+            row.context.pass_over(row.line, "This row has no name.")
+        elif is_summary(name):
+            row.context.pass_over(row.line, f"{quoted(name)} is about everyone, and is not a player.")
+        elif not row.failed:
+            yield row, Named(row.as_name("first_name", name))
+
+
+def _figure(row: FileRow, role: object, most: int = limits.SCORE) -> int | None:
+    low = 0 if role in (*_COUNTS, "played", "losses") else -most
+    return None if is_away(row.text(role)) else row.whole(role, low, most)
+
+
+def _counts(row: FileRow) -> dict[str, Any]:
+    return {role: _figure(row, role) for role in _COUNTS}
+
+
+def _add_balance(row: FileRow, player: Named, roles: Iterable[str]) -> None:
+    figures: dict[str, Any] = {role: _figure(row, role, _BALANCE) for role in roles}
+    if (played := figures.get("played")) is not None:
+        if (figures["wins"] or 0) + (figures["losses"] or 0) > played:
+            row.fail("played", "The wins and losses come to more than the games played.")
+    if any(figures.values()):
+        row.context.parsed.balances.append(BalanceRecord(**row.when_and_where(), player=player, **figures))
+
+
+def _is_finished_table(context: FileContext) -> bool:
+    roles = context.header.indexes.keys()
+    if "points" not in roles:
+        return True
+    if roles & {"date", "event", "round"}:
+        return False
+    if is_table := context.settle(Doubt.FINISHED_TABLE, bool(roles & {"played", "wins", "losses"})):
+        said = "This was read as a finished table. Its figures become opening balances."
+        context.offer(Doubt.FINISHED_TABLE, True, said, "Read it as one night")
+    else:
+        said = "This was read as one night's totals."
+        context.offer(Doubt.FINISHED_TABLE, False, said, "Read it as a finished table")
+    return is_table
+
+
+def _row_per_player(rows: Iterable[FileRow], columns: list[object]) -> Iterator[TotalRecord]:
+    for row, player in _players(rows):
+        if points := [one for role in columns if (one := _figure(row, role)) is not None]:
+            when = row.when_and_where() | {"round": None}
+            yield TotalRecord(**when, player=player, points=sum(points), **_counts(row))
         else:
-            message = f"{quoted(title)} is not a whole date. Write it as 2026-12-31 or 31 Dec 2026."
-            raise BadFile(Problem(message, (header.line,)))
-        if any(other.date == place.date for other in places.values()):
+            row.context.pass_over(row.line, f"{quoted(player.name)} has no scores.")
+
+
+def _column_per_player(context: FileContext, rows: Iterable[FileRow]) -> Iterator[TotalRecord]:
+    header = context.header
+    titles = FileRow(context, header.line, header.titles)
+    players = {role: Named(titles.as_name(role, header.heading(role))) for role in header.roles("points_of")}
+    if len({name_key(player.name) for player in players.values()} - {""}) < len(players):
+        raise BadFile(Problem("Each player's column needs a name of its own at the top.", (header.line,)))
+    for row in rows:
+        if is_summary(label := next(filter(None, row.cells))):
+            context.pass_over(row.line, f"{quoted(label)} is a row of sums.")
+            continue
+        when = row.when_and_where() | {"round": None}
+        for role, player in players.items():
+            if (points := _figure(row, role)) is not None:
+                yield TotalRecord(**when, player=player, points=points)
+
+
+def _added_up(context: FileContext, parts: Iterable[TotalRecord]) -> list[TotalRecord]:
+    totals: dict[object, TotalRecord] = {}
+    for part in parts:
+        total = totals.setdefault((part.place, part.date, name_key(part.player.name)), part)
+        if total is not part:
+            context.warn_once("Rows for the same night were added together.", (total.lines[0], *part.lines))
+            total.lines += part.lines
+            total.points += part.points
+            for role in _COUNTS:
+                if (count := getattr(part, role)) is not None:
+                    setattr(total, role, (getattr(total, role) or 0) + count)
+    return list(totals.values())
+
+
+def _without_absences(context: FileContext, totals: list[TotalRecord]) -> list[TotalRecord]:
+    if all(total.points for total in totals):
+        return totals
+    # Where points can be lost, 0 is an ordinary score.
+    if context.settle(Doubt.ZERO_IS_SCORE, any(total.points < 0 for total in totals)):
+        context.offer(Doubt.ZERO_IS_SCORE, True, "A total of 0 was read as a score.", "Read 0 as an absence")
+        return totals
+    said = "A total of 0 was read as an absence: a night missed."
+    context.offer(Doubt.ZERO_IS_SCORE, False, said, "Read 0 as a score")
+    return [total for total in totals if total.points or total.wins or total.loners]
+
+
+def _column_per_night(context: FileContext, rows: Iterable[FileRow]) -> Iterator[TotalRecord]:
+    nights = _nights(context)
+    for row, player in _players(rows):
+        # Beside one night, wins and loners are that night's. Beside several, they belong to none.
+        counts = _counts(row) if len(nights) == 1 else {}
+        if len(nights) > 1:
+            _add_balance(row, player, _COUNTS)
+        for role, (place, date) in nights.items():
+            if (points := _figure(row, role)) is not None:
+                where: dict[str, Any] = {"lines": row.lines, "sheet": context.sheet, "place": place}
+                yield TotalRecord(**where, date=date, player=player, points=points, **counts)
+
+
+def _nights(context: FileContext) -> dict[object, tuple[Place, datetime.date | None]]:
+    header, given = context.header, context.defaults.place
+    titles = {role: " ".join(header.heading(role).split()) for role in header.roles("night")}
+    dated = {role: title for role, title in titles.items() if is_date(title) or lacks_year(title)}
+    context.read_dates((title, header.line, header.label(role)) for role, title in dated.items())
+    weeks = {role: night_number(t) or n for n, (role, t) in enumerate(titles.items(), 1) if role not in dated}
+    start = given.date or _first_week(context, weeks.values())
+    nights: dict[object, tuple[Place, datetime.date | None]] = {}
+    for role, title in titles.items():
+        if role in weeks:
+            date = start + datetime.timedelta(weeks=weeks[role] - min(weeks.values())) if start else None
+            # A guessed date stays out of the place, so that the night is known again by its name.
+            place = Place(given.season, title[: limits.NAME_LENGTH], date if given.date else None)
+        elif date := context.dates.get(title):
+            place = Place(given.season, given.name if len(titles) == 1 else "", date)
+        else:
+            raise BadFile(Problem(why_not_a_date(title), (header.line,)))
+        if date and any(other == date for _, other in nights.values()):
             raise BadFile(Problem(f"Two columns are for the night of {quoted(title)}.", (header.line,)))
-        places[role] = place
-    return places
+        nights[role] = place, date
+    return nights
+
+
+def _first_week(context: FileContext, weeks: Iterable[int]) -> datetime.date | None:
+    if not (numbers := list(weeks)) or not (today := context.defaults.today):
+        return None
+    first = today - datetime.timedelta(weeks=max(numbers) - min(numbers))
+    context.warn_once(
+        f"The nights have no dates, so they were put a week apart, from {long_date(first)} until today. "
+        "To change that, give the date of the first."
+    )
+    return first

@@ -1,146 +1,224 @@
-"""A file of scores, from its bytes to games that the engine has checked."""
+"""A file of scores, from its bytes to checked records, with a report of what was and wasn't read."""
 
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
-from games.rules import PRESETS, Hand, Rules, replay
-from games.rules.words import TABLE_NAMES
+from games.rules import limits
+from games.rules.english import listed, long_date
+from games.sheets.both_sides import once_each
 from games.sheets.cards import read_cards
-from games.sheets.cells import MOST_PROBLEMS, FileContext, FileRow, quoted
-from games.sheets.dates import read_dates
+from games.sheets.cells import FileContext, quoted
+from games.sheets.checking import OtherTable, by_cause, check_games
+from games.sheets.dates import AmbiguousDate, MissingYear, readings
+from games.sheets.finding import Found, find_header
 from games.sheets.game_rows import read_games
-from games.sheets.grid import Grid, read_grid
+from games.sheets.grid import SAVE_AS, check_size, csv_sheets
 from games.sheets.hand_rows import read_hands
-from games.sheets.headers import FileLayout
+from games.sheets.headers import NOT_READ, FileLayout
 from games.sheets.names import name_key
 from games.sheets.night_totals import read_totals
-from games.sheets.records import BadFile, Defaults, ParsedFile, Problem, UncheckedGame
-from games.sheets.rules_text import read_rules
+from games.sheets.records import BadFile, Defaults, FileRecord, ParsedFile, Problem
+from games.sheets.report import Report
+from games.sheets.rows import score_rows
+from games.sheets.team_rows import read_teams
+from games.sheets.titles import taken_for
+from games.sheets.workbook import workbook_sheets
 
-_READERS = {
+_GAME_READERS = {
     FileLayout.CARDS: read_cards,
     FileLayout.GAMES: read_games,
     FileLayout.HANDS: read_hands,
-    FileLayout.TOTALS: read_totals,
+    FileLayout.TEAMS: read_teams,
 }
-_SUMS = ("total", "totals", "sum", "average", "grand total")
-#: To suggest other rules, each set is tried on this many games that failed and this many that passed.
-_SAMPLE = 40
+
+
+class UnknownColumns(BadFile):
+    """The columns fit no layout, so the organiser has to say what they are."""
 
 
 def read_scores(content: bytes, defaults: Defaults) -> ParsedFile:
-    """Every game and bye in a CSV or xlsx file. Raises `BadFile`, with all that is wrong, if anything is."""
-    grid = read_grid(content)
-    header, parsed = grid.header, ParsedFile(warnings=grid.warnings)
-    if header.assumed:
-        parsed.warnings.append(Problem(header.assumed))
-    columns = [
-        (header.indexes[role], header.label(role))
-        for role in ("date", "event_date")
-        if role in header.indexes
-    ]
-    cells = ((row[i], line, label) for line, row in grid.rows for i, label in columns if i < len(row))
-    context = FileContext(
-        header, defaults, read_dates(cells, defaults.day_first, defaults.place.date), parsed
-    )
-
-    games = list(_READERS[header.layout](context, _rows(context, grid)))
-    fitting: list[UncheckedGame] = []
-    misfits: list[UncheckedGame] = []
-    for unchecked in games:
-        game = unchecked.game
-        game.rules = unchecked.rules or defaults.rules
-        try:
-            game.hands = _entries(unchecked, game.rules, parsed.warnings)
-        except BadFile as error:
-            context.problems += error.problems
-            misfits.append(unchecked)
-            if len(context.problems) >= MOST_PROBLEMS:
-                break
-        else:
-            game.scores = replay(game.rules, game.hands).scores
-            fitting.append(unchecked)
-    if context.problems:
-        problems = sorted(context.problems, key=lambda problem: problem.lines)
-        raise BadFile(*problems, suggestion=_suggest(misfits, fitting, context))
-    if not (games or parsed.byes or parsed.totals):
-        raise BadFile("The file has a header, but no games under it.")
-    parsed.games = [unchecked.game for unchecked in games]
-    parsed.warnings.sort(key=lambda problem: problem.lines)
+    """Everything in a CSV or xlsx file. Raises `BadFile`, with all that is wrong, if anything is."""
+    parsed = ParsedFile()
+    try:
+        sheets = _chosen(_sheets(content, defaults, parsed), defaults, parsed)
+        _read_sheets(sheets, defaults, parsed)
+        if not _records(parsed):
+            raise BadFile("The file has a header, but no games under it.")
+    except BadFile as error:
+        error.report = _with_question(parsed.report, error)
+        raise
+    _warn_of_the_future(parsed, defaults)
+    parsed.warnings.sort(key=lambda problem: (problem.sheet, problem.lines))
     return parsed
 
 
-def _rows(context: FileContext, grid: Grid) -> Iterator[FileRow]:
-    """The rows that hold scores, without the headings and sums that people put among them."""
-    titles = [title.casefold() for title in grid.header.titles]
-    above, has_warned = None, False
-    for line, cells in grid.rows:
-        row = FileRow(context, line, cells)
-        first = next(filter(None, cells))
-        if first.casefold() in titles and [cell.casefold() for cell in cells[: len(titles)]] == titles:
+def _with_question(report: Report, error: BadFile) -> Report:
+    if isinstance(error, AmbiguousDate):
+        report.asks, report.days = "day", [long_date(date) for date in error.readings]
+    elif isinstance(error, MissingYear | UnknownColumns):
+        report.asks = "year" if isinstance(error, MissingYear) else "columns"
+    elif len(error.problems) == 1 and any(not switch.said for switch in report.switches):
+        report.asks = "switch"
+    if report.asks:
+        report.question = "What is each column?" if report.asks == "columns" else error.problems[0].message
+    return report
+
+
+def _records(parsed: ParsedFile) -> list[FileRecord]:
+    return [*parsed.games, *parsed.byes, *parsed.totals, *parsed.balances]
+
+
+def _sheets(content: bytes, defaults: Defaults, parsed: ParsedFile) -> list[Found]:
+    check_size(len(content))
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise BadFile(f"This is an old .xls workbook, or one with a password. {SAVE_AS}")
+    if content.startswith(b"PK\x03\x04"):
+        sheets, too_many = workbook_sheets(content)
+        for sheet in sheets:
+            if not sheet.head:
+                _pass_over(parsed, sheet.name, "is hidden." if sheet.is_hidden else "is empty.")
+        for name in too_many:
+            _pass_over(parsed, name, f"is past the limit of {limits.SHEETS_PER_FILE} sheets.")
+        found = [find_header(sheet, defaults.answers) for sheet in sheets if sheet.head]
+    else:
+        ways = [find_header(sheet, defaults.answers) for sheet in csv_sheets(content) if sheet.head]
+        found = sorted(ways, key=lambda one: 0 if one.header else 1 / len(one.report.columns))[:1]
+    if not found:
+        raise BadFile("The file is empty.")
+    parsed.report.sheets = [one.report for one in found]
+    return found
+
+
+def _pass_over(parsed: ParsedFile, sheet: str, why: str) -> None:
+    parsed.report.not_read.append(f"The sheet “{sheet}” {why}")
+
+
+def _detail(found: Found) -> int:
+    """A workbook's other sheets often add up its most detailed ones, and must not count on top of them."""
+    if (header := found.header) is None:
+        return 0
+    if header.layout.has_games:
+        return {FileLayout.HANDS: 5, FileLayout.TEAMS: 3}.get(header.layout, 4)
+    return 1 if header.layout == FileLayout.TOTALS and "date" not in header.indexes else 2
+
+
+def _chosen(sheets: list[Found], defaults: Defaults, parsed: ParsedFile) -> list[Found]:
+    best, wanted = max(sheets, key=_detail), defaults.answers.sheets
+    if wanted is None or not best.sheet.name:
+        chosen = [one for one in sheets if one.header and _detail(one) == _detail(best)] or [best]
+    else:
+        chosen = [one for one in sheets if name_key(one.sheet.name) in map(name_key, wanted)]
+    for one in sheets:
+        one.report.is_read = one in chosen
+        if one in chosen:
             continue
-        is_sum = name_key(first[:20]).rstrip(":") in _SUMS and sum(c[:1].isalpha() for c in cells) == 1
-        if is_sum or len(cells) - cells.count("") == 1:
-            row.warn(None, f"{quoted(first)} is not a game, so this row was left out.")
-        elif grid.is_csv and any(cells[len(titles) :]):
-            row.fail(None, "This row has more cells than the header. Put quotes round a name with a comma.")
+        if wanted is not None:
+            why = "was not chosen."
+        elif one.header or (best.header and best.header.is_export):
+            why = f"may only repeat what is in “{best.sheet.name}”."
         else:
-            if "game_id" not in row.indexes and _carry_down(row, above) and not has_warned:
-                has_warned = True
-                row.warn(None, "An empty date, event or round is read as the one above it, here and below.")
-            above = row
-            yield row
+            why = "has columns that were not recognised."
+        _pass_over(parsed, one.sheet.name, why)
+    if not chosen:
+        raise BadFile(f"Choose a sheet to read: {listed((f'“{one.sheet.name}”' for one in sheets), 'or')}.")
+    for one in chosen:
+        if one.header is None:
+            # A stray quotation mark cuts the first rows short, and is then the real cause.
+            list(islice(one.sheet.rows(), len(one.sheet.head) + 1))
+            titles = listed(quoted(column.title) for column in one.report.columns[:12])
+            message = (
+                f"These columns were not recognised: {titles}. Say which hold the players' names, and "
+                "which hold the scores or the winners."
+            )
+            raise UnknownColumns(Problem(message, (one.line or 1,), sheet=one.sheet.name * (len(sheets) > 1)))
+    return chosen
 
 
-def _carry_down(row: FileRow, above: FileRow | None) -> bool:
-    """Fill an empty season, date, event or round from the row above, and say whether any was filled.
-
-    People write these on a night's first row only, or merge the cells.
-    """
-    if above is None:
-        return False
-    given, carried = row.context.defaults.place, False
-    # A new season has its own dates, a new date its own events, and so on. So stop at the first change.
-    for role, option in (
-        ("season", given.season),
-        ("date", given.date),
-        ("event", given.name),
-        ("round", None),
-    ):
-        if row.text(role) not in ("", above.text(role)):
-            break
-        if above.text(role) and not row.text(role) and not option:
-            row.cells += [""] * (row.indexes[role] + 1 - len(row.cells))
-            row.cells[row.indexes[role]], carried = above.text(role), True
-    return carried
-
-
-def _entries(unchecked: UncheckedGame, rules: Rules, warnings: list[Problem]) -> Sequence[Hand]:
-    players = sum(not seat.from_entry for seat in unchecked.game.seats)
-    if (players, unchecked.sides) != (rules.seats, rules.sides):
-        message = (
-            f"This game has {players} players on {unchecked.sides} sides, "
-            f"but the rules are for {TABLE_NAMES[rules.table].lower()}."
-        )
-        if players == 2:
-            message += " If these are teams, write both players of each, as “Ann & Bob”."
-        raise BadFile(Problem(message, unchecked.game.lines))
-    return unchecked.entries(rules, warnings)
-
-
-def _suggest(misfits: list[UncheckedGame], fitting: list[UncheckedGame], context: FileContext) -> str:
-    """Rules that the whole file seems to have been played under, if there are any."""
-    if not misfits or any(unchecked.rules for unchecked in misfits):
-        return ""
-    sample = misfits[:_SAMPLE] + [unchecked for unchecked in fitting if not unchecked.rules][:_SAMPLE]
-    hands = max((r[1] for r in context.header.indexes if isinstance(r, tuple) and r[0] == "hand"), default=0)
-    targets = [f"standard target={target}" for target in (5, 7, 11, 15)]
-    usual = [name for name in PRESETS if not name.startswith("progressive")]
-    fixed = ["progressive-8", "progressive-12", *([f"progressive-8 hand_limit={hands}"] if hands else [])]
-    for text in (*usual, *fixed, *targets):
+def _read_sheets(sheets: list[Found], defaults: Defaults, parsed: ParsedFile) -> None:
+    refusals: list[tuple[Found, BadFile]] = []
+    seen: dict[int, str] = {}
+    for one in sheets:
+        own = ParsedFile(report=parsed.report)
         try:
-            for unchecked in sample:
-                _entries(unchecked, read_rules(text), [])
-        except BadFile:
+            _read_sheet(one, defaults, own, one.sheet.name if len(sheets) > 1 else "")
+        except (AmbiguousDate, MissingYear):
+            raise
+        except BadFile as error:
+            refusals.append((one, error))
             continue
-        return text
-    return ""
+        if len(sheets) > 1 and (original := seen.setdefault(_fingerprint(own), one.sheet.name)) != one.sheet.name:
+            one.report.is_read = False
+            _pass_over(parsed, one.sheet.name, f"is a copy of “{original}”." if _records(own) else "is empty.")
+            continue
+        for kind in ("games", "byes", "totals", "balances", "warnings"):
+            getattr(parsed, kind).extend(getattr(own, kind))
+    if _records(parsed) and defaults.answers.sheets is None:
+        for one, refusal in [pair for pair in refusals if isinstance(pair[1], OtherTable)]:
+            refusals.remove((one, refusal))
+            one.report.is_read = False
+            rules = f"the rules “{refusal.suggestion}”" if refusal.suggestion else "other rules"
+            _pass_over(parsed, one.sheet.name, f"is for another number of players. Import it under {rules}.")
+    if refusals:
+        problems = [problem for _, refusal in refusals for problem in refusal.problems]
+        raise BadFile(*by_cause(problems), suggestion="" if _records(parsed) else refusals[0][1].suggestion)
+
+
+def _fingerprint(parsed: ParsedFile) -> int:
+    games = tuple(hash((game.date, *game.seats, game.scores, game.winner)) for game in parsed.games)
+    figures = [(one.date, one.player, one.points) for one in parsed.totals]
+    return hash((games, *figures, *((one.player, one.points, one.wins) for one in parsed.balances)))
+
+
+def _read_sheet(found: Found, defaults: Defaults, parsed: ParsedFile, name: str) -> None:
+    """`name` is the sheet's name, where several sheets are read."""
+    header = found.header
+    assert header is not None
+    if name and not header.indexes.keys() & {"date", "event"} and header.layout != FileLayout.NIGHTS:
+        # A workbook often has a sheet for each night, named after it.
+        dates = set(readings(name).values())
+        place = defaults.place
+        place = place._replace(date=dates.pop()) if len(dates) == 1 else place._replace(name=place.name or name)
+        defaults = replace(defaults, place=place)
+    context = FileContext(header, defaults, parsed, name)
+    if header.assumed:
+        context.warn_once(header.assumed)
+    refusal = None
+    try:
+        rows = score_rows(context, found.sheet)
+        if header.layout.has_games:
+            check_games(context, _GAME_READERS[header.layout](context, rows))
+            parsed.games = once_each(context, parsed.games)
+        else:
+            read_totals(context, rows)
+    except BadFile as error:
+        refusal = error
+    _list_columns(found, context)
+    parsed.warnings = [warning._replace(sheet=name) for warning in parsed.warnings]
+    if refusal or context.problems:
+        refusal = refusal or BadFile(context.problems.pop())
+        refusal.problems = [problem._replace(sheet=name) for problem in refusal.problems + context.problems]
+        raise refusal
+
+
+def _list_columns(found: Found, context: FileContext) -> None:
+    header, not_read = context.header, []
+    for index, (column, title) in enumerate(zip(found.report.columns, taken_for(header), strict=True)):
+        column.taken_for = title
+        is_filled = any(any(row.cells[index : index + 1]) for row in found.sheet.head if row.number >= header.line)
+        if title == NOT_READ and is_filled and not header.is_export:
+            not_read.append(quoted(column.title))
+    if any(any(row.cells[limits.COLUMNS_PER_FILE :]) for row in found.sheet.head):
+        not_read.append(f"all after the first {limits.COLUMNS_PER_FILE}")
+    if not_read:
+        where = f" of the sheet “{context.sheet}”" if context.sheet else ""
+        context.parsed.report.not_read.append(f"The column{'s' * (len(not_read) > 1)} {listed(not_read)}{where}.")
+
+
+def _warn_of_the_future(parsed: ParsedFile, defaults: Defaults) -> None:
+    if today := defaults.today:
+        later = {date: one for one in _records(parsed)[::-1] if (date := one.date) and date > today}
+        if later:
+            first, others = min(later), f", as are {len(later) - 1} more dates" * (len(later) > 2)
+            others = others or ", as is another date" * (len(later) == 2)
+            message = f"{long_date(first)} is in the future{others}. Check the year, the month and the day."
+            parsed.warnings.append(Problem(message, later[first].lines[:1], sheet=later[first].sheet))

@@ -18,10 +18,10 @@ from games.features.files.services.importing.additions import ImportPlan
 from games.features.files.services.importing.plan import plan_import
 from games.features.files.services.importing.save import STEP, outcome, save_import
 from games.features.files.services.importing.uploads import change_upload, discard_upload, read_upload
+from games.features.files.views.sheet import sheet_answers, sheet_context
 from games.features.scoring.forms.house_rules import RulesForm
 from games.models import Club, Upload
 from games.rules import UnplayableRules, words
-from games.sheets.dates import AmbiguousDate
 from games.sheets.records import BadFile
 from games.sheets.rules_text import read_rules
 
@@ -50,6 +50,7 @@ def preview(request: HttpRequest, pk: int, upload: int) -> HttpResponseBase:
     context: dict[str, Any] = {"club": club, "upload": file, "form": place, "rules_form": rules_form}
     try:
         parsed = read_upload(file)
+        context |= sheet_context(parsed.report)
         if is_confirmed:
             steps = save_import(club=club, actor=access.actor(request), parsed=parsed)
             if len(parsed.games) > STEP:
@@ -64,9 +65,8 @@ def preview(request: HttpRequest, pk: int, upload: int) -> HttpResponseBase:
         context["games"] = [
             ([" & ".join(map(str, side)) for side in game.sides], game) for game in plan.games[:_SAMPLE_GAMES]
         ]
-    except AmbiguousDate as question:
-        context["question"] = question
     except BadFile as error:
+        context = sheet_context(error.report) | context
         context["error"] = error
         context["suggested"] = error.suggestion and words.summary(read_rules(error.suggestion))
         if error.suggestion in words.PRESET_NAMES:
@@ -81,9 +81,7 @@ def _save_settings(request: HttpRequest, file: Upload, place: PlaceForm, rules_f
 
     A button that picks a date or takes the suggested rules overrules the form's own fields.
     """
-    fields, rules = place.cleaned_data, rules_form.rules
-    if "day" in request.POST:
-        fields["day_first"] = request.POST["day"] == "first"
+    fields, rules = place.cleaned_data | sheet_answers(request, file), rules_form.rules
     try:
         rules = read_rules(request.POST["suggestion"]) if "suggestion" in request.POST else rules
     except UnplayableRules as error:

@@ -7,13 +7,15 @@ from django.utils import timezone
 
 from games.features.common.queries.periods import Period, club_of
 from games.features.files.services.importing.people import teams_by_name
-from games.models import Event, Season, Upload
+from games.models import Club, Event, Season, Upload
 from games.rules import Rules, limits
 from games.sheets.names import tidy
 from games.sheets.reading import read_scores
 from games.sheets.records import Defaults, ParsedFile, Place
+from games.sheets.report import Answers
 
 KEPT_FOR = timedelta(days=1)
+_SHEETS_REMEMBERED = 10
 
 
 def keep_upload(*, into: Period, filename: str, content: bytes) -> Upload:
@@ -38,7 +40,17 @@ def change_upload(*, upload: Upload, rules: Rules, **fields: Any) -> bool:
     changes = {name: value for name, value in fields.items() if getattr(upload, name) != value}
     if changes:
         Upload.objects.filter(pk=upload.pk).update(**changes)
+    if "answers" in changes:
+        remember_columns(upload.club, Answers(**changes["answers"]))
     return bool(changes)
+
+
+def remember_columns(club: Club, answers: Answers) -> None:
+    """Keep what the columns were said to be, for the next file that has them."""
+    if said := list(answers.columns.values()):
+        earlier = [one for one in club.sheet_columns if all(one.keys() != new.keys() for new in said)]
+        club.sheet_columns = (said + earlier)[:_SHEETS_REMEMBERED]
+        Club.objects.filter(pk=club.pk).update(sheet_columns=club.sheet_columns)
 
 
 def discard_upload(*, upload: Upload) -> None:
@@ -48,9 +60,15 @@ def discard_upload(*, upload: Upload) -> None:
 def read_upload(upload: Upload) -> ParsedFile:
     """Raises `BadFile`."""
     if event := upload.event:
-        place = Place(name=event.name, id=event.uid)
+        place = Place(name=event.name, date=upload.date, id=event.uid)
     else:
         place = Place(upload.season_name, upload.event_name, upload.date)
-    teams = teams_by_name(upload.club)
-    defaults = Defaults(rules=upload.rules, place=place, day_first=upload.day_first, teams=teams)
+    defaults = Defaults(
+        rules=upload.rules,
+        place=place,
+        day_first=upload.day_first,
+        teams=teams_by_name(upload.club),
+        answers=Answers(**upload.answers, remembered=upload.club.sheet_columns),
+        today=timezone.localdate(),
+    )
     return read_scores(bytes(upload.content), defaults)

@@ -1,0 +1,140 @@
+"""Finding a sheet's header among its first rows, with the help of what the organiser has said."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from games.rules import limits
+from games.sheets.dates import is_date
+from games.sheets.game_headers import games_header, is_about_games, teams_header
+from games.sheets.grid import ROWS_ABOVE_HEADER, NumberedCells, Sheet
+from games.sheets.headers import GENERAL_ROLES, NOT_READ, OWN_HEADING, FileLayout, Header, plain_title
+from games.sheets.names import tidy
+from games.sheets.player_headers import is_number, players_header
+from games.sheets.report import EVERY_SHEET, Answers, ColumnReport, SheetReport
+from games.sheets.titles import column_key, column_labels, is_offered, likely_title, taken_for
+
+_ROWS_SHOWN = 4
+_LETTERS_SHOWN = 40
+
+
+@dataclass
+class Found:
+    sheet: Sheet
+    #: None if the columns fit no layout.
+    header: Header | None
+    report: SheetReport
+    line: int
+
+
+def is_known_title(title: str) -> bool:
+    """Whether some layout has a use for a column with this title."""
+    plain = plain_title(title)
+    if is_offered(title) or plain in GENERAL_ROLES or is_about_games(plain):
+        return True
+    for others in (["Name", "Points"], ["Points"], ["Name", "Opponent", "Total"], ["Name", "Opponent"]):
+        header = _recognise(titles := [title, *others], titles, [])
+        if header and header.layout != FileLayout.PLAYERS and 0 in header.indexes.values():
+            return True
+    return plain in ("north", "south", "east", "west")
+
+
+def find_header(sheet: Sheet, answers: Answers) -> Found:
+    """The sheet must have a row."""
+    likeliest = _likeliest(sheet.head)
+    rows = [likeliest, *sheet.head[:ROWS_ABOVE_HEADER]]
+    given = answers.columns.get(EVERY_SHEET, {}) | answers.columns.get(tidy(sheet.name), {})
+    keys = [_keys(sheet, row) for row in rows] if given or answers.remembered else []
+    for said in filter(None, [given, *answers.remembered]):
+        held, row = max(zip(keys, rows, strict=True), key=lambda pair: len(said.keys() & pair[0]))
+        if said is given and said.keys() & held:
+            return _found(sheet, row, said)
+        if _is_same_sheet(said, held) and (found := _found(sheet, row, said)).header:
+            found.report.is_remembered = True
+            return found
+    # A sheet can have a small table of totals above its games or its nights, so those are looked for first.
+    options = []
+    for row in rows[1:]:
+        titles = _titles(sheet, row)
+        if header := _recognise(titles, titles, _below(sheet, row)):
+            if header.layout in (FileLayout.HANDS, FileLayout.GAMES, FileLayout.CARDS):
+                return _found(sheet, row, {})
+            if len(header.roles("night")) > 1:
+                return _found(sheet, row, {})
+            options.append(row)
+    return _found(sheet, options[0] if options else likeliest, {})
+
+
+def _is_same_sheet(said: dict[str, str], keys: list[str]) -> bool:
+    """Nights and players come and go from week to week, but the other columns that were read stay."""
+    needed = {key for key, title in said.items() if title not in (NOT_READ, *OWN_HEADING)}
+    return needed <= set(keys) and 2 * len(said.keys() & keys) > len(said)
+
+
+def _below(sheet: Sheet, row: NumberedCells) -> list[NumberedCells]:
+    return [other for other in sheet.head if other.number > row.number]
+
+
+def _titles(sheet: Sheet, row: NumberedCells) -> list[str]:
+    """The row's cells, and an empty title for each further column that the next rows fill."""
+    rows = [row, *_below(sheet, row)]
+    width = max((index + 1 for one in rows for index, cell in enumerate(one.cells) if cell), default=0)
+    if row.number and not sheet.name:
+        # In a CSV file, a cell past the header comes from a stray comma.
+        width = min(width, len(row.cells))
+    return [*row.cells, *[""] * width][: min(width, limits.COLUMNS_PER_FILE)]
+
+
+def _keys(sheet: Sheet, row: NumberedCells) -> list[str]:
+    return [column_key(label) for label in column_labels(_titles(sheet, row))]
+
+
+def _kinds(row: NumberedCells) -> list[bool]:
+    return [cell[0].isalpha() for cell in row.cells if cell]
+
+
+def _likeliest(head: list[NumberedCells]) -> NumberedCells:
+    """The first row that is nearly as wide as any. If it holds scores, the header is an empty line 0."""
+    widest = max(len(_kinds(row)) for row in head)
+    place = next(place for place, row in enumerate(head) if 3 * len(_kinds(row)) >= 2 * widest)
+    row, after = head[place], head[place + 1 : place + 2]
+    if not all(_kinds(row)) and all(_kinds(row) == _kinds(other) for other in after):
+        numbers = [cell for cell in row.cells if is_number(cell)]
+        if numbers != [str(number) for number in range(1, len(numbers) + 1)] or not numbers:
+            return NumberedCells(0, ())
+    return row
+
+
+def _recognise(titles: Sequence[str], read_as: Sequence[str], below: list[NumberedCells]) -> Header | None:
+    names = ["" if title in OWN_HEADING else plain_title(title) for title in read_as]
+    columns = [
+        [row.cells[index] for row in below[:15] if index < len(row.cells) and row.cells[index]]
+        for index in range(len(titles))
+    ]
+    header = games_header(titles, names)
+    # "Player 1", "Player 2" and "Score" are two sides if the score is 10-7, and one side if it is 10.
+    scores = columns[header.indexes["scores"]] if header and "scores" in header.indexes else []
+    if header is None or (not header.by_outcome and 2 * sum(map(is_number, scores)) > len(scores)):
+        header = teams_header(titles, names) or header or players_header(titles, read_as, names, columns)
+    if header:
+        header.read_as = read_as
+    return header
+
+
+def _found(sheet: Sheet, row: NumberedCells, said: dict[str, str]) -> Found:
+    titles, keys, below = _titles(sheet, row), _keys(sheet, row), _below(sheet, row)
+    read_as = [said.get(key, title) for key, title in zip(keys, titles, strict=True)]
+    shown = [
+        [cell[:_LETTERS_SHOWN] for cell in [*one.cells, *[""] * len(titles)][: len(titles)]]
+        for one in below[:_ROWS_SHOWN]
+    ]
+    report = SheetReport(sheet.name, first_rows=shown)
+    if header := _recognise(titles, read_as, below):
+        header.line, report.shape, report.is_export = row.number, header.layout.value, header.is_export
+        ours = taken_for(header)
+    else:
+        ours = [said.get(key) or likely_title(t, plain_title(t)) for key, t in zip(keys, titles, strict=True)]
+        for index, cell in enumerate(shown[0] if shown else ()):
+            if "Date" not in ours and keys[index] not in said and is_date(cell):
+                ours[index] = "Date"
+    report.columns = [ColumnReport(*one) for one in zip(keys, column_labels(titles), ours, strict=True)]
+    return Found(sheet, header, report, row.number)

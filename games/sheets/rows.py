@@ -1,0 +1,112 @@
+"""The rows of a sheet that hold scores, without the headings and sums that people put among them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from games.sheets.cells import FileContext, FileRow, quoted
+from games.sheets.dates import is_date, lacks_year
+from games.sheets.faults import NO_VALUE
+from games.sheets.grid import Sheet
+from games.sheets.headers import FileLayout
+from games.sheets.names import name_key
+from games.sheets.records import ParsedFile
+
+_SUMS = ("total", "totals", "sum", "average", "grand total")
+_WHEN = ("season", "date", "event", "round", "table", "game")
+
+
+def score_rows(context: FileContext, sheet: Sheet) -> Iterator[FileRow]:
+    """Reads the sheet's dates first, because a later date can settle what an earlier one means."""
+    header = context.header
+    if header.layout != FileLayout.NIGHTS:
+        rows = _rows(replace(context, parsed=ParsedFile(), problems=[]), sheet, is_checking=False)
+        labels = [(role, header.label(role)) for role in ("date", "event_date")]
+        cells = ((row.text(role), row.line, label) for row in rows for role, label in labels)
+        context.read_dates(cell for cell in cells if cell[0])
+    return _rows(context, sheet, is_checking=True)
+
+
+def _is_heading(text: str) -> bool:
+    return is_date(text) or lacks_year(text)
+
+
+def _rows(context: FileContext, sheet: Sheet, *, is_checking: bool) -> Iterator[FileRow]:
+    header = context.header
+    titles = [title.casefold() for title in header.titles]
+    scoring = sorted({index for role, index in header.indexes.items() if role not in _WHEN})
+    takes_headings = header.layout != FileLayout.NIGHTS and "game_id" not in header.indexes
+    heading = _first_heading(context, sheet) if takes_headings else ""
+    above: FileRow | None = None
+    for line, cells in sheet.rows():
+        if line == header.line:
+            continue
+        filled = [cell for cell in cells if cell and cell != NO_VALUE]
+        if not filled:
+            context.pass_over(line, "This row has only formulas that were saved without their values.")
+            continue
+        first = filled[0]
+        if line < header.line:
+            if first != heading and not first.startswith("sep="):
+                context.pass_over(line, f"{quoted(first)} is above the column titles.")
+            continue
+        if first.casefold() in titles and [cell.casefold() for cell in cells[: len(titles)]] == titles:
+            continue
+        row = FileRow(context, line, cells)
+        is_alone = len(cells) - cells.count("") == 1
+        if is_alone or not any(cells[index] for index in scoring if index < len(cells)):
+            if takes_headings and _is_heading(date := row.text("date") or first):
+                heading, above = date, row if row.text("date") else None
+            else:
+                context.pass_over(line, f"{quoted(first)} has no scores.")
+        elif name_key(first[:20]).rstrip(":") in _SUMS and sum(c[:1].isalpha() for c in cells) == 1:
+            context.pass_over(line, f"{quoted(first)} is a row of sums.")
+        elif not sheet.name and any(cells[len(titles) :]):
+            if is_checking:
+                row.fail(
+                    None, "This row has more cells than the header. Put quotes round a name with a comma."
+                )
+        else:
+            if row.text("date"):
+                heading = ""
+            elif heading:
+                row.carried["date"] = heading
+            if above and takes_headings and _carry_down(row, above) and header.layout != FileLayout.TEAMS:
+                message = "An empty date, event or round is read as the one above it, here and below."
+                context.warn_once(message, row.lines)
+            above = row
+            yield row
+
+
+def _first_heading(context: FileContext, sheet: Sheet) -> str:
+    """A date alone above the titles. Over games, it counts only if dates head the later nights too."""
+    dates = [
+        (line, filled[0])
+        for line, cells in sheet.head
+        if len(filled := [cell for cell in cells if cell]) == 1 and _is_heading(filled[0])
+    ]
+    above = [text for line, text in dates if line < context.header.line]
+    is_wanted = len(dates) > len(above) or not (
+        context.header.layout.has_games or context.defaults.place.date
+    )
+    return above[-1] if above and is_wanted else ""
+
+
+def _carry_down(row: FileRow, above: FileRow) -> bool:
+    """Fill an empty season, date, event or round from the row above, and say whether any was filled.
+
+    People write these on a night's first row only, or merge the cells.
+    """
+    given, carried = row.context.defaults.place, False
+    # A new season has its own dates, a new date its own events, and so on. So stop at the first change.
+    for role, option in (
+        ("season", given.season),
+        # A date that was given to supply the year is not a date for the empty cells.
+        ("date", given.date and not lacks_year(above.text("date"))),
+        ("event", given.name),
+        ("round", None),
+    ):
+        if (own := row.text(role)) not in ("", before := above.text(role)):
+            break
+        if before and not own and not option:
+            row.carried[role], carried = before, True
+    return carried
