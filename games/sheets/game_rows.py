@@ -33,7 +33,7 @@ _JOINS = [re.compile(join, re.IGNORECASE) for join in ("&", r"\sand\s", "/", r"\
 _ANY_JOIN = re.compile(r",? ?&|,?\sand\s|[/+;,]|\s[-–]\s", re.IGNORECASE)
 _PARTNERS = range(3)
 _BELL = ("bell", "time", "timed")
-_ENDINGS = ("", "target", "hand-limit", "final-score", "forfeit", "bye", *_BELL)
+_ENDINGS = ("", "target", "hand-limit", "final-score", "forfeit", "bye", "winner-only", *_BELL)
 _NO_DETAILS = Details()
 
 

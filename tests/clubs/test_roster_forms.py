@@ -25,6 +25,26 @@ def test_a_list_as_people_paste_it(text):
     assert form.cleaned_data["names"] == ["Ann Lee", "Bob Ray", "Zoë Orr"]
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Name\tPaid\nAnn Lee\tYes\nBob\tNo", ["Ann Lee", "Bob"]),
+        ("Ann Lee\tYes\nBob Ray\tYes\nCy\t", ["Ann Lee", "Bob Ray", "Cy"]),
+        ("Ann\tYes\nBob\tno", ["Ann", "Bob"]),
+        ("Mary Jo\tSmith\nBob\tRay", ["Mary Jo Smith", "Bob Ray"]),
+        ("Members\nLast name,First name,Town\nSmith,Mary Jo,Elm\nTotal,,", ["Mary Jo Smith"]),
+        ("Ray, Bob", ["Ray, Bob"]),
+        ("Ray, Bob; Lee, Ann", ["Ray, Bob", "Lee, Ann"]),
+        ("Ray, Bob, bob@example.test\nLee, Ann", ["Ray, Bob", "Lee, Ann"]),
+        ("Ann, Bob, Cy", ["Ann", "Bob", "Cy"]),
+    ],
+)
+def test_columns_and_commas(text, names):
+    form = NamesForm({"names": text})
+    assert form.is_valid()
+    assert (form.cleaned_data["names"], form.needs_checking()) == (names, True)
+
+
 def test_odd_names_stay_as_typed():
     names = ["O'Neil, Jr.", "李明", "=1+1", "<b>x</b>", "Lee, Ann", "Mary-Jo", "Sandy", "007"]
     for text in ("\n".join(names), names[0]):

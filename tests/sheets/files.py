@@ -10,6 +10,7 @@ from games.features.files.services.importing.save import save_import
 from games.rules import preset
 from games.sheets.reading import read_scores
 from games.sheets.records import Defaults, Place
+from games.sheets.report import Answers
 from tests.factories import ORGANISER
 
 HEAD = "Side 1 player 1,Side 1 player 2,Side 1 score,Side 2 player 1,Side 2 player 2,Side 2 score"
@@ -24,8 +25,8 @@ Di,Cy,Ann,Bob,1,0,,2,,2
 TWO_HANDS = preset("progressive-8", hand_limit=2)
 
 
-def read(content, rules=None, day_first=None, teams=None, **place):
-    options = Defaults(rules=rules or preset(), place=Place(**place), day_first=day_first, teams=teams or {})
+def read(content, rules=None, day_first=None, teams=None, answers=None, today=None, **place):
+    options = Defaults(rules=rules or preset(), place=Place(**place), day_first=day_first, teams=teams or {}, answers=answers or Answers(), today=today)
     return read_scores(content.encode() if isinstance(content, str) else content, options)
 
 

@@ -112,7 +112,7 @@ def test_the_order_of_day_and_month_is_never_guessed():
         dates("13/04/2026", "04/13/2026")
 
 
-@pytest.mark.parametrize("cell", ["14 March", "March 2026", "3/14", "31/02/2026", "soon", "0001-01-01"])
+@pytest.mark.parametrize("cell", ["March 2026", "31/02/2026", "soon"])
 def test_part_of_a_date_is_refused(cell):
     with pytest.raises(BadFile, match="not a whole date"):
         dates(cell)

@@ -38,7 +38,7 @@ def test_a_workbooks_own_dates_and_other_sheets():
     rows = [["Date", *HEAD.split(",")], [datetime.datetime(2026, 3, 4, 19), "A", "B", 10.0, "C", "D", 7]]
     reading = read(as_workbook(March=rows, April=GAMES))
     assert reading.games[0].date == datetime.date(2026, 3, 4)
-    assert "To import “April”" in str(reading.warnings[0])
+    assert [game.sheet for game in reading.games] == ["March", "April", "April"]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_workbooks_own_dates_and_other_sheets():
     [
         (b"", "empty"),
         (HEAD.encode(), "no games under it"),
-        (b"Rank,Who\n1,Ann", "Line 1: No header row.*“Rank” and “Who”"),
+        (b"Rank,Who\n1,Ann", "Line 1: These columns were not recognised: “Rank” and “Who”"),
         (GAMES.replace("Ann", "Zoë").encode("cp1252"), "not UTF-8.*CSV UTF-8"),
         (GAMES.encode("utf-16-le"), "not UTF-8.*CSV UTF-8"),
         (GAMES.replace("Cy,4", '"Cy,4').encode(), "Line 3: A quotation mark"),

@@ -9,7 +9,7 @@ from django import forms
 from games.features.common.forms import one_of
 from games.models import Player
 from games.rules import limits
-from games.sheets.pasted import filled_lines, split_names
+from games.sheets.pasted import filled_lines, is_surname_first, roster_names
 
 
 class NamesField(forms.CharField):
@@ -23,7 +23,7 @@ class NamesField(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         text = re.sub(r"[^\S\t\r\n]+", " ", super().clean(value))
-        names = filled_lines(text.replace("\t", " ")) if self.literal else split_names(text)
+        names = filled_lines(text.replace("\t", " ")) if self.literal else roster_names(text)
         if self.required and not names:
             raise forms.ValidationError("No names were found there. Put one on each line.")
         if len(names) > limits.PLAYERS_PER_CLUB:
@@ -48,7 +48,8 @@ class NamesForm(forms.Form):
     def needs_checking(self) -> bool:
         """Whether reading the list took more than splitting it into lines."""
         plain = [" ".join(line.split()) for line in filled_lines(self.data["names"])]
-        return not self.cleaned_data["checked"] and self.cleaned_data["names"] != plain
+        could_be_two = len(plain) == 1 and is_surname_first(plain[0])
+        return not self.cleaned_data["checked"] and (could_be_two or self.cleaned_data["names"] != plain)
 
 
 class NamesakeForm(forms.Form):
