@@ -110,7 +110,10 @@ def _suggest(misfits: list[UncheckedGame], fitting: list[UncheckedGame], context
     hands = max((number for _, number in context.header.roles("hand")), default=0)
     targets = [f"standard target={target}" for target in (5, 7, 11, 15)]
     usual = [name for name in PRESETS if not name.startswith("progressive")]
-    if not any(min(one.game.scores, default=0) < 0 or max(one.game.scores, default=0) >= _BID_SCORE for one in misfits):
+    if not any(
+        min(one.game.scores, default=0) < 0 or max(one.game.scores, default=0) >= _BID_SCORE
+        for one in misfits
+    ):
         # Nearly any score fits bid euchre, so it takes a score that only bidding gives.
         usual = [name for name in usual if not read_rules(name).is_bid]
     fixed = ["progressive-8", "progressive-12", *([f"progressive-8 hand_limit={hands}"] if hands else [])]

@@ -32,7 +32,9 @@ _OUT_OF_ORDER = 45
 class AmbiguousDate(BadFile):
     """No date in the file says which number is the day. `readings` has the day first, then the month."""
 
-    def __init__(self, problem: Problem, readings: tuple[datetime.date, datetime.date], has_year: bool) -> None:
+    def __init__(
+        self, problem: Problem, readings: tuple[datetime.date, datetime.date], has_year: bool
+    ) -> None:
         super().__init__(problem)
         self.readings, self.has_year = readings, has_year
 
@@ -76,7 +78,9 @@ def lacks_year(text: str) -> bool:
 
 def why_not_a_date(text: str) -> str:
     if is_date(text):
-        return f"Check the year of “{_bare(text)}”: it must be from {limits.FIRST_YEAR} to {limits.LAST_YEAR}."
+        return (
+            f"Check the year of “{_bare(text)}”: it must be from {limits.FIRST_YEAR} to {limits.LAST_YEAR}."
+        )
     return spreadsheet_fault(text, "a date") or (
         f"“{' '.join(text[:40].split())}” is not a whole date. Write it as 2026-12-31 or 31 Dec 2026."
     )

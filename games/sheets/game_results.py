@@ -49,7 +49,12 @@ def read_result(row: FileRow, names: list[list[str]], rules: Rules) -> tuple[tup
     else:
         scores = _from_losing_score(row, rules)
     is_lower = header.by_outcome and not row.failed and scores[0] < max(scores)
-    if is_lower and not last_bid_decides(rules, scores) and row.text("ending").lower() != "forfeit" and not row.text("reason"):
+    if (
+        is_lower
+        and not last_bid_decides(rules, scores)
+        and row.text("ending").lower() != "forfeit"
+        and not row.text("reason")
+    ):
         message = "The winners have the lower score. Put the winners' score first, or swap the names."
         row.fail("scores" if "scores" in row.indexes else ("score", 1), message)
     if row.text("winner") and not (row.failed or header.is_export or last_bid_decides(rules, scores)):

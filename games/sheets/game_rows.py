@@ -178,13 +178,18 @@ def read_game(row: FileRow, details: Details) -> tuple[GameRecord, int] | None:
     """Who played, where and when, and the number of sides."""
     count = 3 if _names(row, 2) else 2
     notes = {one.seat: one.note for one in details.seats if not one.substitute}
-    sides = [_side(row, s, {p: notes.get(p * count + s, "") for p in _PARTNERS} if notes else {}) for s in range(count)]
+    sides = [
+        _side(row, s, {p: notes.get(p * count + s, "") for p in _PARTNERS} if notes else {})
+        for s in range(count)
+    ]
     when_and_where = row.when_and_where()
     each = max(1, *(len(players) for players, _ in sides))
     for side, (players, _) in enumerate(sides):
         if len(players) < each:
             empty = [
-                role for p in range(each) if (role := ("player", side, p)) in row.indexes and not row.text(role)
+                role
+                for p in range(each)
+                if (role := ("player", side, p)) in row.indexes and not row.text(role)
             ]
             if empty or not players:
                 row.fail(empty[0] if empty else ("team", side), "A player's name is missing.")

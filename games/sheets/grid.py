@@ -49,6 +49,14 @@ def check_rows(count: int) -> None:
         raise BadFile(f"The file has too many rows: the limit is {limits.ROWS_PER_FILE:,}. Split it.")
 
 
+def sheet_of(rows: Sequence[Sequence[str]]) -> Sheet:
+    """The sheet of rows that are written as a CSV export writes them."""
+    check_rows(len(rows))
+    plain = ([unguard(cell).strip() for cell in row] for row in rows)
+    numbered = [NumberedCells(number, cells) for number, cells in enumerate(plain, 1) if any(cells)]
+    return Sheet("", numbered[:HEAD_ROWS], lambda: numbered)
+
+
 def csv_sheets(content: bytes) -> list[Sheet]:
     """The file's one sheet, as it would be with each separator."""
     try:

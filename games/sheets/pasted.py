@@ -28,7 +28,9 @@ def roster_names(text: str) -> list[str]:
         return [" ".join(lines[0].split())]
     for separator in "\t,;" if len(lines) > 1 else "":
         try:
-            rows = [[" ".join(cell.split()) for cell in row] for row in csv.reader(lines, delimiter=separator)]
+            rows = [
+                [" ".join(cell.split()) for cell in row] for row in csv.reader(lines, delimiter=separator)
+            ]
         except csv.Error:
             continue
         is_table = separator == "\t" and 2 * sum(len(row) > 1 for row in rows) >= len(rows)

@@ -12,11 +12,12 @@ from games.sheets.checking import OtherTable, by_cause, check_games
 from games.sheets.dates import AmbiguousDate, MissingYear, readings
 from games.sheets.finding import Found, find_header
 from games.sheets.game_rows import read_games
-from games.sheets.grid import SAVE_AS, check_size, csv_sheets
+from games.sheets.grid import SAVE_AS, check_size, csv_sheets, sheet_of
 from games.sheets.hand_rows import read_hands
 from games.sheets.headers import NOT_READ, FileLayout
 from games.sheets.names import name_key
 from games.sheets.night_totals import read_totals
+from games.sheets.own_files import read_json, read_own_sheets
 from games.sheets.records import BadFile, Defaults, FileRecord, ParsedFile, Problem
 from games.sheets.report import Report
 from games.sheets.rows import score_rows
@@ -30,6 +31,7 @@ _GAME_READERS = {
     FileLayout.HANDS: read_hands,
     FileLayout.TEAMS: read_teams,
 }
+_OWN_SHEETS = ("Totals", "Adjustments", "Ranking")
 
 
 class UnknownColumns(BadFile):
@@ -37,12 +39,12 @@ class UnknownColumns(BadFile):
 
 
 def read_scores(content: bytes, defaults: Defaults) -> ParsedFile:
-    """Everything in a CSV or xlsx file. Raises `BadFile`, with all that is wrong, if anything is."""
+    """Everything in a CSV, xlsx or JSON file. Raises `BadFile`, with all that is wrong, if anything is."""
     parsed = ParsedFile()
     try:
         sheets = _chosen(_sheets(content, defaults, parsed), defaults, parsed)
         _read_sheets(sheets, defaults, parsed)
-        if not _records(parsed):
+        if not (_records(parsed) or parsed.adjustments):
             raise BadFile("The file has a header, but no games under it.")
     except BadFile as error:
         error.report = _with_question(parsed.report, error)
@@ -80,6 +82,16 @@ def _sheets(content: bytes, defaults: Defaults, parsed: ParsedFile) -> list[Foun
         for name in too_many:
             _pass_over(parsed, name, f"is past the limit of {limits.SHEETS_PER_FILE} sheets.")
         found = [find_header(sheet, defaults.answers) for sheet in sheets if sheet.head]
+        if any(one.report.is_export for one in found):
+            own = {
+                one.sheet.name: [row.cells for row in one.sheet.rows()]
+                for one in found
+                if one.sheet.name in _OWN_SHEETS
+            }
+            read = read_own_sheets(own, parsed)
+            found = [one for one in found if one.sheet.name not in read]
+    elif (rows := read_json(content)) is not None:
+        found = [find_header(sheet, defaults.answers) for sheet in [sheet_of(rows)] if sheet.head]
     else:
         ways = [find_header(sheet, defaults.answers) for sheet in csv_sheets(content) if sheet.head]
         found = sorted(ways, key=lambda one: 0 if one.header else 1 / len(one.report.columns))[:1]
@@ -146,9 +158,14 @@ def _read_sheets(sheets: list[Found], defaults: Defaults, parsed: ParsedFile) ->
         except BadFile as error:
             refusals.append((one, error))
             continue
-        if len(sheets) > 1 and (original := seen.setdefault(_fingerprint(own), one.sheet.name)) != one.sheet.name:
+        if (
+            len(sheets) > 1
+            and (original := seen.setdefault(_fingerprint(own), one.sheet.name)) != one.sheet.name
+        ):
             one.report.is_read = False
-            _pass_over(parsed, one.sheet.name, f"is a copy of “{original}”." if _records(own) else "is empty.")
+            _pass_over(
+                parsed, one.sheet.name, f"is a copy of “{original}”." if _records(own) else "is empty."
+            )
             continue
         for kind in ("games", "byes", "totals", "balances", "warnings"):
             getattr(parsed, kind).extend(getattr(own, kind))
@@ -177,7 +194,9 @@ def _read_sheet(found: Found, defaults: Defaults, parsed: ParsedFile, name: str)
         # A workbook often has a sheet for each night, named after it.
         dates = set(readings(name).values())
         place = defaults.place
-        place = place._replace(date=dates.pop()) if len(dates) == 1 else place._replace(name=place.name or name)
+        place = (
+            place._replace(date=dates.pop()) if len(dates) == 1 else place._replace(name=place.name or name)
+        )
         defaults = replace(defaults, place=place)
     context = FileContext(header, defaults, parsed, name)
     if header.assumed:
@@ -204,14 +223,18 @@ def _list_columns(found: Found, context: FileContext) -> None:
     header, not_read = context.header, []
     for index, (column, title) in enumerate(zip(found.report.columns, taken_for(header), strict=True)):
         column.taken_for = title
-        is_filled = any(any(row.cells[index : index + 1]) for row in found.sheet.head if row.number >= header.line)
+        is_filled = any(
+            any(row.cells[index : index + 1]) for row in found.sheet.head if row.number >= header.line
+        )
         if title == NOT_READ and is_filled and not header.is_export:
             not_read.append(quoted(column.title))
     if any(any(row.cells[limits.COLUMNS_PER_FILE :]) for row in found.sheet.head):
         not_read.append(f"all after the first {limits.COLUMNS_PER_FILE}")
     if not_read:
         where = f" of the sheet “{context.sheet}”" if context.sheet else ""
-        context.parsed.report.not_read.append(f"The column{'s' * (len(not_read) > 1)} {listed(not_read)}{where}.")
+        context.parsed.report.not_read.append(
+            f"The column{'s' * (len(not_read) > 1)} {listed(not_read)}{where}."
+        )
 
 
 def _warn_of_the_future(parsed: ParsedFile, defaults: Defaults) -> None:

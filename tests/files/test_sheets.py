@@ -127,7 +127,9 @@ def test_winners_only(send):
 
 def test_date_headings(send):
     send("date-headings.csv")
-    assert [game.date for game in Game.objects.order_by("pk")] == [datetime.date(2026, 9, d) for d in (1, 1, 8, 8)]
+    assert [game.date for game in Game.objects.order_by("pk")] == [
+        datetime.date(2026, 9, d) for d in (1, 1, 8, 8)
+    ]
 
 
 def test_own_titles_are_asked_about_and_remembered(send):

@@ -26,7 +26,14 @@ TWO_HANDS = preset("progressive-8", hand_limit=2)
 
 
 def read(content, rules=None, day_first=None, teams=None, answers=None, today=None, **place):
-    options = Defaults(rules=rules or preset(), place=Place(**place), day_first=day_first, teams=teams or {}, answers=answers or Answers(), today=today)
+    options = Defaults(
+        rules=rules or preset(),
+        place=Place(**place),
+        day_first=day_first,
+        teams=teams or {},
+        answers=answers or Answers(),
+        today=today,
+    )
     return read_scores(content.encode() if isinstance(content, str) else content, options)
 
 

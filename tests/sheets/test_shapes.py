@@ -61,7 +61,10 @@ def refusal(content, **options):
 
 
 def repacked(content, change):
-    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as source,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as archive,
+    ):
         for name in source.namelist():
             archive.writestr(name, change(source.read(name)))
     return file.getvalue()
@@ -174,7 +177,9 @@ def test_strict_open_xml_is_named():
 def test_a_workbook_past_the_row_limit_is_refused_before_it_is_parsed(monkeypatch):
     book = as_workbook(A=GAMES)
     monkeypatch.setattr(limits, "ROWS_PER_FILE", 2)
-    formatted = repacked(book, lambda part: part.replace(b"</sheetData>", b'<row r="9"><c s="0"/></row></sheetData>'))
+    formatted = repacked(
+        book, lambda part: part.replace(b"</sheetData>", b'<row r="9"><c s="0"/></row></sheetData>')
+    )
     assert len(read(formatted).games) == 2
     monkeypatch.setattr(limits, "ROWS_PER_FILE", 1)
     monkeypatch.delattr(openpyxl, "load_workbook")
@@ -183,7 +188,13 @@ def test_a_workbook_past_the_row_limit_is_refused_before_it_is_parsed(monkeypatc
 
 def test_every_sheet_is_read_or_listed():
     other = f"{HEAD}\nEd,Flo,10,Cy,Di,1"
-    sheets = {"4 Mar 2026": GAMES, "Copy": GAMES, "Week 2": other, "Table": "Name,Points\nAnn,14", "Old": GAMES}
+    sheets = {
+        "4 Mar 2026": GAMES,
+        "Copy": GAMES,
+        "Week 2": other,
+        "Table": "Name,Points\nAnn,14",
+        "Old": GAMES,
+    }
     book = openpyxl.load_workbook(io.BytesIO(as_workbook(**sheets, Notes="Bring cake")))
     book["Old"].sheet_state = "hidden"
     book.save(file := io.BytesIO())
@@ -192,7 +203,12 @@ def test_every_sheet_is_read_or_listed():
         *[("", DAY(2026, 3, 4))] * 2,
         ("Week 2", None),
     ]
-    assert [text.split("“")[1].split("”")[0] for text in reading.report.not_read] == ["Old", "Table", "Notes", "Copy"]
+    assert [text.split("“")[1].split("”")[0] for text in reading.report.not_read] == [
+        "Old",
+        "Table",
+        "Notes",
+        "Copy",
+    ]
     assert totals(read(file.getvalue(), answers=Answers(sheets=["table"]))) == [("Ann", 14)]
 
 

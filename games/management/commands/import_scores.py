@@ -17,7 +17,14 @@ from games.features.files.services.importing.save import STEP, outcome, save_imp
 from games.features.files.services.importing.uploads import remember_columns
 from games.management.base import SiteCommand
 from games.management.naming import all_named, one_named
-from games.management.reading import add_reading_arguments, given_answers, given_date, read_file, reading_lines, refusal_text
+from games.management.reading import (
+    add_reading_arguments,
+    given_answers,
+    given_date,
+    read_file,
+    reading_lines,
+    refusal_text,
+)
 from games.models import Actor, Club
 from games.rules import PRESETS, Rules, UnplayableRules, limits
 from games.sheets.records import BadFile, Defaults, ParsedFile, Place
@@ -36,7 +43,10 @@ class Command(SiteCommand):
         )
         parser.add_argument("--season", metavar="NAME", default="", help="for rows that name no season")
         parser.add_argument("--event", metavar="NAME", default="", help="for rows that name no event")
-        parser.add_argument("--date", help="for rows that have no date (default: today), or the first date if they have no year")
+        parser.add_argument(
+            "--date",
+            help="for rows that have no date (default: today), or the first date if they have no year",
+        )
         parser.add_argument(
             "--rules", metavar="PRESET", help=f"{', '.join(PRESETS)} (default: the event's or the club's)"
         )
@@ -49,7 +59,11 @@ class Command(SiteCommand):
         place = Place(season, event, given_date(given["date"]))
         known = _club(name)
         defaults = Defaults(
-            rules=_rules(given["rules"], known, place), place=place, teams=teams_by_name(known), answers=given_answers(given, known.sheet_columns if known else []), today=timezone.localdate(),
+            rules=_rules(given["rules"], known, place),
+            place=place,
+            teams=teams_by_name(known),
+            answers=given_answers(given, known.sheet_columns if known else []),
+            today=timezone.localdate(),
         )
         with Path(file).open("rb") as source:
             content = source.read(limits.UPLOAD_BYTES + 1)

@@ -35,7 +35,9 @@ def sheet_answers(request: HttpRequest, upload: Upload) -> dict[str, Any]:
     if columns := _changed_columns(data):
         answers["columns"] = answers.get("columns", {}) | columns
     if "was_read" in data and set(data.getlist("read")) != set(data.getlist("was_read")) - {""}:
-        answers["sheets"] = [tidy(name[:_TITLE_LENGTH]) for name in data.getlist("read")[: limits.SHEETS_PER_FILE]]
+        answers["sheets"] = [
+            tidy(name[:_TITLE_LENGTH]) for name in data.getlist("read")[: limits.SHEETS_PER_FILE]
+        ]
     doubt, _, way = data.get("switch", "").partition("=")
     if doubt in list(Doubt):
         answers["doubts"] = answers.get("doubts", {}) | {doubt: way == "on"}
