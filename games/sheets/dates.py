@@ -21,7 +21,8 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\.?")
 _SERIAL = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")
 _EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
 _NO_YEAR = re.compile(
-    r"\d\d?[-/.] ?\d\d?\.?|\d\d?(?:st|nd|rd|th)?[-/. ]*(?:of )?[a-z]{3,9}\.?|[a-z]{3,9}[-/. ]*\d\d?(?:st|nd|rd|th)?",
+    r"\d\d?[-/.] ?\d\d?\.?|\d\d?(?:st|nd|rd|th)?[-/. ]*(?:of )?[a-z]{3,9}\.?"
+    r"|[a-z]{3,9}[-/. ]*\d\d?(?:st|nd|rd|th)?",
     re.IGNORECASE,
 )
 _LEAP_YEAR = 2000

@@ -73,9 +73,11 @@ def teams_header(titles: Sequence[str], names: list[str]) -> Header | None:
         return None
     for side in range(3):
         indexes["score", side] = scores[0]
-        indexes |= {("team", side): index for index in teams[:1]}
+        if teams:
+            indexes["team", side] = teams[0]
         indexes |= {("player", side, partner): index for partner, index in enumerate(players)}
-    indexes |= {"game": index for index, name in enumerate(names) if name in _GAME_NUMBERS}
+    if number := next((name for name in names if name in _GAME_NUMBERS), None):
+        indexes["game"] = names.index(number)
     return Header(FileLayout.TEAMS, titles, indexes)
 
 

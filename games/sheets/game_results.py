@@ -26,9 +26,9 @@ def read_result(row: FileRow, names: list[list[str]], rules: Rules) -> tuple[tup
     has_score_column = "scores" in row.indexes or ("score", 1) in row.indexes
     if "winner" in row.indexes and not has_score_column:
         return (), _required_winner(row, names)
-    if row.text("winner") and set(texts) <= {"", "0"} and row.text("ending").lower() != "forfeit":
-        if (winner := named_winner(row, names)) is not None:
-            return (), winner
+    winner = named_winner(row, names) if row.text("winner") else None
+    if winner is not None and not any(texts):
+        return (), winner
     if header.by_outcome and not any(texts):
         if has_score_column:
             row.context.warn_once("A game with no score counts as a win, with no points.", row.lines)
@@ -57,9 +57,9 @@ def read_result(row: FileRow, names: list[list[str]], rules: Rules) -> tuple[tup
     ):
         message = "The winners have the lower score. Put the winners' score first, or swap the names."
         row.fail("scores" if "scores" in row.indexes else ("score", 1), message)
-    if row.text("winner") and not (row.failed or header.is_export or last_bid_decides(rules, scores)):
-        if (winner := named_winner(row, names)) is not None and scores[winner] < max(scores):
-            row.warn("winner", "The winner has the lower score. The game was read by its scores.")
+    is_checked = not (row.failed or header.is_export or last_bid_decides(rules, scores))
+    if winner is not None and is_checked and scores[winner] < max(scores):
+        row.warn("winner", "The winner has the lower score. The game was read by its scores.")
     return scores, None
 
 

@@ -14,8 +14,6 @@ from games.sheets.player_headers import is_away, is_summary, night_number
 from games.sheets.records import BadFile, BalanceRecord, Named, Place, Problem, TotalRecord
 from games.sheets.report import Doubt
 
-#: The most that a figure in a finished table can be.
-_BALANCE = 999_999
 _COUNTS = ("wins", "loners")
 
 
@@ -69,10 +67,10 @@ def _counts(row: FileRow) -> dict[str, Any]:
 
 
 def _add_balance(row: FileRow, player: Named, roles: Iterable[str]) -> None:
-    figures: dict[str, Any] = {role: _figure(row, role, _BALANCE) for role in roles}
-    if (played := figures.get("played")) is not None:
-        if (figures["wins"] or 0) + (figures["losses"] or 0) > played:
-            row.fail("played", "The wins and losses come to more than the games played.")
+    figures: dict[str, Any] = {role: _figure(row, role, limits.BALANCE) for role in roles}
+    played = figures.get("played")
+    if played is not None and (figures["wins"] or 0) + (figures["losses"] or 0) > played:
+        row.fail("played", "The wins and losses come to more than the games played.")
     if any(figures.values()):
         row.context.parsed.balances.append(BalanceRecord(**row.when_and_where(), player=player, **figures))
 

@@ -69,10 +69,10 @@ def _without_titles(rows: list[list[str]]) -> list[str]:
             columns.setdefault(index, []).extend([cell] if cell else [])
     named = [index for index, cells in columns.items() if 2 * sum(map(_is_name, cells)) > len(cells)]
     full = [index for index in named if 2 * sum(" " in cell for cell in columns[index]) > len(columns[index])]
-    if len(named) > 1 and named[1] == named[0] + 1 and named[1] not in full:
-        # Beside full names, a column that repeats a few words is a town or a team.
-        if named[0] not in full or len(set(columns[named[1]])) == len(columns[named[1]]):
-            return _joined(rows, named[:2])
+    is_pair = len(named) > 1 and named[1] == named[0] + 1 and named[1] not in full
+    # Beside full names, a column that repeats a few words is a town or a team.
+    if is_pair and (named[0] not in full or len(set(columns[named[1]])) == len(columns[named[1]])):
+        return _joined(rows, named[:2])
     taken = full if named[:1] == full[:1] else named[:1]
     cells = (_CONTACT.sub("", row[index]).strip() for row in rows for index in taken if index < len(row))
     return [name.strip() for cell in cells for name in _BETWEEN.split(cell) if name.strip()]

@@ -41,6 +41,7 @@ _ROUND = re.compile(
     r"(?:(?:points|pts|score) )?(?:round|rnd|rd|r|game|gm|g) \d{1,2}(?: (?:points|pts|score))?"
 )
 _NUMBER = re.compile(r"[-+−]?\d{1,3}(?:[.,]0*)?")
+_MONEY_OR_SHARE = re.compile("[$£€%]")
 _AWAY = {"", "x", "a", "ab", "abs", "absent", "away", "out", "sick", "na", "n/a", "dnp"}
 _REMARKS = {"notes", "note", "comment", "comments", "host", "place", "venue", "location", "winner", "day"}
 #: Any of these makes a title a sum. The weaker words could be names, and count only with another.
@@ -118,7 +119,7 @@ def players_header(
         when.setdefault("round", names.index("game"))
     figures: dict[object, int] = {}
     for index, name in enumerate(names):
-        if name in _FIGURES and index not in when.values():
+        if name in _FIGURES and index not in when.values() and not _MONEY_OR_SHARE.search(read_as[index]):
             figures.setdefault(_FIGURES[name], index)
     nights: dict[object, int] = {
         ("night", index): index

@@ -158,10 +158,9 @@ def _read_sheets(sheets: list[Found], defaults: Defaults, parsed: ParsedFile) ->
         except BadFile as error:
             refusals.append((one, error))
             continue
-        if (
-            len(sheets) > 1
-            and (original := seen.setdefault(_fingerprint(own), one.sheet.name)) != one.sheet.name
-        ):
+        is_compared = len(sheets) > 1 and defaults.answers.sheets is None
+        original = seen.setdefault(_fingerprint(own), one.sheet.name) if is_compared else one.sheet.name
+        if original != one.sheet.name:
             one.report.is_read = False
             _pass_over(
                 parsed, one.sheet.name, f"is a copy of “{original}”." if _records(own) else "is empty."

@@ -8,6 +8,9 @@ from uuid import UUID
 
 from games.rules import Hand, Rules
 from games.rules.english import listed
+from games.sheets.report import Answers, Report
+
+_LINES_NAMED = 20
 
 
 class Problem(NamedTuple):
@@ -21,7 +24,9 @@ class Problem(NamedTuple):
 
     @property
     def where(self) -> str:
-        lines = f"Line{'s' * (len(self.lines) > 1)} {listed(self.lines)}" if self.lines else ""
+        more = len(self.lines) - _LINES_NAMED
+        named = [*self.lines[:_LINES_NAMED], f"{more:,} more"] if more > 1 else self.lines
+        lines = f"Line{'s' * (len(self.lines) > 1)} {listed(named)}" if self.lines else ""
         if lines and self.sheet:
             lines = f"Sheet “{self.sheet}”, {lines.lower()}"
         return f"{lines}, column {self.column}" if self.column else lines
@@ -36,6 +41,8 @@ class BadFile(Exception):
     def __init__(self, *problems: Problem | str, suggestion: str = "") -> None:
         self.problems = [Problem(one) if isinstance(one, str) else one for one in problems]
         self.suggestion = suggestion
+        #: How far the reading got.
+        self.report = Report()
         super().__init__(str(self.problems[0]))
 
 
@@ -182,6 +189,8 @@ class Defaults:
     day_first: bool | None = None
     #: Each team's two players, by `name_key`, for a file that names only teams.
     teams: dict[str, list[Named]] = field(default_factory=dict)
+    answers: Answers = field(default_factory=Answers)
+    today: datetime.date | None = None
 
 
 @dataclass
@@ -195,3 +204,4 @@ class ParsedFile:
     adjustments: list[AdjustmentRecord] = field(default_factory=list)
     rankings: list[RankingRecord] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+    report: Report = field(default_factory=Report)

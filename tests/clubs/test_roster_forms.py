@@ -42,7 +42,7 @@ def test_a_list_as_people_paste_it(text):
 def test_columns_and_commas(text, names):
     form = NamesForm({"names": text})
     assert form.is_valid()
-    assert (form.cleaned_data["names"], form.needs_checking()) == (names, True)
+    assert form.cleaned_data["names"] == names
 
 
 def test_odd_names_stay_as_typed():

@@ -169,7 +169,7 @@ def test_games_won(send):
 @pytest.mark.parametrize(
     ("name", "line", "cause"),
     [
-        ("one-typo", 4, "8–6"),
+        ("one-typo", 4, "end 8-6"),
         ("winners-lower", 2, "The winners have the lower score"),
         ("broken-name", 2, "“#N/A” is a spreadsheet's error, not a name"),
     ],

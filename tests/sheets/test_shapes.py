@@ -190,8 +190,8 @@ def test_every_sheet_is_read_or_listed():
     other = f"{HEAD}\nEd,Flo,10,Cy,Di,1"
     sheets = {
         "4 Mar 2026": GAMES,
-        "Copy": GAMES,
         "Week 2": other,
+        "Copy": other,
         "Table": "Name,Points\nAnn,14",
         "Old": GAMES,
     }

@@ -30,7 +30,7 @@ def sheet_context(report: Report) -> dict[str, Any]:
 
 
 def sheet_answers(request: HttpRequest, upload: Upload) -> dict[str, Any]:
-    """The fields of the upload that the sheet's menus, ticks and buttons set. They overrule the other fields."""
+    """The upload's fields that the sheet's menus, ticks and buttons set. They overrule the form's."""
     data, answers = request.POST, dict(upload.answers)
     if columns := _changed_columns(data):
         answers["columns"] = answers.get("columns", {}) | columns
