@@ -326,6 +326,7 @@ def _usual(world, c, pattern):
         "entrant": c.entrant.pk,
         "number": 3,
         "layout": "games",
+        "rules": "standard",
         "what": "games",
         "format": "csv",
     }

@@ -60,7 +60,10 @@ class Replay:
 
     @property
     def playing_off(self) -> bool:
-        return not self.finished and not lead(self.scores) and (self.bell_rang or self.hands_left == 0)
+        """Whether the game goes on only because the best scores are level."""
+        has_target = self.rules.target is not None and max(self.scores) >= self.rules.target
+        is_due = has_target or self.bell_rang or self.hands_left == 0
+        return is_due and not self.finished and not lead(self.scores)
 
     def needs(self, side: int) -> int | None:
         """The score at which this side wins, if no other side scores again."""

@@ -4,13 +4,21 @@ document.documentElement.classList.add("js");
 // Drops accents and capitals, so that a search for "zoe" finds Zoë.
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
+// Sends a form as a press of one of its buttons would. iOS 15 has no `requestSubmit`.
+function sendForm(form, submitter) {
+  const button = submitter ?? form.appendChild(Object.assign(document.createElement("button"), { hidden: true }));
+  button.click();
+  if (!submitter) button.remove();
+}
+
 document.addEventListener("click", (event) => {
   if (event.target.closest("[data-print]")) print();
   event.target.closest("[data-select]")?.select();
 });
 
 document.addEventListener("change", (event) => {
-  event.target.closest("[data-submit-on-change]")?.closest("form").requestSubmit();
+  const form = event.target.closest("[data-submit-on-change]")?.closest("form");
+  if (form) sendForm(form);
 });
 
 // When a live page redraws itself, the reader keeps their place: the focus, and how far each table was scrolled sideways.
@@ -50,6 +58,10 @@ function showConnection(isLost) {
     notice.remove();
   }
 }
+// A live page asks again only when its last poll has ended, so one that gets no answer must be given up.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb === "get") detail.timeout = 10_000;
+});
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   showConnection(detail.xhr.status === 0 || detail.xhr.status >= 500);
 });

@@ -47,11 +47,3 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => (button.disabled = true));
   setTimeout(() => (button.disabled = false), 5000);
 });
-
-// The second half of a double click would land on the ticked name, and untick it.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest(".check-in button, .check-in .name")) {
-    event.preventDefault();
-    event.stopPropagation();
-  }
-}, { capture: true });

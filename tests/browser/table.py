@@ -20,6 +20,20 @@ def score(page, caller, outcome):
     page.locator(".outcomes:not(.waiting) button:visible", has=page.get_by_text(outcome, exact=True)).click()
 
 
+def bid(page, bidder, offer, tricks, shown=""):
+    """Bid euchre's three taps, each of which must be on the screen without scrolling."""
+    taps = [
+        page.locator("label.caller", has_text=bidder),
+        page.locator(".bids label", has_text=offer),
+        page.locator(".tricks:not(.waiting) button:visible").nth(tricks),
+    ]
+    for tap in taps:
+        expect(tap).to_be_in_viewport(ratio=1)
+        if tap is taps[-1]:
+            expect(tap).to_contain_text(shown)
+        tap.click()
+
+
 def shows(page, *scores, **options):
     expect(page.locator(".score")).to_have_text([str(score) for score in scores], **options)
 

@@ -79,7 +79,9 @@ def test_both_taps_fit_a_small_phone_at_every_table(new_page):
         names = [f"{letter}{'w' * 19} {'M' * 19}" for letter in "ABCDEF"[: rules.seats]]
         open_game(page, make_game(rules=rules, players=make_players(None, names)))
         page.locator("label.caller").last.click()
-        targets = page.locator("label.caller, .outcomes button:visible, #undo")
+        if rules.is_bid:
+            page.locator(".bids label").last.click()
+        targets = page.locator("label.caller, .bids label, :is(.outcomes, .tricks) button:visible, #undo")
         for box in targets.evaluate_all("nodes => nodes.map(node => node.getBoundingClientRect().toJSON())"):
             assert min(box["width"], box["height"]) >= 48, rules
             assert box["bottom"] <= 640, rules

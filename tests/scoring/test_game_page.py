@@ -64,12 +64,11 @@ def test_unplayable_house_rules_keep_what_was_typed(client):
 @pytest.mark.parametrize("name", PRESETS)
 def test_the_page_offers_the_engines_choices_and_every_other_page_opens(client, name):
     game = make_game(rules=preset(name))
-    row = play(game, choices(game.rules)["1-all"].hand).live[0]
+    row = play(game, next(c.hand for c in choices(game.rules).values() if c.hand.maker == 1)).live[0]
     url = address(game)
-    buttons = re.findall(
-        r'name="choice" value="([^"]+)"\s+data-choice="[^"]*"( disabled)?', client.get(url).text
-    )
-    legal = {c.code for c in choices(game.rules).values() if c.next_dealers[1] is not None}
+    buttons = re.findall(r'name="choice" value="([^"]+)"( disabled)?', client.get(url).text)
+    # The bidders share one set of buttons.
+    legal = {c.code[2 * bool(c.bid) :] for c in choices(game.rules).values() if c.next_dealers[1] is not None}
     assert {code for code, disabled in buttons if not disabled} == legal - {"bell"}
     for page in (
         "menu",

@@ -26,6 +26,8 @@ def holder(scope):
 _TABLE = [
     (ANYONE, None, "home manifest service-worker healthz import-template api:openapi-json api:openapi-view"),
     (ANYONE, None, "robots"),
+    (ANYONE, None, "scorer rule-book"),
+    (None, ANYONE, "scorer-tap"),
     (ANYONE, ANYONE, "sign-in quick-game"),
     (None, ANYONE, "sign-out api:start_game"),
     (NOBODY, NOBODY, "api:api-root"),

@@ -1,12 +1,15 @@
 from django.urls import include, path
 
 from games.features.common.urls import GAME
-from games.features.scoring.views import game, hands, history, home, table
+from games.features.scoring.views import game, hands, history, home, scorer, table, taps
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("manifest.json", home.manifest, name="manifest"),
-    path("worker.js", home.service_worker, name="service-worker"),
+    path("manifest.json", scorer.manifest, name="manifest"),
+    path("worker.js", scorer.service_worker, name="service-worker"),
+    path("score/", scorer.page, name="scorer"),
+    path("score/tap/", taps.first_tap, name="scorer-tap"),
+    path("score/rules/<str:rules>.json", scorer.book, name="rule-book"),
     path("games/new/", home.quick_game, name="quick-game"),
     path(
         GAME,
@@ -14,7 +17,7 @@ urlpatterns = [
             [
                 path("live/", game.live, name="game-live"),
                 path("", game.page, name="game"),
-                path("tap/", game.tap, name="game-tap"),
+                path("tap/", taps.tap, name="game-tap"),
                 path("keypad/", game.switch_keypad, name="game-keypad"),
                 path("hands/new/", hands.new_hand, name="hand-new"),
                 path("hands/<int:hand_id>/", hands.edit_hand, name="hand-edit"),

@@ -37,18 +37,33 @@ def seat_field(label: str, names: Sequence[str], *, blank: str = "", radios: boo
     )
 
 
+def seat_labels(seats: int) -> list[str]:
+    return {
+        2: ["First dealer", "Other player"],
+        3: ["First dealer", "Dealer's left", "Dealer's right"],
+        4: ["First dealer", "Dealer's left", "Dealer's partner", "Dealer's right"],
+    }.get(seats, [f"Seat {number}" for number in range(1, seats + 1)])
+
+
 class SeatNamesForm(forms.Form):
     """A name per seat, each optional."""
 
     def __init__(self, *args: Any, placeholders: Sequence[str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        labels = {
-            2: ["First dealer", "Other player"],
-            3: ["First dealer", "Dealer's left", "Dealer's right"],
-            4: ["First dealer", "Dealer's left", "Dealer's partner", "Dealer's right"],
-        }.get(len(placeholders), [f"Seat {number}" for number in range(1, len(placeholders) + 1)])
+        self.placeholders, labels = placeholders, seat_labels(len(placeholders))
         for seat, (label, placeholder) in enumerate(zip(labels, placeholders, strict=True)):
-            self.fields[f"name{seat}"] = name_field(label, placeholder=placeholder)
+            self.fields[f"name{seat}"] = name_field(label, placeholder=placeholder, list="known-names")
+
+    def clean(self) -> dict[str, Any]:
+        typed = [self.cleaned_data.get(f"name{seat}") for seat in range(len(self.placeholders))]
+        keys = [name_key(name or old) for name, old in zip(typed, self.placeholders, strict=True)]
+        for seat, name in reversed(list(enumerate(typed))):
+            if name and keys.count(keys[seat]) > 1:
+                self.add_error(
+                    f"name{seat}", f"Two players are called {name}. Add an initial to tell them apart."
+                )
+                break
+        return self.cleaned_data
 
     def names(self) -> list[str]:
         return [value for name, value in self.cleaned_data.items() if name.startswith("name")]

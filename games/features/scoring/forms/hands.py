@@ -1,6 +1,5 @@
 """Entering a hand: by one of the keypad's choices, or fact by fact."""
 
-from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -43,47 +42,6 @@ def _optional(label: str, options: dict[Any, str], coerce: Any = str) -> forms.F
 def _chips(label: str, options: dict[str, str]) -> forms.Field:
     widget = forms.RadioSelect(attrs={"class": "chips"})
     return forms.ChoiceField(label=label, choices=list(options.items()), widget=widget)
-
-
-class TapForm(forms.Form):
-    """One tap on the game page: a choice, an undo or a redo.
-
-    The page's script sends a new `key` with each tap. Without the script, the key is made from `page_key` and
-    the button that was pressed.
-    """
-
-    key = forms.CharField(min_length=8, max_length=64, required=False)
-    page_key = forms.CharField(min_length=8, max_length=24, required=False)
-    choice = forms.CharField(max_length=32, required=False)
-    undo = forms.CharField(max_length=64, required=False, strip=False)
-    redo = forms.CharField(max_length=64, required=False, strip=False)
-    follows = forms.CharField(max_length=64, required=False, strip=False)
-    dealer = forms.IntegerField(min_value=0, max_value=5, required=False)
-    seating = forms.IntegerField(min_value=1, max_value=30_000, required=False)
-    trump = _optional("Trump", dict.fromkeys([*SUITS, rules.NO_TRUMP], ""))
-    last = forms.BooleanField(required=False)
-    #: Seconds since it was tapped. A plain form and a page from version 1.0.0 don't say.
-    age = forms.IntegerField(required=False)
-
-    def __init__(self, *args: Any, house: Rules, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.choices = rules.choices(house)
-
-    def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        if self.errors:
-            return data
-        tap = "undo" if data["undo"] else "redo" if data["redo"] else data["choice"]
-        if not (data["key"] or data["page_key"]) or not (data["undo"] or data["redo"] or tap in self.choices):
-            raise forms.ValidationError("Tap who called, and then what happened.")
-        data["key"] = data["key"] or f"{data['page_key']}.{tap}"
-        return data
-
-    def hand(self) -> Hand:
-        data = self.cleaned_data
-        hand = self.choices[data["choice"]].hand
-        dealer = data["dealer"] if hand.kind in rules.DEALT_KINDS else None
-        return replace(hand, dealer=dealer, trump=data["trump"] if hand.counts_as_played else None)
 
 
 class HandForm(KeyedForm):

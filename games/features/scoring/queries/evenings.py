@@ -14,9 +14,10 @@ class EveningTotal(NamedTuple):
     points: int
 
 
-def evening_totals(game: Game) -> list[EveningTotal]:
+def evening_totals(game: Game, *, with_this_game: bool = True) -> list[EveningTotal]:
     """Each person's finished games at this table, most wins first."""
     seats = Seat.objects.filter(game__evening=game.evening, game__club=game.club_id, counted=True)
+    seats = seats if with_this_game else seats.exclude(game=game)
     totals: dict[int, EveningTotal] = {}
     for seat in seats.select_related("player__merged_into"):
         player = seat.player.resolved

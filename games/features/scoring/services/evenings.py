@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from datetime import timedelta
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import transaction
@@ -20,6 +21,8 @@ from games.features.scoring.services.games import changing_game, create_game, se
 from games.features.scoring.services.table import seat_player
 from games.models import Actor, Game, Link, Player
 from games.rules import Rules, limits
+
+Seated = TypeVar("Seated")
 
 
 class QuickGamesOff(Refused):
@@ -39,7 +42,7 @@ def default_names(seats: int) -> list[str]:
     return ["North", "East", "South", "West"] if seats == 4 else [f"Player {n}" for n in range(1, seats + 1)]
 
 
-def _check_quota(origin: str) -> None:
+def check_quota(origin: str) -> None:
     if not settings.QUICK_GAMES:
         raise QuickGamesOff
     recent = Game.objects.filter(created_at__gt=timezone.now() - timedelta(hours=1), origin=origin)
@@ -51,7 +54,7 @@ def _check_quota(origin: str) -> None:
 def start_quick_game(*, names: Sequence[str], rules: Rules, address: str) -> Link:
     """Start a game outside any club, and return its scoring link. Names go clockwise, and may be empty."""
     origin = salted_hmac("quick game", address).hexdigest()[:16]
-    _check_quota(origin)
+    check_quota(origin)
     defaults = default_names(rules.seats)
     if len(names) not in (0, rules.seats):
         raise Refused(f"This game needs {rules.seats} players, not {len(names)}.")
@@ -82,13 +85,13 @@ def start_next_game(
         if not offers_next_game(game):
             raise Refused("The next game can start once this one is over, and only while its night is open.")
         if game.club_id is None:
-            _check_quota(game.origin)
+            check_quota(game.origin)
         players = [seat.player.resolved for seat in sheet.occupants()]
         if newcomer:
             seat, player = newcomer
-            players[seat] = _saved_player(game, actor, player)
+            players[seat] = saved_player(game, actor, player)
         if new_partners:
-            players = _with_new_partners(players)
+            players = with_new_partners(players)
         game.next_game = create_game(
             actor=actor,
             players=players,
@@ -110,12 +113,12 @@ def is_game_asked_for(
     players = [seat.player.resolved for seat in load_sheet(game).occupants()]
     if newcomer:
         players[newcomer[0]] = newcomer[1]
-    wanted = _with_new_partners(players) if new_partners else players
+    wanted = with_new_partners(players) if new_partners else players
     seated = [seat.player.resolved for seat in load_sheet(started).occupants()]
     return [name_key(player.name) for player in wanted] == [name_key(player.name) for player in seated]
 
 
-def _with_new_partners(players: list[Player]) -> list[Player]:
+def with_new_partners(players: list[Seated]) -> list[Seated]:
     """One player stays and the rest move round a ring. Repeating this gives every partnership in turn."""
     half = len(players) // 2
     # In this order, the first player partners the last, the second the last but one, and so on.
@@ -124,7 +127,7 @@ def _with_new_partners(players: list[Player]) -> list[Player]:
     return ring[:half] + ring[half:][::-1]
 
 
-def _saved_player(game: Game, actor: Actor, player: Player) -> Player:
+def saved_player(game: Game, actor: Actor, player: Player) -> Player:
     """Save a player whose name was typed at the table, unless the club's roster already has that name."""
     if player.pk:
         return player
@@ -146,5 +149,5 @@ def seat_newcomer(
 ) -> None:
     """`seat_player`, for a player who may be unsaved. A refusal adds nobody to the roster."""
     with transaction.atomic():
-        player = _saved_player(game, actor, player)
+        player = saved_player(game, actor, player)
         seat_player(game=game, actor=actor, key=key, seat=seat, player=player, substitute=substitute, saw=saw)

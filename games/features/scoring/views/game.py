@@ -1,25 +1,24 @@
-"""The game page: showing it, polling it, and its taps."""
+"""The game page: showing it and polling it."""
 
+import json
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from games.features.common import access
 from games.features.common.queries.versions import game_version, linked_game_version
-from games.features.common.services.base import Refused
-from games.features.common.views.handling import is_htmx
+from games.features.common.services.links import link_for
 from games.features.common.views.polling import stamp_of, unchanged
-from games.features.scoring.forms.hands import TapForm
+from games.features.scoring.queries.evenings import evening_totals
 from games.features.scoring.queries.games import Sheet, load_sheet
-from games.features.scoring.services import corrections
-from games.features.scoring.services.hands import record_hand
-from games.features.scoring.views.panel import panel_context
-from games.features.scoring.views.writes import consent_context, refuse
-from games.models import Actor, Link
-from games.rules import IllegalHand
+from games.features.scoring.views.panel import game_title, panel_context
+from games.features.scoring.views.rule_book import rule_book
+from games.models import Game, Link
 
 _WAY_BACK: dict[str, tuple[str, str]] = {
     Link.Scope.NIGHT: ("night", "Back to the night"),
@@ -46,18 +45,43 @@ def way_back(request: HttpRequest, visitor: access.GameAccess) -> tuple[str, str
     return None
 
 
-def _show(
-    request: HttpRequest, template: str, sheet: Sheet, visitor: access.GameAccess, **extra: Any
+def at_same_table(visitor: access.GameAccess, game: Game) -> access.GameAccess:
+    """Another game of the evening, with the rights that the visitor has in this one."""
+    if visitor.link is None:
+        return replace(visitor, game=game, ref=str(game.pk))
+    # The new link has the same parent as this one, so replacing the parent revokes the whole evening's links.
+    link = link_for(visitor.link.scope, game=game, parent=visitor.link.parent or visitor.link)
+    return replace(visitor, game=game, ref=link.token, link=link)
+
+
+def show_panel(
+    request: HttpRequest,
+    sheet: Sheet,
+    visitor: access.GameAccess,
+    refusal: str = "",
+    template: str = "scoring/panel.html",
+    **extra: Any,
 ) -> HttpResponse:
-    response = render(
-        request,
-        template,
-        panel_context(request, sheet, visitor) | extra | {"back": way_back(request, visitor)},
-    )
+    context = panel_context(request, sheet, visitor, refusal) | extra | {"back": way_back(request, visitor)}
+    response = render(request, template, context)
     # Tells the page's script that this answer is ours, and not a wifi's sign-in page.
     response["Game-Version"] = sheet.game.version
     response["Cache-Control"] = "no-store"
     return response
+
+
+def _for_the_phone(visitor: access.GameAccess) -> SafeString:
+    """What the phone needs in order to carry on alone, as JSON for a `<script>`."""
+    game = visitor.game
+    has_evening = visitor.can_score and not (game.round_id or game.match_id)
+    given = {
+        "hasLink": visitor.link is not None,
+        "started": round(game.created_at.timestamp() * 1000),
+        "event": game_title(game),
+        "tally": evening_totals(game, with_this_game=False) if has_evening else [],
+    }
+    book = rule_book(game.rules) if visitor.can_score else "null"
+    return SafeString("[" + json.dumps(given).replace("<", "\\u003c") + f",{book}]")
 
 
 @require_safe
@@ -65,7 +89,8 @@ def page(request: HttpRequest, ref: str) -> HttpResponse:
     visitor = access.game(request, ref)
     if visitor.link:
         access.remember(request, visitor.link)
-    return _show(request, "scoring/page.html", load_sheet(visitor.game), visitor)
+    sheet = load_sheet(visitor.game)
+    return show_panel(request, sheet, visitor, template="scoring/page.html", phone=_for_the_phone(visitor))
 
 
 @require_safe
@@ -75,51 +100,7 @@ def live(request: HttpRequest, ref: str) -> HttpResponse:
     if version and request.GET.get("version") == version:
         return unchanged()
     visitor = access.game(request, ref)
-    return _show(request, "scoring/panel.html", load_sheet(visitor.game), visitor)
-
-
-def _apply(form: TapForm, visitor: access.GameAccess, actor: Actor) -> Sheet:
-    data, game = form.cleaned_data, visitor.game
-    if data["undo"]:
-        return corrections.undo(
-            game=game, actor=actor, key=data["key"], hand_key=data["undo"], age=data["age"] or 0
-        )
-    if data["redo"]:
-        return corrections.redo(game=game, actor=actor, key=data["key"], hand_key=data["redo"])
-    return record_hand(
-        game=game,
-        actor=actor,
-        hand=form.hand(),
-        key=data["key"],
-        follows=data["follows"],
-        seating=data["seating"],
-        then_bell=data["last"],
-        age=data["age"] or 0,
-        dealer_guessed=True,
-    ).sheet
-
-
-@require_POST
-def tap(request: HttpRequest, ref: str) -> HttpResponse:
-    """A hand, an undo or a redo. The page's script gets the panel back, and a plain form a redirect."""
-    visitor = access.game_for_taps(request, ref)
-    form = TapForm(request.POST, house=visitor.game.rules)
-    try:
-        if not form.is_valid():
-            raise Refused(
-                " ".join(map(str, form.non_field_errors()))
-                or "That tap didn't come through whole. Try it again."
-            )
-        sheet = _apply(form, visitor, access.actor(request, visitor.link))
-    except (Refused, IllegalHand) as refusal:
-        if not is_htmx(request):
-            return refuse(request, visitor, refusal)
-        if request.POST.get("choice"):
-            # The phone keeps a hand until it has an answer that says it is stored.
-            return HttpResponse(str(refusal), "text/plain; charset=utf-8", 422)
-        extra = {"refusal": str(refusal), **consent_context(request, visitor, refusal)}
-        return _show(request, "scoring/panel.html", load_sheet(visitor.game), visitor, **extra)
-    return _show(request, "scoring/panel.html", sheet, visitor) if is_htmx(request) else redirect(visitor.url)
+    return show_panel(request, load_sheet(visitor.game), visitor)
 
 
 @require_POST

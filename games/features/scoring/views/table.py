@@ -23,7 +23,7 @@ from games.features.scoring.queries.games import load_sheet
 from games.features.scoring.queries.shown import seats_shown
 from games.features.scoring.services import table
 from games.features.scoring.services.evenings import is_game_asked_for, seat_newcomer, start_next_game
-from games.features.scoring.views.game import way_back
+from games.features.scoring.views.game import at_same_table, way_back
 from games.features.scoring.views.writes import submit
 from games.models import Game, Link
 from games.rules import NO_TRUMP, SUITS
@@ -138,12 +138,7 @@ def seats(request: HttpRequest, ref: str) -> HttpResponse:
 
 
 def _go_to(visitor: access.GameAccess, game: Game) -> HttpResponse:
-    """Redirect to another game at the same table, with the rights that the visitor has in this one."""
-    if visitor.link is None:
-        return redirect(game)
-    # The new link has the same parent as this one, so replacing the parent revokes the whole evening's links.
-    link = links.link_for(visitor.link.scope, game=game, parent=visitor.link.parent or visitor.link)
-    return redirect("game", link.token)
+    return redirect(at_same_table(visitor, game).url)
 
 
 def _start_next(request: HttpRequest, visitor: access.GameAccess, **wanted: Any) -> Game:

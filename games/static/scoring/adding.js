@@ -1,0 +1,53 @@
+// Adds up a game. It knows no rules of euchre: each entry brings its points and its next dealer, and `ending` says
+// when to stop. Both come from `games/rules/portable.py`, and a test holds the result equal to the engine's `replay`.
+function addUp(ending, entries, firstDealer) {
+  let scores = Array(ending.sides).fill(0);
+  let [played, dealer, bell, how, winner] = [0, firstDealer, false, null, undefined];
+  const best = (sides) => sides.filter((side) => sides.every((other) => scores[side] >= scores[other]));
+  const everySide = scores.map((_, side) => side);
+  const lead = () => [...scores].sort((a, b) => b - a).slice(0, 2).reduce((first, second) => first - second);
+  const reached = (score) => ending.target !== null && score >= ending.target;
+  let contenders = everySide;
+
+  function howItEnds() {
+    if (scores.some(reached) && lead() >= ending.winBy) return "target";
+    if (ending.playOff && !lead()) return null;
+    if (ending.limit !== null && played >= ending.limit) return "hand-limit";
+    return bell ? "bell" : null;
+  }
+
+  // The totals after each entry, or null for one that comes after the end.
+  const lines = entries.map((entry) => {
+    const { kind } = entry.facts;
+    if (kind === "final") {
+      [scores, contenders] = [entry.facts.points ?? entry.points, everySide];
+      winner = scores.every(reached) ? entry.goesOut : entry.facts.winner;
+      how = entry.facts.winner === undefined ? "final-score" : "winner-only";
+    } else if (how) {
+      return null;
+    } else if (kind === "forfeit") {
+      [how, contenders] = ["forfeit", everySide.filter((side) => side !== entry.forfeits)];
+    } else {
+      scores = scores.map((score, side) => score + entry.points[side]);
+      played += entry.played ? 1 : 0;
+      dealer = entry.next[entry.facts.dealer ?? dealer];
+      bell ||= kind === "bell" || Boolean(entry.thenBell);
+      if (scores.every(reached)) winner = entry.goesOut;
+      how = howItEnds() ?? (winner === undefined ? null : "target");
+    }
+    return scores;
+  });
+
+  const leaders = winner === undefined ? best(contenders) : [winner];
+  const handsLeft = ending.limit === null ? null : Math.max(ending.limit - played, 0);
+  return {
+    lines,
+    scores,
+    dealer,
+    how,
+    handsLeft,
+    finished: how !== null,
+    winner: how && leaders.length === 1 ? leaders[0] : null,
+    playingOff: !how && !lead() && (bell || handsLeft === 0 || scores.some(reached)),
+  };
+}

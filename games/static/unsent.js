@@ -1,0 +1,48 @@
+// On every page, says which other games have hands waiting, and which waiting changes the server refused.
+(() => {
+  const main = document.querySelector("main");
+  const troubles = new Map();
+  const shownGame = () => document.querySelector("#game:not([hidden])")?.dataset.id;
+  // On a game's page a notice floats at the foot of the screen, so that it is seen and no button moves.
+  const show = (notice) => (shownGame() ? (notice.classList.add("toast"), main.append(notice)) : main.prepend(notice));
+  const titleOf = (game) => (game ? `${game.sides.join(" v ")}${game.event ? ` (${game.event})` : ""}` : "a game");
+  let said = "";
+
+  function showWaiting() {
+    // The game on the screen speaks for itself, and for the earlier games of its evening when all they lack is a signal.
+    const isNews = (tap) => !shownGame() || (tap.game !== shownGame() && (troubles.get(tap.game)?.why || !library.get(tap.game)?.next));
+    const waiting = outbox.all().filter((tap) => isNews(tap) && (tap.starts ?? tap.game) !== shownGame());
+    const games = [...new Set(waiting.map((tap) => titleOf(library.get(tap.game))))];
+    const why = waiting.map((tap) => troubles.get(tap.game)?.why).find(Boolean) ?? "";
+    const text = waiting.length ? `This phone has hands from ${games.join(", and ")} that are not yet sent. ${why}` : "";
+    if (text === said) return;
+    said = text;
+    document.getElementById("outbox")?.remove();
+    const notice = noticeElement(text ? "warning" : "success", text || "The waiting hands have been sent.");
+    notice.id = "outbox";
+    if (text) {
+      const hands = waiting.map((tap) => tap.entry?.text ?? "").join(" ");
+      const discard = () => confirm(`Discard these hands for good? ${hands}`) && (outbox.discard(waiting), notice.remove());
+      notice.append(quietButton("Discard them", discard));
+    }
+    if (shownGame()) notice.append(quietButton("Hide", () => notice.remove()));
+    if (text || !outbox.all().length) show(notice);
+  }
+
+  function showRefusals() {
+    for (const { key, game, sides, text } of storage.all("refusal")) {
+      if (document.getElementById(`refusal-${key}`)) continue;
+      const notice = noticeElement("error", game === shownGame() ? text : `${sides.join(" v ")}: ${text}`);
+      notice.id = `refusal-${key}`;
+      notice.append(quietButton("OK", () => (storage.remove(`refusal.${key}`), notice.remove())));
+      show(notice);
+    }
+  }
+
+  addEventListener("outbox", ({ detail }) => {
+    troubles.set(detail.tap.game, detail);
+    showWaiting();
+    showRefusals();
+  });
+  addEventListener("DOMContentLoaded", showRefusals);
+})();
