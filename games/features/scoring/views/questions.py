@@ -62,10 +62,10 @@ def _held_entry(sheet: Sheet, visitor: access.GameAccess, actor: Actor) -> dict[
         "may_decide": visitor.has_last_word or is_for_players,
     }
     if standing and shape != Shape.DIFFERS:
-        was_sent = shape == Shape.ONLY_SENT
+        was_sent, index = shape == Shape.ONLY_SENT, sheet.live.index(standing)
         held["lone"] = {
             "text": sheet.sentence(row if was_sent else standing),
-            "number": sheet.live.index(standing) + 1,
+            "at": words.score_text(sheet.replay.lines[index - 1].scores) if index else "the start",
             "yes": "use" if was_sent else "drop",
             "no": "drop" if was_sent else "use",
         }
