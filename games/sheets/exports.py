@@ -57,7 +57,8 @@ def game_rows(record: GameRecord | ByeRecord) -> Iterator[Sequence[Cell]]:
     if not game.finished:
         return
     values = _game(record, game) | _ending(record, game)
-    values |= {f"side_{side}_score": score for side, score in enumerate(game.scores, 1)}
+    if game.ending != Ending.WINNER_ONLY:
+        values |= {f"side_{side}_score": score for side, score in enumerate(game.scores, 1)}
     values["winning_side"] = None if game.winner is None else game.winner + 1
     values["hands_played"] = game.played or None
     yield list(map(values.get, _GAME_COLUMNS))
@@ -76,7 +77,8 @@ def hand_rows(record: GameRecord | ByeRecord) -> Iterator[Sequence[Cell]]:
         row = shared.copy()
         row[_ENTRY : _ENTRY + len(ENTRY_COLUMNS)] = _entry(line.hand, line.points, record.rules)
         row[_ENTRY], row[_MAKER], row[_COUNTED] = entry, names.get(line.hand.maker), not line.after_the_end
-        row[_SCORES : _SCORES + len(line.scores)] = line.scores
+        if line.hand.winner is None:
+            row[_SCORES : _SCORES + len(line.scores)] = line.scores
         row[_BID], row[_CALL] = line.hand.bid, line.hand.call
         yield row
         if entry == 1:
@@ -97,6 +99,8 @@ def _entry(hand: Hand, points: tuple[int, ...], rules: Rules) -> tuple[Cell, ...
         values[name] = " ".join("?" if n is None else str(n) for n in numbers) if numbers else None
     values |= {f"side_{side}_points": n for side, n in zip(SIDES, hand.points or points, strict=False)}
     values |= {"kind": str(hand.kind), "result": result_of(rules, hand)}
+    if hand.winner is not None:
+        values |= {"result": f"side-{hand.winner + 1}-won", **{f"side_{side}_points": None for side in SIDES}}
     values |= {"bell": hand.bell or None, "reason": hand.reason or None}
     values["alone"] = hand.alone if hand.maker is not None or hand.alone else None
     return tuple(values[name] for name in ENTRY_COLUMNS)
@@ -183,6 +187,8 @@ def _ending(record: GameRecord, game: Replay) -> Values:
         values[f"side_{seat % rules.sides + 1}_player_{seat // rules.sides + 1}_loners"] = count
     values |= {f"side_{side}_euchres": count for side, count in enumerate(euchres, 1)}
 
+    if ending == Ending.WINNER_ONLY:
+        return values | {"reason": last.reason or None}
     final = Hand(
         kind=Kind.FINAL, points=game.scores, bell=ending == Ending.BELL, loners=loners, euchres=euchres
     )

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from games.sheets.game_rows import read_byes, read_details, read_game
 from games.sheets.records import BadFile, Problem, UncheckedGame
 
 _LIST = re.compile(r"(?:\d{1,2}|\?)(?: (?:\d{1,2}|\?)){0,5}")
+_WON = re.compile(r"side-([123])-won")
 _POINTS_GIVEN = (Kind.POINTS, Kind.ADJUSTMENT, Kind.FINAL)
 
 
@@ -76,6 +78,8 @@ def _entry(row: FileRow, sides: int) -> _EntryRow:
         points=tuple(one or 0 for one in points) if kind in _POINTS_GIVEN else None,
         **facts,
     )
+    if won := _WON.fullmatch(hand.result or ""):
+        hand = replace(hand, winner=int(won[1]) - 1, result=None, points=None)
     return _EntryRow(row, hand, points)
 
 

@@ -25,7 +25,7 @@ def side_lines(table: TablePlan) -> list[tuple[str, str, int | str, bool]]:
         (
             name,
             players,
-            game.scores[side] if game and game.entries else "",
+            game.shown_scores[side] if game and game.entries else "",
             bool(game and game.winner == side),
         )
         for side, (name, players) in enumerate(zip(table.sides, table.players, strict=True))

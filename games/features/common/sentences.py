@@ -93,6 +93,9 @@ SENTENCES = {
     "token.made": "Made an API token",
     "token.revoked": "Revoked an API token",
     "scores.imported": "Imported scores from a file (games: {after[games]}, byes: {after[byes]})",
+    "scores.moved": "Moved results here from another night, as a file said (results: {after[results]})",
+    "import.undone": "Undid an import",
+    "totals.set": "Set the night's totals (players: {after[totals]})",
     "totals.imported": "Imported the night's totals from a file (players: {after[totals]})",
     # Hosting
     "game.repaired": "Worked the result out again from the hands",

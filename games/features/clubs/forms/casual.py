@@ -84,6 +84,7 @@ class PastGameForm(SeatsForm, SeasonChoice):
             self.offer_seasons(seasons_of)
         names = [f"player {self.order.index(seat) + 1}" for seat in range(self.rules.seats)]
         self.score_form = _NumberedScoreForm(data, rules=self.rules, names=names, may_force=True)
+        self.score_form.name_sides([self.side_title(side) for side in range(self.rules.sides)])
         for side in range(self.rules.sides):
             title = self.side_title(side)
             self.score_form.fields[f"points{side}"].label = f"{title} scored"

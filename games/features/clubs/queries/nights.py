@@ -16,7 +16,7 @@ NEEDS_CHECKING = in_question()
 
 class SideScore(NamedTuple):
     name: str
-    score: int
+    score: int | str
     won: bool
 
 
@@ -53,7 +53,7 @@ def game_lines(games: Iterable[Game]) -> list[GameLine]:
     for game in games:
         names = Sheet(game, [], seats[game.pk]).side_names()
         winner = None if game.disputed else game.winner
-        sides = [SideScore(name, game.scores[side], side == winner) for side, name in enumerate(names)]
+        sides = [SideScore(name, game.shown_scores[side], side == winner) for side, name in enumerate(names)]
         lines.append(GameLine(game, sides))
     return lines
 
@@ -64,7 +64,7 @@ def games_in_progress(event: Event) -> list[GameLine]:
 
 def has_totals(events: Iterable[Event]) -> bool:
     """Whether any of these nights was imported as a total for each player, with no games."""
-    return Ruling.objects.filter(event__in=events, kind=Ruling.Kind.TOTAL, undone_at=None).exists()
+    return Ruling.objects.filter(event__in=events, kind__in=Ruling.WITHOUT_GAMES, undone_at=None).exists()
 
 
 def count_games(events: Sequence[Event]) -> None:

@@ -10,7 +10,7 @@ from games import formats
 from games.features.common.services.base import Refused, log, wake_games
 from games.features.common.services.locks import changing_event
 from games.features.common.services.names import checked_name
-from games.models import Actor, Club, Event, Hand, Season, Stage
+from games.models import Actor, Club, Event, Hand, Removal, Season, Stage
 from games.rules import Rules
 
 
@@ -118,8 +118,9 @@ def _set_closed(event: Event, actor: Actor, closed_at: datetime.datetime | None,
 
 
 def has_scores(event: Event) -> bool:
+    """Games that were taken out as mistakes don't count, so a night with only those can be deleted."""
     entered = (
-        Hand.objects.filter(game__event=event),
+        Hand.objects.filter(game__event=event).exclude(game__removal__reason=Removal.Reason.MISTAKE),
         event.byes.exclude(award=None),
         event.rulings.filter(undone_at=None),
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from games.features.common.queries.periods import Period
+from games.features.files.queries.own_sheets import own_sheets
 from games.features.files.queries.records import RecordReader, events_in
 from games.features.leagues.queries.seasons import season_sheet
 from games.features.standings.queries.tables import club_table, final_table, standings_sheet
@@ -63,4 +64,4 @@ def export_table(what: str, period: Period) -> Worksheet:
 
 
 def workbook(period: Period) -> Iterator[bytes]:
-    return as_xlsx(*(export.table(period) for export in EXPORTS.values()))
+    return as_xlsx(*(export.table(period) for export in EXPORTS.values()), *own_sheets(period))

@@ -152,7 +152,9 @@ class PairsForm(forms.Form):
                 )
 
         names = [f"the {which} player of {team}" for which in ("first", "second") for team in self.teams]
-        self.has_score = bool(data and (data.get("points0") or data.get("points1") or "final" in data))
+        self.has_score = bool(
+            data and (any(map(data.get, ("points0", "points1", "winner"))) or "final" in data)
+        )
         self.score_form = FinalScoreForm(
             data if self.has_score else None,
             rules=state.fixture.match.stage.rules,
@@ -160,6 +162,7 @@ class PairsForm(forms.Form):
             may_force=may_force,
             use_required_attribute=False,
         )
+        self.score_form.name_sides([team.name for team in self.teams])
         for side, team in enumerate(self.teams):
             self.score_form.fields[f"points{side}"].label = team.name
             self.score_form.fields[f"euchres{side}"].label = f"Euchres by {team}"

@@ -19,7 +19,7 @@ RESULTS = {
 class ListedSide(NamedTuple):
     team: str
     players: str
-    score: int
+    score: int | str
     won: bool
 
 
@@ -91,7 +91,7 @@ def _side(game: Game, side: int, seats: list[Seat]) -> ListedSide:
         for seat in seats
     )
     team = seats[0].team.name if seats[0].team else ""
-    return ListedSide("" if team == names else team, names, game.scores[side], game.winner == side)
+    return ListedSide("" if team == names else team, names, game.shown_scores[side], game.winner == side)
 
 
 def bare_totals(

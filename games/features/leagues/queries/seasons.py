@@ -83,7 +83,9 @@ def _events(season: Season, by_placing: bool, until: datetime.date | None) -> li
             **{f"knockout_{name}": Subquery(last.values(name)[:1]) for name in ("id", "seeds", "options")},
         )
     if season.ranks_teams:
-        match = Match.objects.filter(fixture__event=OuterRef("pk"))[:1]
+        # A night of matches that was imported from a workbook is a casual night, with no schedule.
+        imported = Q(stage__event__kind=Event.Kind.CASUAL)
+        match = Match.objects.filter(imported | Q(fixture__isnull=False), stage__event=OuterRef("pk"))[:1]
         events = events.annotate(
             length=Subquery(match.values("length")), best_of=Subquery(match.values("best_of"))
         )

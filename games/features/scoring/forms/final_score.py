@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from games.features.common.forms import SignedField, count_field
-from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limits, words
+from games.rules import Hand, IllegalHand, Kind, Rules, check_final_score, limits, replay, words
 from games.rules.ending import last_bid_decides
 
 
@@ -41,7 +41,7 @@ class FinalScoreForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.rules, self.standing = rules, hand
         for side, name in enumerate(words.side_names(rules, names)):
-            self.fields[f"points{side}"] = points_field(rules, name)
+            self.fields[f"points{side}"] = points_field(rules, name, required=False)
             self.fields[f"euchres{side}"] = count_field(f"Euchres by {name}")
         if rules.has_partners:
             for seat, name in enumerate(names):
@@ -55,6 +55,14 @@ class FinalScoreForm(forms.Form):
                 empty_value=None,
                 required=False,
             )
+        self.fields["winner"] = forms.TypedChoiceField(
+            label="Who won?",
+            help_text="Leave the scores empty. The game counts in wins, and in nothing that needs points.",
+            coerce=int,
+            empty_value=None,
+            required=False,
+        )
+        self.name_sides(words.side_names(rules, names))
         self.fields["bell"] = forms.BooleanField(label="The bell ended this game", required=False)
         if may_force:
             self.fields["reason"] = forms.CharField(
@@ -63,10 +71,19 @@ class FinalScoreForm(forms.Form):
                 required=False,
             )
         if hand:
-            self.initial.update(bell=hand.bell, reason=hand.reason)
+            self.initial.update(bell=hand.bell, reason=hand.reason, winner=hand.winner)
             self.initial["maker"] = None if hand.maker is None else rules.side_of(hand.maker)
             for name in ("points", "euchres", "loners"):
                 self.initial.update({f"{name}{at}": n for at, n in enumerate(getattr(hand, name) or ())})
+
+    def name_sides(self, names: Sequence[str]) -> None:
+        """Say what each side is called in the choice of winner."""
+        winner = self.fields["winner"]
+        assert isinstance(winner, forms.ChoiceField)
+        winner.choices = [("", "Go by the score"), *((str(side), name) for side, name in enumerate(names))]
+
+    def has_winner(self) -> bool:
+        return self["winner"].value() not in (None, "")
 
     def _named(self, *starts: str) -> list[forms.BoundField]:
         return [field for start in starts for field in self if field.name.startswith(start)]
@@ -82,6 +99,10 @@ class FinalScoreForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
+        empty = [field.name for field in self.points() if data.get(field.name, 0) is None]
+        is_winner_only = data.get("winner") is not None and len(empty) == self.rules.sides
+        for name in () if is_winner_only else empty:
+            self.add_error(name, self.fields[name].error_messages["required"])
         if self.errors:
             return data
         lists: dict[str, Any] = {}
@@ -89,6 +110,9 @@ class FinalScoreForm(forms.Form):
             values = tuple(data[field.name] for field in self._named(name))
             if any(value is not None for value in values):
                 lists[name] = values
+        if is_winner_only:
+            self.hand = Hand(kind=Kind.FINAL, winner=data["winner"], **lists)
+            return data
         if last_bid_decides(self.rules, lists["points"]):
             lists["maker"] = data["maker"]
         reason, old, advice = data.get("reason", ""), self.standing, ""
@@ -101,4 +125,6 @@ class FinalScoreForm(forms.Form):
             check_final_score(self.rules, self.hand)
         except IllegalHand as error:
             raise forms.ValidationError(error.message + advice) from error
+        if data["winner"] not in (None, replay(self.rules, [self.hand]).winner):
+            self.add_error("winner", "That side did not win by this score. Change one or the other.")
         return data

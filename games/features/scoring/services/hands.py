@@ -215,7 +215,8 @@ def place(sheet: Sheet, row: Hand, *, hold: str = "") -> None:
     elif hand.kind == Kind.FINAL and sheet.replay.finished:
         # In bid euchre, the side that made the last bid can win, so the same score can be another result.
         same_winner = hand.maker is None or sheet.game.rules.side_of(hand.maker) == sheet.replay.winner
-        if hand.points == sheet.replay.scores and same_winner and not rival:
+        agrees = hand.points == sheet.replay.scores if hand.points else hand.winner == sheet.replay.winner
+        if agrees and same_winner and not rival:
             give_way(sheet, row, State.MERGED, sheet.live[-1])
         else:
             _hold(sheet, row, hold or Held.DISPUTED)

@@ -139,6 +139,8 @@ def _seat(hall: Hall, spot: Spot, me: Attendee) -> dict[str, Any]:
         result = (
             "Disputed"
             if game.disputed
+            else word
+            if game.has_no_score
             else f"{word} {score_text(game.scores[::-1] if side else game.scores)}"
         )
     return {
