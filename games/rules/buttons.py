@@ -22,3 +22,5 @@ class Button(NamedTuple):
     label: str
     hand: Hand
     bid: Bid | None = None
+    #: Offers it only when this seat deals.
+    dealer: int | None = None

@@ -50,12 +50,14 @@ def choices(rules: Rules) -> dict[str, Choice]:
             hand,
             score_hand(rules, hand),
             tuple(
-                next_dealer(rules, hand, dealer) if legal(rules, replace(hand, dealer=dealer)) else None
+                next_dealer(rules, hand, dealer)
+                if only_dealer in (None, dealer) and legal(rules, replace(hand, dealer=dealer))
+                else None
                 for dealer in range(rules.seats)
             ),
             bid,
             goes_out(rules, hand),
         )
-        for code, group, label, hand, bid in (*method_of(rules).buttons(rules), *rare)
+        for code, group, label, hand, bid, only_dealer in (*method_of(rules).buttons(rules), *rare)
         if legal(rules, hand)
     }

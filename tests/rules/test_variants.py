@@ -6,7 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from games.rules import PRESETS, Hand, IllegalHand, Rules, legal, preset, replay, reseated, score_hand
+from games.rules import (
+    PRESETS,
+    Hand,
+    IllegalHand,
+    Rules,
+    choices,
+    legal,
+    preset,
+    replay,
+    reseated,
+    score_hand,
+)
 from games.rules.words import sentence
 from games.sheets.rules_text import read_rules, write_rules
 
@@ -27,6 +38,10 @@ def test_the_dealer_may_take_over_a_forced_loner():
     assert score_hand(rules, taken_over) == (4, 0)
     assert not legal(rules, Hand(dealer=0, maker=2, tricks=5))
     assert not legal(preset("canadian"), taken_over)
+    offered = [
+        c.hand for c in choices(rules).values() if c.group == "takeover" and c.next_dealers[0] is not None
+    ]
+    assert {(hand.maker, hand.loner) for hand in offered} == {(2, 0)}
 
 
 @pytest.mark.parametrize(

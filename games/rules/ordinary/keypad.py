@@ -47,6 +47,6 @@ def buttons(rules: Rules) -> Iterator[Button]:
         for maker in seats:
             for dealer in rules.partners_of(maker):
                 for code, label, hand in _outcomes(rules, Hand(maker=maker, alone=True, loner=dealer)):
-                    yield Button(f"{maker}-{code}-alone-{dealer}", "takeover", label, hand)
+                    yield Button(f"{maker}-{code}-alone-{dealer}", "takeover", label, hand, dealer=dealer)
     for award in sorted(awards(rules), key=lambda points: (max(points), points[::-1])):
         yield Button(f"points-{'-'.join(map(str, award))}", "points", f"+{max(award)}", Hand(points=award))
