@@ -84,6 +84,8 @@ class Game(HasRules, Importable):
     seating = models.PositiveSmallIntegerField(default=1)
     #: Why an organiser should look at this game, such as cards that disagreed.
     review = models.TextField(blank=True)
+    #: Begins the line of `review` that is about paper cards.
+    CARDS_FLAG = "Cards: "
     #: The phone that sent the result, and when another one confirmed it.
     finished_by = models.CharField(max_length=32, blank=True)
     confirmed_at = models.DateTimeField(null=True)

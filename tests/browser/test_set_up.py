@@ -14,5 +14,7 @@ def test_each_format_shows_what_it_asks_for(new_page):
     page.goto(f"/clubs/{club.pk}/tournaments/new/")
     for format in formats.offered().values():
         page.get_by_text(format.label, exact=True).click()
+        if "final_length" in format.asks_for:
+            page.get_by_text("Other lengths for the last rounds").click()
         shown = {one.get_attribute("data-option") for one in page.locator("[data-option]:visible").all()}
         assert shown == {f"{format.noun}s", *format.asks_for}

@@ -16,9 +16,11 @@ from games.features.tournaments.services.matches import start_next_games
 from games.features.tournaments.services.planning import reload_tournament
 from games.features.tournaments.services.rounds import take_back_round
 from games.features.tournaments.services.swaps import swap_seats
-from games.models import StageOptions
+from games.models import Bye, Match, StageOptions
 from games.rules import preset
-from tests.factories import ORGANISER, organiser_client
+from tests.factories import ORGANISER, make_club, organiser_client
+from tests.files.test_exports import file
+from tests.sheets.files import bring
 from tests.tournaments.making import charts, make_tournament, play_rounds, score, start_next, unfinished
 
 pytestmark = pytest.mark.django_db
@@ -197,3 +199,12 @@ def test_drawing_again_starts_from_the_last_draw(calls_off):
     form = client.get(address).context["form"]
     assert [form[name].value() for name in ("teams", "best_of", "final_length")] == [2, 3, 5]
     assert set(form["chosen"].value()) == set(chosen)
+
+
+def test_an_export_brings_back_a_pairings_games_and_no_idle_round():
+    event = make_tournament(3, "round-robin", games=2)
+    play_rounds(event, 3)
+    bring(other := make_club("Other"), file(event.club, "games", "csv"))
+    matches = Match.objects.filter(stage__event__club=other)
+    assert [(match.length, match.best_of, match.games.count()) for match in matches] == [(2, False, 2)] * 3
+    assert not Bye.objects.filter(event__club=other).exists()

@@ -5,6 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.features.standings.queries.tables import final_table
+from games.features.tournaments.queries.cards import CardLine
+from games.features.tournaments.services.paper import type_card_line
 from games.features.tournaments.services.rounds import take_back_round
 from tests.factories import ORGANISER, made, make_club, organiser_client, phone, play
 from tests.tournaments.making import make_tournament, print_cards, score, start_next
@@ -221,3 +223,15 @@ def test_a_reason_excuses_only_the_score_that_it_was_given_for():
     assert "The reason was given for 15–0" in send(93, 3, "Two reneges")["message"]
     game.refresh_from_db()
     assert game.scores == [15, 0]
+
+
+def test_a_score_set_on_the_games_own_page_settles_its_cards():
+    event = make_tournament(4)
+    [game] = start_next(event)
+    for seat in game.seats.filter(side=0):
+        line = CardLine(10, 4 + seat.number)
+        type_card_line(game=game, actor=ORGANISER, number=seat.number, player_id=seat.player_id, line=line)
+    client, address = organiser_client(event.club), f"/events/{event.pk}/paper/"
+    assert "Cards need a look" in client.get(address).text
+    score(game, (10, 4))
+    assert "Cards need a look" not in client.get(address).text

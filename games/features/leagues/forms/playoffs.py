@@ -34,10 +34,10 @@ class PlayoffsForm(MatchesForm):
         choices={"even": "First with last, for even teams", "top": "First with second, and so on"},
         coerce="even".__eq__,
     )
-    double = forms.BooleanField(label="It takes two losses to go out", required=False)
 
     def __init__(self, data: Mapping[str, Any] | None, *, table: SeasonTable, size: int) -> None:
         super().__init__(data)
+        self.fields["double"] = forms.BooleanField(label="It takes two losses to go out", required=False)
         if table.teams:
             del self.fields["balanced"]
         self.names = {one: competitor.name for one, competitor in table.competitors.items()}

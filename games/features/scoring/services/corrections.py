@@ -256,13 +256,26 @@ def set_final_score(
         for row in answered:
             give_way(sheet, row, State.SET_ASIDE, None)
             row.save()
+        was_flagged = _drop_cards_flag(sheet.game)
         finals = [row for row in sheet.live if row.value.kind == Kind.FINAL]
         if not finals:
             return _insert(sheet, final, len(sheet.live), key, dealer_named=False)
-        is_news = answered or (actor.is_organiser and sheet.game.set_by != Game.SetBy.ORGANISER)
+        is_news = (
+            answered or was_flagged or (actor.is_organiser and sheet.game.set_by != Game.SetBy.ORGANISER)
+        )
         return _rewrite(finals[-1], final) or ((None, for_log(finals[-1])) if is_news else None)
 
     return change_once(game, actor, key, "score.set", change)
+
+
+def _drop_cards_flag(game: Game) -> bool:
+    """A score that is set settles whatever the game's paper cards disagreed about."""
+    lines = game.review.splitlines()
+    kept = [line for line in lines if not line.startswith(Game.CARDS_FLAG)]
+    if kept != lines:
+        game.review = "\n".join(kept)
+        game.save(update_fields=["review"])
+    return kept != lines
 
 
 def _is_answered_by(held: Hand, final: rules.Hand) -> bool:

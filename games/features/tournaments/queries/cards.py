@@ -14,8 +14,7 @@ from games.models import CardEntry, Entrant, Game, Seat
 from games.rules.ending import last_bid_decides
 from games.sheets.card_agreement import Agreement, CardScore, side_score
 
-#: Begins the line of `Game.review` that is about cards.
-FLAG = "Cards: "
+FLAG = Game.CARDS_FLAG
 
 
 class CardLine(NamedTuple):
