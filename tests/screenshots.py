@@ -131,7 +131,7 @@ def run_a_night(laptop, phone):
         follow(laptop, "Desk")
         phone.goto(first_table)
     press(laptop, "Close the event")
-    follow(laptop, "See the final standings")
+    follow(laptop, "See the standings")
     save(laptop, "night-standings", down_to=".standings tbody tr:nth-child(6)", margin=0)
 
 

@@ -86,7 +86,7 @@ def test_from_set_up_to_a_knockout(new_page):
     score(unfinished(event)[0])
     expect(page.get_by_role("heading", name="won the knockout")).to_be_visible()
     press("Close the event")
-    expect(page.get_by_role("link", name="See the final standings")).to_be_visible()
+    expect(page.get_by_role("link", name="See the standings")).to_be_visible()
 
 
 def test_the_bracket_is_drawn(new_page):
