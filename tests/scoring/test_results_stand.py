@@ -52,7 +52,7 @@ def test_the_loser_cannot_undo_a_settled_dispute(game):
     loser.undo()
     assert "The result stands" in words_of(loser.save("final-score/", points0=6, points1=10))
     assert (results(game), sheet_of(game).game.held) == (settled, 2)
-    assert "waiting for a decision" in organiser.client.get(game.event.get_absolute_url()).text
+    assert "asks you to change" in organiser.client.get(game.event.get_absolute_url()).text
     organiser.press("Keep the result")
     organiser.press("Keep this")
     assert (results(game), sheet_of(game).game.held) == (settled, 0)
