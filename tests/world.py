@@ -382,6 +382,8 @@ def _states(world, c, route):
         "season season-events season-settings season-stats season-games": years,
         "season-close season-playoffs season-standings-csv api:season_standings": of(league=c.league),
         "season-teams season-team-link season-fixtures-plan": of(usual=c.league),
+        "season-divisions season-strike-out api:season_matches": of(usual=c.league),
+        "event-strike-out": of(usual=c.round_robin),
         "season-reopen": of(usual=c.closed_season),
         "season-delete": of(usual=c.empty_season),
         "fixture": of(played=c.played_fixture, postponed=c.postponed, later=c.later_fixture),

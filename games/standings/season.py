@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from games.standings.criteria import CRITERIA, number
@@ -93,6 +93,10 @@ class SeasonNight:
     #: On a night of fixtures, the length and kind of match that every team plays, with no games in it.
     match: MatchScore | None = None
     meetings: Meetings = lambda _: ()
+    #: Each team's points for and against as they were scored, which decide a match on points.
+    scored: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    #: The teams whose match both sides forfeited.
+    both_forfeited: Collection[int] = ()
 
 
 @dataclass(frozen=True)
@@ -126,12 +130,15 @@ class SeasonLine:
     is_new: bool = False
 
 
-def _league_points(t: Totals, scoring: Scoring, match: MatchScore | None) -> float:
+def _league_points(one: int, t: Totals, scoring: Scoring, night: SeasonNight) -> float:
     """Losing by forfeit earns nothing, even in a league that gives points for a loss."""
     win, tie, loss = scoring.game_points
     points = t.all_wins * win + t.ties * tie + t.losses * loss
-    if match:
-        score = match._replace(wins=t.wins + t.forfeit_wins, losses=t.losses + t.forfeit_losses, ties=t.ties)
+    if night.match and one not in night.both_forfeited:
+        ours, theirs = night.scored.get(one, (0, 0))
+        score = night.match._replace(
+            wins=t.wins, losses=t.losses, ties=t.ties, points_for=ours, points_against=theirs
+        ).after_forfeits(t.forfeit_wins, t.forfeit_losses)
         if score.outcome and (t.games or t.forfeit_wins):
             points += scoring.match_points["WTL".index(score.outcome)]
     return points
@@ -162,7 +169,7 @@ def _night_figures(night: SeasonNight, scoring: Scoring) -> dict[int, float | No
         "wins": lambda _, t: t.all_wins,
         "game_average": lambda _, t: t.average,
         "night_average": lambda _, t: round(t.points - t.forfeit_points, PLACES) if _has_points(t) else None,
-        "league": lambda _, t: _league_points(t, scoring, night.match),
+        "league": lambda one, t: _league_points(one, t, scoring, night),
         "placings": lambda one, t: placed.get(night.ranks.get(one, 0), 0) if _attended(t) else 0,
     }
     figure = worth[scoring.scheme]
@@ -186,13 +193,24 @@ class SeasonTables:
     ) -> None:
         """Those who are level stay in the order of `competitors`, which decides nothing."""
         self.nights, self.scoring, self.tie_breaks = nights, scoring, scoring.tie_breaks(options)
-        self.rulings = rulings or SeasonRulings()
+        self.options, self.rulings = options, rulings or SeasonRulings()
         if self.rulings.cuts and "cut" not in self.tie_breaks:
             self.tie_breaks += ("cut",)
         self._figures: dict[int, dict[int, float | None]] = {one: {} for one in competitors}
         for index, night in enumerate(nights):
             for one, figure in _night_figures(night, scoring).items():
                 self._figures[one][index] = figure
+
+    def among(self, teams: Collection[int]) -> tuple[list[int], "SeasonTables"]:
+        """The tables of one division, and the indexes of the nights on which its teams have a figure."""
+        indexes = sorted({index for team in teams for index in self._figures[team]})
+        nights = [
+            replace(night, totals={one: t for one, t in night.totals.items() if one in teams})
+            for night in map(self.nights.__getitem__, indexes)
+        ]
+        overrides = {one: its for one, its in self.rulings.overrides.items() if one in teams}
+        rulings = replace(self.rulings, overrides=overrides)
+        return indexes, SeasonTables(nights, self.scoring, self.options, teams, rulings)
 
     def table(self) -> list[SeasonLine]:
         """The table now, with each one's movement since the night before."""

@@ -42,7 +42,7 @@ _TABLE = [
     (holder("event"), holder("event"), "event-join"),
     (holder("event"), None, "event-join-live"),
     (holder("team"), None, "team-fixtures team-fixture-game"),
-    (holder("team"), holder("team"), "team-fixture"),
+    (holder("team"), holder("team"), "team-fixture team-fixture-sheet"),
     (holder("members"), None, "members"),
     (holder("calendar"), None, "calendar"),
     # Clubs and seasons.
@@ -60,7 +60,8 @@ _TABLE = [
     ),
     (ORGANISER, ORGANISER, "player-edit team-new team-edit night-new tournament-new season-new"),
     (ORGANISER, ORGANISER, "season-settings season-close season-playoffs season-teams season-team-link"),
-    (ORGANISER, ORGANISER, "season-fixtures-plan season-rulings"),
+    (ORGANISER, ORGANISER, "season-fixtures-plan season-rulings season-divisions season-strike-out"),
+    (ORGANISER, ORGANISER, "fixture-sheet event-strike-out"),
     (None, ORGANISER, "club-invite club-invitation-cancel club-organiser-remove club-organiser-reset"),
     (None, ORGANISER, "club-token-revoke season-repeat season-reopen season-delete season-ruling-undo"),
     # Events.
@@ -88,6 +89,7 @@ _TABLE = [
     (ANYONE, None, "api:list_clubs"),
     (API_READER, None, "api:read_club api:club_seasons api:club_events api:club_standings api:club_games"),
     (API_READER, None, "api:read_season api:season_events api:season_standings api:season_games"),
+    (API_READER, None, "api:season_matches api:season_unsettled api:event_unsettled"),
     (API_READER, None, "api:read_event api:event_standings api:event_games"),
 ]
 EXPECTED = {route: {"GET": get, "POST": post} for get, post, routes in _TABLE for route in routes.split()}

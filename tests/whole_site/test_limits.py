@@ -66,7 +66,7 @@ def lines(count, text):
         ("tournament-new", "rounds", "51", "equal to 50"),
         ("event-print", "tables", "101", "equal to 100"),
         ("desk", "minutes", "241", "up to 240 minutes"),
-        ("season-fixtures-plan", "length", "16", "equal to 15"),
+        ("season-fixtures-plan", "length", "37", "equal to 36"),
         ("season-teams", "new", lines(65, "A{0}, B{0}"), "at most 64 teams"),
         ("season-teams", "new", lines(13, "A{},").replace("\n", " "), "from 2 to 12 players"),
         ("club-settings", "name", "x" * 2_500_000, "up to 2.5 MB"),

@@ -81,6 +81,13 @@ SENTENCES = {
     # Leagues
     "fixture.forfeited": "Recorded that a team forfeited its fixture",
     "fixture.forfeit-undone": "Took back a team's forfeit",
+    "fixture.both-forfeited": "Recorded that both teams forfeited their match",
+    "fixture.pairs": "Named a team's pairs for its match",
+    "game.both-forfeited": "Took the game out, as both teams forfeited the match",
+    "game.struck-out": "Took the game out, as one of its teams withdrew",
+    "team.struck-out": "Struck out the results of a team that withdrew",
+    "team.restored": "Brought back the results of a team that was struck out",
+    "season.divisions": "Changed the season's divisions",
     "season.teams": "Changed the season's teams",
     "fixtures.planned": "Planned the fixture list",
     "fixture.moved": "Changed when or where a fixture is played",

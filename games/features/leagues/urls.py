@@ -10,6 +10,8 @@ from games.features.leagues.views import (
     season_settings,
     seasons,
     sharing,
+    squads,
+    strike_outs,
 )
 
 urlpatterns = [
@@ -36,6 +38,11 @@ urlpatterns = [
     path("seasons/<int:pk>/teams/<int:team_pk>/link/", fixture_list.team_link, name="season-team-link"),
     path("seasons/<int:pk>/fixtures/plan/", fixture_list.plan, name="season-fixtures-plan"),
     path("fixtures/<int:pk>/", fixtures.fixture, name="fixture"),
+    path("fixtures/<int:pk>/sheet/", squads.sheet, name="fixture-sheet"),
+    path("f/<slug:token>/<int:fixture_pk>/sheet/", squads.team_sheet, name="team-fixture-sheet"),
+    path("seasons/<int:pk>/divisions/", fixture_list.divisions, name="season-divisions"),
+    path("seasons/<int:pk>/strike-out/", strike_outs.in_season, name="season-strike-out"),
+    path("events/<int:pk>/strike-out/", strike_outs.in_event, name="event-strike-out"),
     path("f/<slug:token>/", fixtures.team_fixtures, name="team-fixtures"),
     path("f/<slug:token>/<int:fixture_pk>/", fixtures.team_fixture, name="team-fixture"),
     path(

@@ -83,6 +83,22 @@ class MergeForm(forms.Form):
 class AnonymousForm(forms.Form):
     sure = forms.BooleanField(label="I understand that the name can't be brought back")
 
+    def __init__(self, *args: Any, titles: Sequence[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.titles = titles
+        if titles:
+            self.fields["rename"] = forms.MultipleChoiceField(
+                label="Take the name out of these titles too",
+                help_text="Tick those that are named after this player. The others stay as they are.",
+                choices=[(title, title) for title in titles],
+                widget=forms.CheckboxSelectMultiple,
+                required=False,
+            )
+            self.order_fields(["rename"])
+
+    def titles_to_keep(self) -> set[str]:
+        return set(self.titles) - set(self.cleaned_data.get("rename", ()))
+
 
 class TeamForm(forms.Form):
     name = forms.CharField(

@@ -1,9 +1,8 @@
 """Taking a player's name out of everything that holds it, with no change to any result."""
 
-import calendar
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -12,14 +11,13 @@ from games.features.clubs.services.players import changing_player, with_aliases
 from games.features.clubs.services.remembered_names import remember_names
 from games.features.common.services.base import log
 from games.features.common.services.jobs.upkeep import forget_jobs
-from games.models import Actor, Award, Club, Fixture, Game, Hand, Import, Player, Ruling, Team
+from games.models import Actor, Award, Club, Division, Fixture, Game, Hand, Import, Player, Ruling, Team
 from games.rules import limits
 
 _ANONYMOUS_REVIEW = "This game was marked for review. The note named a player who is now anonymous."
 
 #: The keys, in a hand's facts and in the log, whose values are text that an organiser typed.
 _TYPED_TEXT_KEYS = ("reason", "name", "place")
-_MONTHS_AND_DAYS = {name.casefold() for name in (*calendar.month_name, *calendar.day_name)}
 
 Scrub = Callable[[str], str]
 
@@ -48,8 +46,34 @@ def _scrub_typed_text(value: Any, scrub: Scrub) -> Any:
     return value
 
 
-def make_anonymous(*, player: Player, actor: Actor) -> None:
-    """This covers those merged into the player too, and can't be undone."""
+def _names(player: Player) -> set[str]:
+    rows = Player.objects.filter(pk__in=with_aliases(player))
+    return {spelling for one in rows for spelling in (str(one), one.name)}
+
+
+def _titles(club: Club) -> list[tuple[QuerySet, str]]:
+    awards = Award.objects.filter(season__club=club)
+    divisions = Division.objects.filter(season__club=club)
+    return [(club.seasons.all(), "name"), (club.events.all(), "name"), (divisions, "name"), (awards, "title")]
+
+
+def titles_naming(player: Player) -> list[str]:
+    """The titles of seasons, events, divisions and awards that hold the name, perhaps only by chance."""
+    assert player.club is not None
+    scrub = _scrubber(_names(player), "")
+    titles = {text for rows, column in _titles(player.club) for text in rows.values_list(column, flat=True)}
+    return sorted(title for title in titles if scrub(title) != title)
+
+
+def _sparing(titles: Collection[str], scrub: Scrub) -> Scrub:
+    return lambda text: text if text in titles else scrub(text)
+
+
+def make_anonymous(*, player: Player, actor: Actor, keep_titles: Collection[str] = ()) -> None:
+    """This covers those merged into the player too, and can't be undone.
+
+    `keep_titles` are those of `titles_naming` that are not about the player, as "Autumn 2026" may not be.
+    """
     with changing_player(player, actor):
         club = player.club
         assert club is not None
@@ -57,30 +81,29 @@ def make_anonymous(*, player: Player, actor: Actor) -> None:
             return
         ids = with_aliases(player)
         rows = list(Player.objects.filter(pk__in=ids))
-        names = {spelling for one in rows for spelling in (str(one), one.name)}
+        names = _names(player)
         # In their own games and teams, a first name or a surname alone is replaced too.
         parts = {part for one in rows for part in re.findall(r"[^\W\d][\w'’-]{2,}", one.name)}
         label = f"Anonymous {player.pk}"
         anywhere, nearby = _scrubber(names, label), _scrubber(names | parts, label)
+        in_titles = _sparing(keep_titles, anywhere)
 
         theirs = Game.objects.filter(Q(seats__player__in=ids) | Q(seats__stands_in_for__in=ids))
         # A note about a game's cards can hold nicknames and misspellings, which no search would find.
         theirs.exclude(review="").update(review=_ANONYMOUS_REVIEW)
         game_ids = set(theirs.values_list("pk", flat=True))
-        _scrub_games(club, lambda game: nearby if game in game_ids else anywhere)
+        _scrub_games(club, lambda game: nearby if game in game_ids else in_titles)
         _scrub_teams(ids, nearby)
         club.uploads.all().delete()
         # An import that is being written may hold the name, so it is stopped.
         club.imports.filter(state=Import.State.SAVING).update(state=Import.State.CLEARING)
         _scrub_filenames(club, names | parts)
         forget_jobs(club)
-        _scrub_seasons(club, ids, anywhere, nearby)
+        _scrub_places(club, ids, anywhere, nearby)
         _scrub_column(club.links.all(), "label", anywhere)
         _scrub_column(club.players.exclude(pk__in=ids), "note", anywhere)
-        # A night called "May night" keeps its name when a player called May is made anonymous.
-        titles = _scrubber({name for name in names if name.casefold() not in _MONTHS_AND_DAYS}, label)
-        _scrub_column(club.events.all(), "name", titles)
-        _scrub_column(club.seasons.all(), "name", titles)
+        for titled, column in _titles(club):
+            _scrub_column(titled, column, in_titles)
         for ruling in Ruling.objects.filter(Q(event__club=club) | Q(season__club=club)).exclude(reason=""):
             reason = (nearby if ruling.player_id in ids else anywhere)(ruling.reason)
             if reason != ruling.reason:
@@ -116,9 +139,8 @@ def _scrub_filenames(club: Club, names: set[str]) -> None:
             club.imports.filter(pk=pk).update(filename="a file")
 
 
-def _scrub_seasons(club: Club, ids: list[int], anywhere: Scrub, nearby: Scrub) -> None:
-    """An award can be named after someone, and a fixture played at their house."""
-    _scrub_column(Award.objects.filter(season__club=club), "title", anywhere)
+def _scrub_places(club: Club, ids: list[int], anywhere: Scrub, nearby: Scrub) -> None:
+    """A match can be played at someone's house."""
     fixtures = Fixture.objects.filter(event__club=club).exclude(place="")
     theirs = fixtures.filter(Q(match__home__members__in=ids) | Q(match__away__members__in=ids))
     _scrub_column(fixtures, "place", anywhere)

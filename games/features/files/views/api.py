@@ -17,6 +17,8 @@ from games.features.common import access
 from games.features.common.queries.periods import Period
 from games.features.files.queries.exports import export_table
 from games.features.files.queries.records import RecordReader, events_in, recorded_games
+from games.features.leagues.queries.fixtures import FixtureState, fixtures_of, load_states
+from games.features.scoring.queries.unsettled import unsettled
 from games.rules import limits, replay
 from games.sheets.records import GameRecord, Named
 
@@ -106,6 +108,31 @@ class PlayedGame(BaseModel):
     hands: list[dict[str, Any]] = Field(description="The known facts of each entry, and its `points`.")
 
 
+class Match(BaseModel):
+    """Each pair of figures has the home team's first."""
+
+    id: int
+    event_id: int
+    date: datetime.date | None = Field(description="Null while it is postponed with no new date.")
+    division: str | None
+    home: Who
+    away: Who
+    length: int
+    tables: int
+    on_points: bool
+    games_won: list[int]
+    points: list[int]
+    decided: bool
+    winner: Who | None
+    forfeited_by: list[Who]
+    struck_out: bool
+    game_ids: list[int]
+
+
+class Question(BaseModel):
+    text: str
+
+
 Standing = dict[str, str | int | float | None]
 
 
@@ -145,6 +172,36 @@ def _games(period: Period, paging: Paging) -> dict[str, Any]:
     events = dict(games.values_list("pk", "event")[paging.span])
     records = RecordReader(period).games(list(events))
     return _page((_game(pk, events[pk], record) for pk, record in records.items()), games.count(), paging)
+
+
+def _match(state: FixtureState) -> dict[str, Any]:
+    fixture, score = state.fixture, state.score
+    teams = {team: {"id": team.uid, "name": team.name} for team in fixture.teams}
+    return {
+        "id": fixture.pk,
+        "event_id": fixture.event_id,
+        "date": fixture.date,
+        "division": fixture.division and fixture.division.name,
+        "home": teams[fixture.match.home],
+        "away": teams[fixture.match.away],
+        "length": fixture.match.length,
+        "tables": fixture.tables,
+        "on_points": fixture.on_points,
+        "games_won": [score.wins, score.losses],
+        "points": [score.points_for, score.points_against],
+        "decided": score.decided,
+        "winner": state.winner and teams[state.winner],
+        "forfeited_by": [
+            who for team, who in teams.items() if score.both_forfeited or team == state.forfeited_by
+        ],
+        "struck_out": state.struck_out,
+        "game_ids": [one.game.pk for one in state.games],
+    }
+
+
+def _questions(owner: models.Event | models.Season, paging: Paging) -> dict[str, Any]:
+    items = unsettled(owner)
+    return _page(({"text": item.text} for item in items[paging.span]), len(items), paging)
 
 
 def _who(named: Named | None) -> dict[str, Any] | None:
@@ -250,3 +307,23 @@ def event_standings(request: HttpRequest, pk: int, paging: Query[Paging]) -> dic
 @router.get("/events/{pk}/games", response=Page[PlayedGame])
 def event_games(request: HttpRequest, pk: int, paging: Query[Paging]) -> dict[str, Any]:
     return _games(_event(request, pk), paging)
+
+
+@router.get("/seasons/{pk}/matches", response=Page[Match])
+def season_matches(request: HttpRequest, pk: int, paging: Query[Paging]) -> dict[str, Any]:
+    """A team league's schedule, with each match's result."""
+    fixtures = fixtures_of(_season(request, pk)).select_related("division")
+    wanted = list(fixtures.values_list("pk", flat=True)[paging.span])
+    return _page(map(_match, load_states(fixtures.filter(pk__in=wanted))), fixtures.count(), paging)
+
+
+@router.get("/seasons/{pk}/unsettled", response=Page[Question])
+def season_unsettled(request: HttpRequest, pk: int, paging: Query[Paging]) -> dict[str, Any]:
+    """While this lists anything, the standings are not final."""
+    return _questions(_season(request, pk), paging)
+
+
+@router.get("/events/{pk}/unsettled", response=Page[Question])
+def event_unsettled(request: HttpRequest, pk: int, paging: Query[Paging]) -> dict[str, Any]:
+    """While this lists anything, the standings are not final."""
+    return _questions(_event(request, pk), paging)

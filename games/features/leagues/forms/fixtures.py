@@ -42,6 +42,19 @@ class FixtureListForm(WhereForm):
     best_of = forms.BooleanField(
         label="Stop once a team has won the fixture", help_text="As in best of three.", required=False
     )
+    on_points = forms.BooleanField(
+        label="Total points decide the match",
+        help_text="Otherwise the team that wins more games wins.",
+        required=False,
+    )
+    tables = forms.IntegerField(
+        label="Tables playing at once",
+        help_text="Each team has a pair at every table. Count the games of all the tables together.",
+        min_value=1,
+        max_value=limits.TABLES_PER_FIXTURE,
+        initial=1,
+        required=False,
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -63,7 +76,7 @@ class FixtureListForm(WhereForm):
 
     def plan(self) -> dict[str, Any]:
         """The arguments of `plan_fixtures`."""
-        data = dict(self.cleaned_data)
+        data = self.cleaned_data | {"tables": self.cleaned_data["tables"] or 1}
         return {"dates_off": {data.pop(field.name) for field in self.off_fields()} - {None}, **data}
 
 

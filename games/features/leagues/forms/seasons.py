@@ -107,12 +107,6 @@ class SeasonForm(forms.Form):
             self.scoring = replace(self.scoring, game_points=game, match_points=match)
 
 
-class NextSeasonForm(forms.Form):
-    prefix = "next"
-
-    name = forms.CharField(label="The next season’s name", max_length=limits.NAME_LENGTH)
-
-
 class RepeatForm(forms.Form):
     last = forms.IntegerField(min_value=1, widget=forms.HiddenInput)
     date = DayField(label="On")

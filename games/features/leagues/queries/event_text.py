@@ -6,6 +6,7 @@ from games.features.leagues.queries.fixtures import FixtureState, fixtures_of, l
 from games.features.scoring.queries.unsettled import unsettled
 from games.features.standings.queries.tables import final_table
 from games.models import Event
+from games.rules.words import score_text
 from games.standings import prizes
 from games.standings.cells import lay_out
 
@@ -40,9 +41,9 @@ def event_text(event: Event) -> list[str]:
 
 def _fixture_line(state: FixtureState) -> str:
     home, away = state.fixture.teams
+    if state.is_called_off:
+        return f"{state.fixture}: {'a team withdrew' if state.struck_out else 'both teams forfeited'}"
     if not state.score.played:
         return f"{state.fixture}: {'postponed' if state.fixture.postponed else 'no result yet'}"
     note = f" ({state.forfeited_by} forfeited)" if state.forfeited_by else ""
-    return (
-        f"{home} {state.score.wins}–{state.score.losses} {away}{note if state.score.decided else ' so far'}"
-    )
+    return f"{home} {score_text(state.score.figures)} {away}{note if state.score.decided else ' so far'}"

@@ -2,17 +2,20 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from games.features.common.queries.strike_outs import is_struck_out
 from games.models import Event, Fixture, Game, Player, Ruling, Season, Seat, Team
 from games.rules import Ending
-from games.standings.matches import MatchScore
+from games.standings.matches import MatchScore, forfeit_worth
+from games.standings.squads import Slot, slots
 
 
 class FixtureGame(NamedTuple):
@@ -41,26 +44,71 @@ class FixtureGame(NamedTuple):
 @dataclass
 class FixtureState:
     fixture: Fixture
+    #: In order of their numbers. On several tables, there may be gaps.
     games: list[FixtureGame] = field(default_factory=list)
+    #: One of the two teams withdrew, so the match counts for nothing.
+    struck_out: bool = False
 
     @cached_property
     def score(self) -> MatchScore:
-        """The home team's wins, losses and ties."""
-        score = MatchScore(self.fixture.match.length, self.fixture.match.best_of)
-        for game in self.games:
-            score = score.after(game.outcome) if game.outcome else score
+        """The match as the home team sees it."""
+        fixture = self.fixture
+        score = MatchScore(
+            fixture.match.length,
+            fixture.match.best_of,
+            on_points=fixture.on_points,
+            forfeit_worth=forfeit_worth(fixture.match.stage.rules.target),
+            both_forfeited=bool(fixture.forfeited_by_both),
+        )
+        for game in (one for one in self.games if one.outcome):
+            if game.forfeited:
+                score = score.after_forfeits(won=game.outcome == "W", lost=game.outcome == "L")
+            else:
+                score = score.after(game.outcome, game.scores)
         return score
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        return slots(self.fixture.match.length, self.fixture.tables)
+
+    def numbered(self, number: int) -> FixtureGame | None:
+        return next((one for one in self.games if one.number == number), None)
+
+    @property
+    def is_called_off(self) -> bool:
+        return self.struck_out or bool(self.fixture.forfeited_by_both)
 
     @property
     def current(self) -> FixtureGame | None:
         return next((one for one in self.games if not one.game.finished), None)
 
     @property
+    def unplayed(self) -> list[int]:
+        """The numbers of the games that nobody has begun, unless the match is over."""
+        if self.is_called_off or self.score.decided:
+            return []
+        begun = {one.number for one in self.games}
+        return [slot.number for slot in self.slots if slot.number not in begun]
+
+    @property
     def next_number(self) -> int | None:
-        """The game that can start now. A disputed one doesn't hold up the rest."""
-        if self.current or self.score.decided or len(self.games) >= self.fixture.match.length:
-            return None
-        return len(self.games) + 1
+        """The game that can start now. A disputed one doesn't hold up the rest, nor one at another table."""
+        return None if self.current and self.fixture.tables == 1 else next(iter(self.unplayed), None)
+
+    @cached_property
+    def next_at_each_table(self) -> set[int]:
+        """The number of the game that each table is playing, or plays next."""
+        to_play = {*self.unplayed, *(one.number for one in self.games if not one.game.finished)}
+        return set(
+            {slot.table: slot.number for slot in reversed(self.slots) if slot.number in to_play}.values()
+        )
+
+    @property
+    def forfeited_games(self) -> list[FixtureGame]:
+        """The games that a team's forfeit of the match gave away, which are the last ones to have ended."""
+        if self.fixture.tables > 1:
+            return [one for one in self.games if one.forfeited and self.score.decided]
+        return list(takewhile(lambda one: one.forfeited, reversed(self.games)))[::-1]
 
     @property
     def disputed(self) -> bool:
@@ -68,11 +116,13 @@ class FixtureState:
 
     @property
     def forfeited_by(self) -> Team | None:
-        last = self.games[-1] if self.games else None
-        return self.fixture.teams[last.outcome == "W"] if last and last.forfeited and last.outcome else None
+        last = next(reversed(self.forfeited_games), None)
+        return self.fixture.teams[last.outcome == "W"] if last and last.outcome else None
 
     @property
     def winner(self) -> Team | None:
+        if self.is_called_off:
+            return None
         return dict(zip("WL", self.fixture.teams, strict=True)).get(self.score.outcome)
 
     @property
@@ -92,20 +142,28 @@ def fixtures_of(season: Season | None = None, team: Team | None = None) -> Query
 
 
 def replaceable_nights(season: Season) -> QuerySet[Event]:
-    """The nights that a new fixture list may replace: those with no game and no ruling in force."""
+    """The nights that a new fixture list may replace: those with no game, forfeit or ruling in force."""
     ruled = Ruling.objects.filter(event__season=season, undone_at=None).values("event")
-    return season.events.filter(kind=Event.Kind.FIXTURES, games=None).exclude(pk__in=ruled)
+    return (
+        season.events.filter(kind=Event.Kind.FIXTURES, games=None)
+        .exclude(pk__in=ruled)
+        .exclude(fixtures__forfeited_by_both__gt=0)
+    )
 
 
 def load_states(fixtures: QuerySet[Fixture]) -> list[FixtureState]:
     """Two queries, however many fixtures."""
-    states = {fixture.match_id: FixtureState(fixture) for fixture in fixtures}
+    marked: Iterable[Any] = fixtures.annotate(struck_out=is_struck_out())
+    states = {one.match_id: FixtureState(one, struck_out=one.struck_out) for one in marked}
     first_seat = Seat.objects.filter(game=OuterRef("pk"), number=0).values("team")[:1]
-    games = Game.objects.filter(match__in=fixtures.values("match")).annotate(first_team=Subquery(first_seat))
-    for game in games.order_by("pk") if states else ():
+    games = Game.objects.filter(match__in=fixtures.values("match"), removal=None).annotate(
+        first_team=Subquery(first_seat)
+    )
+    for game in games.order_by("number_in_match", "pk") if states else ():
         if state := states.get(game.match_id or 0):
             home_side = int(game.first_team != state.fixture.match.home_id)
-            state.games.append(FixtureGame(len(state.games) + 1, game, home_side))
+            number = game.number_in_match or len(state.games) + 1
+            state.games.append(FixtureGame(number, game, home_side))
     return list(states.values())
 
 
@@ -119,7 +177,7 @@ def up_next(states: Sequence[FixtureState]) -> FixtureState | None:
     current, coming = {}, {}
     for index, state in enumerate(states):
         dates = [timezone.localdate(one.game.created_at) for one in state.games]
-        if state.score.decided or not (state.fixture.date or dates):
+        if state.score.decided or state.struck_out or not (state.fixture.date or dates):
             continue
         if state.fixture.date and not (dates or state.is_due):
             coming[state.fixture.date, index] = state

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from games.features.leagues.queries.seasons import SeasonTable, season_table
 from games.features.scoring.queries.knockout import placings
+from games.features.scoring.queries.unsettled import title_playoffs
 from games.models import Award, Player, Season, Stage, Team
+from games.rules import limits
 from games.standings import prizes
 from games.standings.criteria import number
 
@@ -22,7 +24,7 @@ class Honour(NamedTuple):
 
 def playoff_winner(season: Season) -> int | None:
     """The team that won the season's latest playoffs, once they are over."""
-    stages = Stage.objects.filter(event__season=season, event__playoff__isnull=False)
+    stages = Stage.objects.filter(event__in=title_playoffs().filter(season=season))
     stage = stages.order_by("event__date", "pk").last()
     still_in = [team for team, place in placings(stage).items() if place == 1] if stage else []
     return still_in[0] if len(still_in) == 1 else None
@@ -48,19 +50,21 @@ def earned_awards(
         field = "team_id" if table.teams else "player_id"
         return [Award(season=season, title=title, figure=figure, **{field: one}) for one in winners]
 
-    top, figure = _leaders(table)
+    top, figure = _leaders(table.parts[0])
     if champion:
         earned = awards(CHAMPION, [champion], figure if top == [champion] else "")
         earned += awards("Top of the table", top, figure) if top != [champion] else []
     elif winner := playoff_winner(season):
         earned = [Award(season=season, title=CHAMPION, team_id=winner, figure=Award.WON_PLAYOFFS)]
         earned += awards("Top of the table", top, figure)
-    elif season.events.exclude(playoff=None).exists():
+    elif title_playoffs().filter(season=season).exists():
         # The playoffs are undecided, and whoever is top may already be out of them.
         earned = awards("Top of the table", top, figure)
     else:
         earned = awards(CHAMPION, top, figure)
-        earned += awards("Runner-up", [row.competitor for row in table.ranked if row.rank == 2])
+        earned += awards("Runner-up", [row.competitor for row in table.parts[0].ranked if row.rank == 2])
+    for part in table.divisions[1 : season.divisions.count()] if table.divisions else ():
+        earned += awards(f"Winner of {part.division}"[: limits.NAME_LENGTH], *_leaders(part))
 
     for prize in prizes(table.as_table(table.ranked)):
         # A season has no low score prize, since it would go to whoever missed the most nights.

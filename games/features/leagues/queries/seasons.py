@@ -17,7 +17,7 @@ from games.rules import Rules
 from games.sheets import writing
 from games.standings import EXPORT_COLUMNS, Competitor, Options, Row, Table, Totals
 from games.standings.columns import for_export
-from games.standings.matches import MatchScore
+from games.standings.matches import MatchScore, forfeit_worth
 from games.standings.season import SCHEMES, Scoring, SeasonLine, SeasonNight, SeasonRulings, SeasonTables
 
 #: The export columns that only a season has, each with the function that reads its cell.
@@ -43,6 +43,14 @@ class SeasonTable:
     options: Options
     teams: bool
     tie_breaks: Sequence[str]
+    #: Its name, if this is one division's table.
+    division: str = ""
+    #: Each division's table, from the top down, if there are any. `lines` then holds theirs in turn.
+    divisions: Sequence["SeasonTable"] = ()
+
+    @property
+    def parts(self) -> Sequence["SeasonTable"]:
+        return self.divisions or [self]
 
     @property
     def heading(self) -> str:
@@ -87,7 +95,10 @@ def _events(season: Season, by_placing: bool, until: datetime.date | None) -> li
         imported = Q(stage__event__kind=Event.Kind.CASUAL)
         match = Match.objects.filter(imported | Q(fixture__isnull=False), stage__event=OuterRef("pk"))[:1]
         events = events.annotate(
-            length=Subquery(match.values("length")), best_of=Subquery(match.values("best_of"))
+            length=Subquery(match.values("length")),
+            best_of=Subquery(match.values("best_of")),
+            on_points=Subquery(match.values("fixture__on_points")),
+            match_rules=Subquery(match.values("stage__house_rules")),
         )
     return list(events.only("name", "date", "kind", "standings_options"))
 
@@ -104,6 +115,14 @@ def _knockout_placings(events: Sequence[Any], teams: bool) -> dict[int, dict[int
     }
     placings = placings_in(list(stages.values()))
     return {event: placings[stage.pk] for event, stage in stages.items()}
+
+
+def _empty_match(event: Any) -> MatchScore | None:
+    """The kind of match that every team plays on this night, if it is a night of a schedule."""
+    if not getattr(event, "length", None):
+        return None
+    worth = forfeit_worth(Rules(**event.match_rules).target)
+    return MatchScore(event.length, event.best_of, on_points=event.on_points, forfeit_worth=worth)
 
 
 def _load(
@@ -129,12 +148,13 @@ def _load(
     nights = []
     for event in events:
         rows = results.table(event.pk, placings=placings.get(event.pk)).rows if by_placing else ()
-        length = getattr(event, "length", None)
         nights.append(
             SeasonNight(
                 totals=results.nights[event.pk].totals,
                 ranks={row.competitor: row.rank for row in rows if row.rank},
-                match=MatchScore(length, getattr(event, "best_of", False)) if length else None,
+                match=_empty_match(event),
+                scored=results.nights[event.pk].scored,
+                both_forfeited=results.nights[event.pk].both_forfeited,
                 meetings=partial(results.meetings, event=event.pk),
             )
         )
@@ -152,23 +172,62 @@ def season_table(season: Season, *, by: str = "", until: datetime.date | None = 
     scoring = Scoring.from_json(season.scoring)
     scoring = replace(scoring, scheme=by) if by else scoring
     events, tables, results = _load(season, scoring, until, with_rulings=not by)
-    lines = tables.table()
-    if season.ranks_teams and not season.closed_at:
-        listed = {line.row.competitor for line in lines}
-        lines += [
-            SeasonLine(Row(team, Totals()), {}, attended=0, needs=scoring.min_nights or 0)
-            for team in results.overall.totals
-            if team not in listed
-        ]
-    return SeasonTable(
-        events,
-        lines,
-        results.competitors,
-        scoring,
-        season_options(season),
-        season.ranks_teams,
-        tables.tie_breaks,
-    )
+    parts = [
+        SeasonTable(
+            part.events,
+            part.lines(waiting=season.ranks_teams and not season.closed_at),
+            results.competitors,
+            scoring,
+            season_options(season),
+            season.ranks_teams,
+            part.tables.tie_breaks,
+            division=part.name,
+        )
+        for part in _parts(events, tables, results)
+    ]
+    if not results.overall.divisions:
+        return parts[0]
+    index = {event: number for number, event in enumerate(events)}
+    lines = [
+        replace(line, cells={index[part.nights[night]]: cell for night, cell in line.cells.items()})
+        for part in parts
+        for line in part.lines
+    ]
+    return replace(parts[0], nights=events, lines=lines, division="", divisions=parts)
+
+
+class _Part(NamedTuple):
+    """A division, or the whole of a season that has none."""
+
+    name: str
+    events: list[Event]
+    tables: SeasonTables
+    #: Its teams that are on the season's list.
+    listed: list[int]
+
+    def lines(self, *, waiting: bool) -> list[SeasonLine]:
+        """`waiting` adds the listed teams that have no result yet."""
+        lines = self.tables.table()
+        shown, needs = {line.row.competitor for line in lines}, self.tables.scoring.min_nights or 0
+        others = [team for team in self.listed if waiting and team not in shown]
+        return lines + [SeasonLine(Row(team, Totals()), {}, attended=0, needs=needs) for team in others]
+
+
+def _parts(events: list[Event], tables: SeasonTables, results: Results) -> list[_Part]:
+    own, placed = results.overall, results.overall.divisions
+    listed = [team for team in own.totals if team in own.listed]
+    if not placed:
+        return [_Part("", events, tables, listed)]
+    # A team that left the season keeps its results, in a list of its own.
+    no_division = (len(placed) + max(placed.values())[0], "In no division")
+    parts = []
+    for division in sorted({placed.get(one, no_division) for one in results.competitors}):
+        teams = [one for one in results.competitors if placed.get(one, no_division) == division]
+        nights, its_tables = tables.among(teams)
+        its_listed = [team for team in listed if team in teams]
+        if nights or its_listed:
+            parts.append(_Part(division[1], [events[night] for night in nights], its_tables, its_listed))
+    return parts
 
 
 def ruled_table(season: Season) -> Table:
@@ -177,21 +236,27 @@ def ruled_table(season: Season) -> Table:
     return table.as_table([line.row for line in table.lines if line.cells])
 
 
-def season_race(season: Season) -> Race:
-    """The table after each night, for no more queries than one table takes."""
+def season_race(season: Season, follow: int = 0) -> Race:
+    """The table after each night, in one table's queries. It is `follow`'s division's, or the top one's."""
     scoring = Scoring.from_json(season.scoring)
     events, tables, results = _load(season, scoring, None)
     names = {one: competitor.name for one, competitor in results.competitors.items()}
-    return Race(events, names, tables.race(), SCHEMES[scoring.scheme].heading)
+    parts = _parts(events, tables, results)
+    part = next((one for one in parts if follow in one.listed), parts[0])
+    return Race(part.events, names, part.tables.race(), SCHEMES[scoring.scheme].heading)
 
 
 def season_sheet(season: Season, *, by: str = "", until: datetime.date | None = None) -> writing.Worksheet:
-    """The table as it is exported, under `SEASON_COLUMNS`."""
+    """The table as it is exported, under `SEASON_COLUMNS`. Divisions add a last column."""
     table = season_table(season, by=by, until=until)
     rows = []
     for line, record in zip(table.lines, table.as_table().export_rows(), strict=True):
         own = [read(line) for read in _SEASON_EXPORT.values()]
         rows.append((*record[:_INSERT_AT], *own, *record[_INSERT_AT:]))
+    if table.divisions:
+        divisions = [part.division for part in table.divisions for _ in part.lines]
+        rows = [(*row, division) for row, division in zip(rows, divisions, strict=True)]
+        return writing.Worksheet((*SEASON_COLUMNS, "division"), rows, "Standings")
     return writing.Worksheet(SEASON_COLUMNS, rows, "Standings")
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import takewhile
 
 from django.utils import timezone
 
@@ -13,16 +12,16 @@ from games.features.leagues.queries.fixtures import (
     FixtureGame,
     FixtureState,
     load_state,
-    usual_pairs,
-    who_sat,
 )
+from games.features.leagues.queries.squads import pairs_by_game
 from games.features.scoring.queries.authority import may_change_result
-from games.features.scoring.queries.games import load_sheet
+from games.features.scoring.queries.games import load_sheet, load_sheets
 from games.features.scoring.services.corrections import undo
 from games.features.scoring.services.games import create_game
 from games.features.scoring.services.hands import RecordedHand, new_key, record_hand
+from games.features.scoring.services.removals import put_back, take_out
 from games.features.scoring.services.table import seat_player
-from games.models import Actor, Event, Fixture, Game, Player, Seat, Team
+from games.models import Actor, Event, Fixture, Game, Player, Removal, Seat, Team
 from games.rules.words import score_text
 
 #: The home team's two players, then the away team's.
@@ -31,7 +30,7 @@ _GONE = "This fixture is no longer on the list."
 
 
 @contextmanager
-def _changing_fixture(fixture: Fixture, actor: Actor) -> Iterator[FixtureState]:
+def changing_fixture(fixture: Fixture, actor: Actor) -> Iterator[FixtureState]:
     try:
         with changing_event(fixture.event, actor) as event:
             state = load_state(fixture)
@@ -44,13 +43,16 @@ def _changing_fixture(fixture: Fixture, actor: Actor) -> Iterator[FixtureState]:
         raise Refused(_GONE) from error
 
 
-def _new_game(state: FixtureState, actor: Actor, pairs: Pairs, hands: Sequence[rules.Hand] = ()) -> Game:
+def _new_game(
+    state: FixtureState, actor: Actor, number: int, pairs: Pairs, hands: Sequence[rules.Hand] = ()
+) -> Game:
     fixture = state.fixture
     if any(player.club_id != fixture.event.club_id for pair in pairs for player in pair):
         raise Refused("Everyone who sits must be in this club.")
     for team, pair in zip(fixture.teams, pairs, strict=True):
         if len(pair) != 2:
-            raise Refused(f"{team} needs two players. Add one to the team first.")
+            advice = "Name all its pairs first." if fixture.tables > 1 else "Add one to the team first."
+            raise Refused(f"{team} needs two players. {advice}")
     seats = [Seat(player=pairs[side][place], team=fixture.teams[side]) for place in (0, 1) for side in (0, 1)]
     return create_game(
         actor=actor,
@@ -58,6 +60,7 @@ def _new_game(state: FixtureState, actor: Actor, pairs: Pairs, hands: Sequence[r
         match=fixture.match,
         players=seats,
         hands=hands,
+        number_in_match=number if fixture.tables > 1 else None,
         date=fixture.date if state.is_due else timezone.localdate(),
     )
 
@@ -78,39 +81,53 @@ def _seat_own_pair(state: FixtureState, game: Game, actor: Actor, pairs: Pairs) 
     team = actor.link.team if actor.link else None
     if team not in state.fixture.teams or game.played:
         return
-    wanted = pairs[state.fixture.teams.index(team)]
-    arriving = [player for player in wanted if player not in who_sat(state)[game.pk][team.pk]]
-    for seat in load_sheet(game).occupants():
-        if arriving and seat.team_id == team.pk and seat.player.resolved not in wanted:
+    seat_pair(game, actor, team, pairs[state.fixture.teams.index(team)])
+
+
+def seat_pair(game: Game, actor: Actor, team: Team, pair: Sequence[Player]) -> None:
+    """Put right who sat for a team. Anyone who is already in the game keeps their seat."""
+    seats = [seat for seat in load_sheet(game).occupants() if seat.team_id == team.pk]
+    arriving = [player for player in pair if player not in {seat.player.resolved for seat in seats}]
+    for seat in seats:
+        if arriving and seat.player.resolved not in pair:
+            player = arriving.pop()
             seat_player(
-                game=game,
-                actor=actor,
-                key=new_key(),
-                seat=seat.number,
-                player=arriving.pop(),
-                substitute=False,
+                game=game, actor=actor, key=new_key(), seat=seat.number, player=player, substitute=False
             )
 
 
-def _game_numbered(state: FixtureState, actor: Actor, number: int, pairs: Pairs) -> tuple[Game, int]:
-    """The game with this number, and the home team's side in it. The next game is made if it is missing."""
-    if 1 <= number <= len(state.games):
-        _, game, home_side = state.games[number - 1]
-        _seat_own_pair(state, game, actor, pairs)
-        return game, home_side
-    if number != state.next_number:
+def _check_is_on(state: FixtureState) -> None:
+    if state.struck_out:
+        raise Refused("One of these teams has withdrawn, so this match is not played.")
+    if state.is_called_off:
+        raise Refused("Both teams forfeited this match. An organiser can undo that.")
+
+
+def game_numbered(state: FixtureState, actor: Actor, number: int, pairs: Pairs) -> tuple[Game, int]:
+    """The game with this number, and the home team's side in it. A missing one is made, if it can start."""
+    _check_is_on(state)
+    if known := state.numbered(number):
+        return known.game, known.home_side
+    if number not in (state.unplayed if state.fixture.tables > 1 else [state.next_number]):
         raise Refused(
-            "This fixture is already decided."
+            f"This match is already decided, so it has no game {number}."
             if state.score.decided
             else f"Game {number} can't start yet. Finish the one before it."
         )
-    return _new_game(state, actor, pairs), 0
+    return _new_game(state, actor, number, pairs), 0
+
+
+def _game_with_pairs(state: FixtureState, actor: Actor, number: int, pairs: Pairs) -> tuple[Game, int]:
+    game, home_side = game_numbered(state, actor, number, pairs)
+    if state.numbered(number) and state.fixture.tables == 1:
+        _seat_own_pair(state, game, actor, pairs)
+    return game, home_side
 
 
 def start_game(*, fixture: Fixture, actor: Actor, number: int, pairs: Pairs) -> Game:
     """The fixture's game of this number. Whoever asks for it second gets the same game."""
-    with _changing_fixture(fixture, actor) as state:
-        return _game_numbered(state, actor, number, pairs)[0]
+    with changing_fixture(fixture, actor) as state:
+        return _game_with_pairs(state, actor, number, pairs)[0]
 
 
 def _check_is_new(state: FixtureState, number: int, hand: rules.Hand) -> None:
@@ -156,18 +173,19 @@ def enter_score(
 
     With `may_be_repeat`, a new game with an earlier one's score raises `SameGame`.
     """
-    with _changing_fixture(fixture, actor) as state:
+    with changing_fixture(fixture, actor) as state:
         if may_be_repeat:
             _check_is_new(state, number, hand)
-        game, home_side = _game_numbered(state, actor, number, pairs)
+        game, home_side = _game_with_pairs(state, actor, number, pairs)
         return record_hand(game=game, actor=actor, hand=_as_seated(game, hand, pairs, home_side), key=key)
 
 
 def forfeit(*, fixture: Fixture, actor: Actor, team: Team) -> None:
     """Give the other team every game that is left, or in a best-of as many as it takes to win."""
-    with _changing_fixture(fixture, actor) as state:
+    with changing_fixture(fixture, actor) as state:
         if team not in state.fixture.teams:
             raise Refused(f"{team} is not in this fixture.")
+        _check_is_on(state)
         if state.score.decided:
             if state.forfeited_by == team:
                 return
@@ -181,10 +199,15 @@ def forfeit(*, fixture: Fixture, actor: Actor, team: Team) -> None:
                 hand = rules.Hand(kind=rules.Kind.FORFEIT, offender=absent ^ home_side)
                 record_hand(game=game, actor=actor, hand=hand, key=new_key())
                 score = score.after(outcome)
-        pairs = usual_pairs(state)
-        for _ in range(len(state.games), state.fixture.match.length):
+        pairs = pairs_by_game(state)
+        for number in state.unplayed:
             if not score.decided:
-                _new_game(state, actor, pairs, [rules.Hand(kind=rules.Kind.FORFEIT, offender=absent)])
+                # If a squad is too short of players for a table, its first pair stands in.
+                sitting = [
+                    pair if len(pair) == 2 else pairs[1][side] for side, pair in enumerate(pairs[number])
+                ]
+                hand = rules.Hand(kind=rules.Kind.FORFEIT, offender=absent)
+                _new_game(state, actor, number, sitting, [hand])
                 score = score.after(outcome)
         log(actor, "fixture.forfeited", state.fixture.event, after={"fixture": fixture.pk, "team": team.pk})
 
@@ -194,10 +217,10 @@ def undo_forfeit(*, fixture: Fixture, actor: Actor) -> bool:
 
     Returns False if the forfeit stands, and undoing it has gone to the organiser as a request.
     """
-    with _changing_fixture(fixture, actor) as state:
+    with changing_fixture(fixture, actor) as state:
         if (team := state.forfeited_by) is None:
             return True
-        games = [one.game for one in takewhile(lambda one: one.forfeited, reversed(state.games))]
+        games = [one.game for one in reversed(state.forfeited_games)]
         standing = [game for game in games if not may_change_result(game, actor)]
         for game in standing or games:
             sheet = load_sheet(game)
@@ -215,3 +238,44 @@ def undo_forfeit(*, fixture: Fixture, actor: Actor) -> bool:
             before={"fixture": fixture.pk, "team": team.pk},
         )
         return True
+
+
+def forfeit_both(*, fixture: Fixture, actor: Actor) -> None:
+    """Both teams lose the match and every game that is left. Games that were finished keep their results."""
+    with changing_fixture(fixture, actor) as state:
+        fixture = state.fixture
+        if fixture.forfeited_by_both:
+            return
+        if not actor.is_organiser:
+            raise Refused("Only an organiser can record that both teams forfeit.")
+        _check_is_on(state)
+        if state.score.decided:
+            raise Refused("This match is already decided.")
+        if any(one.game.held for one in state.games):
+            raise Refused("A game of this match is waiting for your decision. Settle that first.")
+        if unfinished := [one.game for one in state.games if not one.game.finished]:
+            take_out(list(load_sheets(unfinished)), actor, Removal.Reason.FORFEIT)
+        match = fixture.match
+        # A best-of ends once a team has lost most of its games.
+        left = match.length - state.score.played
+        fixture.forfeited_by_both = min(left, match.length // 2 + 1) if match.best_of else left
+        fixture.save(update_fields=["forfeited_by_both"])
+        log(actor, "fixture.both-forfeited", fixture.event, after={"fixture": fixture.pk})
+
+
+def undo_forfeit_both(*, fixture: Fixture, actor: Actor) -> None:
+    with changing_fixture(fixture, actor) as state:
+        fixture = state.fixture
+        if not fixture.forfeited_by_both:
+            return
+        if not actor.is_organiser:
+            raise Refused("An organiser recorded this forfeit, so only an organiser can undo it.")
+        if state.struck_out:
+            _check_is_on(state)
+        for removal in Removal.objects.filter(
+            games__match=fixture.match, reason=Removal.Reason.FORFEIT
+        ).distinct():
+            put_back(removal, actor)
+        fixture.forfeited_by_both = 0
+        fixture.save(update_fields=["forfeited_by_both"])
+        log(actor, "fixture.forfeit-undone", fixture.event, before={"fixture": fixture.pk})

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from games.features.common.queries.roster import name_key
 from games.features.common.services.base import Refused, log
 from games.features.common.services.locks import changing_club, changing_season, check_open
 from games.features.common.services.names import checked_name
+from games.features.leagues.queries.divisions import places_of
 from games.features.leagues.queries.season_awards import earned_awards
 from games.models import Actor, Award, Club, Event, Season
 from games.rules import limits
@@ -175,8 +176,13 @@ def reopen_season(*, season: Season, actor: Actor) -> None:
         log(actor, "season.reopened", season.club, before=before)
 
 
-def start_next_season(*, season: Season, actor: Actor, name: str) -> Season:
-    """Make a season with the same teams and settings. If it has been made already, return that one."""
+def start_next_season(
+    *, season: Season, actor: Actor, name: str, places: Mapping[int, int] | None = None
+) -> Season:
+    """Make a season with the same teams, divisions and settings. If it exists already, return that one.
+
+    `places` gives the number of the division for each team that moves. A team that was struck out stays out.
+    """
     with changing_club(season.club, actor) as club, changing_season(season, actor) as season:
         if made := Season.objects.filter(previous=season).first():
             return made
@@ -188,6 +194,11 @@ def start_next_season(*, season: Season, actor: Actor, name: str) -> Season:
             scoring=season.scoring,
             standings_options=season.standings_options,
         )
-        following.teams.set(season.teams.all())
+        teams = list(season.teams.exclude(strike_outs__season=season).values_list("pk", flat=True))
+        following.teams.set(teams)
+        placed = {**places_of(season), **(places or {})}
+        for one in season.divisions.all():
+            division = following.divisions.create(number=one.number, name=one.name)
+            division.teams.set(team for team in teams if placed.get(team) == one.number)
         log(actor, "season.created", club, after=_settings(following))
         return following

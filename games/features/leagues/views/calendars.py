@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from games.features.clubs.services.sharing import calendar_link
 from games.features.common import access
+from games.features.common.queries.strike_outs import is_struck_out
 from games.features.leagues.queries.fixtures import fixtures_of
 from games.models import Event, Link, Season, Team
 
@@ -47,7 +48,7 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
 def _entries(season: Season, team: Team | None) -> Iterator[icalendar.Event]:
     for night in season.events.exclude(kind=Event.Kind.FIXTURES).order_by("date", "pk"):
         yield _entry(night.uid, night.name, night, night.date)
-    for fixture in fixtures_of(season, team):
+    for fixture in fixtures_of(season, team).filter(~is_struck_out()):
         night = fixture.event
         title = str(fixture) if fixture.date else f"Postponed: {fixture}"
         entry = _entry(fixture.uid, title, night, fixture.date or night.date, fixture.time)

@@ -8,9 +8,11 @@ from games.features.clubs.services import sharing
 from games.features.common import access
 from games.features.common.queries.roster import in_several_teams
 from games.features.common.views.handling import form_page, posted, refusals
+from games.features.leagues.forms.divisions import DivisionsForm
 from games.features.leagues.forms.fixtures import FixtureListForm, SeasonTeamsForm
 from games.features.leagues.queries.fixtures import fixtures_of, members_of, replaceable_nights
 from games.features.leagues.services import fixtures
+from games.features.leagues.services.divisions import set_divisions
 from games.features.scoring.forms.house_rules import RulesForm
 from games.models import Season
 from games.rules.english import long_date
@@ -27,6 +29,10 @@ def teams(request: HttpRequest, pk: int) -> HttpResponse:
     if not season.ranks_teams:
         return _for_individuals(request, season)
     playing = list(season.teams.order_by("name"))
+    struck = set(season.strike_outs.values_list("team", flat=True))
+    divisions = dict(season.divisions.values_list("teams", "name"))
+    for team in playing:
+        vars(team)["note"] = "struck out" if team.pk in struck else divisions.get(team.pk, "")
     in_club = list(season.club.teams.order_by("name"))
     form = SeasonTeamsForm(posted(request), teams=in_club, initial={"teams": [t.pk for t in playing]})
     if form.is_valid():
@@ -43,7 +49,7 @@ def teams(request: HttpRequest, pk: int) -> HttpResponse:
         "in_several_teams": in_several_teams(season),
         "in_club": in_club,
         "has_fixtures": bool(listed),
-        "unlisted": [team for team in playing if team.pk not in listed],
+        "unlisted": [team for team in playing if team.pk not in listed | struck],
     }
     return render(request, "leagues/fixtures/teams.html", context)
 
@@ -71,16 +77,23 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
     season = access.season(request, pk, change=True)
     if not season.ranks_teams:
         return _for_individuals(request, season)
-    last = fixtures_of(season).last() or (season.previous and fixtures_of(season.previous).last())
+    divisions = list(season.divisions.all())
+    division = next((one for one in divisions if str(one.number) == request.GET.get("division")), None)
+    planned = fixtures_of(season).filter(division=division) if division else fixtures_of(season)
+    last = planned.last() or (season.previous and fixtures_of(season.previous).last())
     initial: dict[str, object] = {}
     if last:
         initial = {
             "length": last.match.length,
             "best_of": last.match.best_of,
+            "on_points": last.on_points,
+            "tables": last.tables,
             "time": last.time,
             "place": last.place,
         }
     waiting = replaceable_nights(season).order_by("date", "pk")
+    if division:
+        waiting = waiting.filter(pk__in=planned.values("event"))
     if first := waiting.first():
         initial["first_date"] = first.date
     form = FixtureListForm(posted(request), initial=initial)
@@ -90,7 +103,11 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid() and rules_form.is_valid():
         with refusals(form):
             nights = fixtures.plan_fixtures(
-                season=season, actor=access.actor(request), rules=rules_form.rules, **form.plan()
+                season=season,
+                actor=access.actor(request),
+                rules=rules_form.rules,
+                division=division,
+                **form.plan(),
             )
             messages.success(
                 request,
@@ -98,14 +115,34 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
                 "Each team scores its own from its link, which you will find under Teams.",
             )
             return redirect("season-events", pk)
-    count = season.teams.count()
+    playing = season.teams.exclude(strike_outs__season=season)
+    sizes = (playing.filter(divisions=one).count() for one in ([division] if division else divisions))
+    count = max(sizes, default=playing.count())
     context = {
         "season": season,
         "form": form,
         "rules_form": rules_form,
+        "divisions": divisions,
+        "division": division,
         "teams": count,
         "nights": count - 1 + count % 2,
         "waiting": waiting,
         "postponed": fixtures_of(season).filter(event__in=waiting, postponed=True),
     }
     return render(request, "leagues/fixtures/plan.html", context)
+
+
+@form_page
+def divisions(request: HttpRequest, pk: int) -> HttpResponse:
+    season = access.season(request, pk, change=True)
+    if not season.ranks_teams:
+        return _for_individuals(request, season)
+    form = DivisionsForm(posted(request), season=season)
+    if form.is_valid():
+        with refusals(form):
+            names, actor = form.cleaned_data["names"], access.actor(request)
+            set_divisions(season=season, actor=actor, names=names, places=form.places(), saw=form.saw)
+            messages.success(request, "The divisions are saved." + " Check each team’s below." * bool(names))
+            return redirect("season-divisions", pk)
+    context = {"season": season, "form": form, "has_divisions": season.divisions.exists()}
+    return render(request, "leagues/fixtures/divisions.html", context)

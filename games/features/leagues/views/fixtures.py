@@ -42,7 +42,7 @@ def team_fixtures(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "leagues/fixtures/team.html", context)
 
 
-def _link_and_fixture(request: HttpRequest, token: str, fixture_pk: int) -> tuple[Link, Fixture]:
+def link_and_fixture(request: HttpRequest, token: str, fixture_pk: int) -> tuple[Link, Fixture]:
     link = access.link(token, Link.Scope.TEAM)
     access.grant(request, link)
     return link, access.part(fixtures_of(link.season, link.team), fixture_pk)
@@ -51,17 +51,17 @@ def _link_and_fixture(request: HttpRequest, token: str, fixture_pk: int) -> tupl
 @form_page
 @never_cache
 def team_fixture(request: HttpRequest, token: str, fixture_pk: int) -> HttpResponse:
-    link, fixture = _link_and_fixture(request, token, fixture_pk)
+    link, fixture = link_and_fixture(request, token, fixture_pk)
     actor = access.actor(request, link)
     return _page(request, fixture, actor, {"link": link, "season": link.season, "club": link.club})
 
 
 @require_safe
 def team_game(request: HttpRequest, token: str, fixture_pk: int, game_pk: int) -> HttpResponse:
-    link, fixture = _link_and_fixture(request, token, fixture_pk)
+    link, fixture = link_and_fixture(request, token, fixture_pk)
     game = access.part(fixture.match.games.all(), game_pk)
     with refusals(request):
-        return _to_game(game, link)
+        return to_game(game, link)
     raise Http404
 
 
@@ -85,7 +85,7 @@ def fixture(request: HttpRequest, pk: int) -> HttpResponse:
     return _page(request, found, actor, context | {"move_form": form})
 
 
-def _to_game(game: Game, link: Link | None) -> HttpResponse:
+def to_game(game: Game, link: Link | None) -> HttpResponse:
     ref = link_for(Link.Scope.GAME, game=game, parent=link).token if link else game.pk
     return redirect("game", ref)
 
@@ -98,11 +98,16 @@ def _page(
         raise Http404
     link = context.get("link")
     if actor:
-        if posted(request, "forfeit") or posted(request, "undo-forfeit"):
+        if request.POST.get("action") in ("forfeit", "undo-forfeit", "undo-both"):
             _forfeit(request, fixture, actor)
             return redirect(request.path)
         roster = Roster(context["club"]).players()
-        form = PairsForm(posted(request, "play"), state=state, roster=roster, may_force=actor.is_organiser)
+        form = PairsForm(
+            posted(request, "play") if fixture.tables == 1 else None,
+            state=state,
+            roster=roster,
+            may_force=actor.is_organiser,
+        )
         if form.is_valid() and (not form.has_score or form.score_form.is_valid()):
             with refusals(form):
                 try:
@@ -111,6 +116,11 @@ def _page(
                     context["same_game"] = question
                     raise
         context |= {"form": form, "can_score": actor.is_organiser or not fixture.event.closed_at}
+        context["sheet"] = (
+            reverse("team-fixture-sheet", args=[link.token, fixture.pk])
+            if link
+            else reverse("fixture-sheet", args=[fixture.pk])
+        )
         # Until its first hand, a team can still put right the pair that the other team guessed for it.
         context["can_pick"] = not state.current or bool(link and not state.current.game.entries)
 
@@ -146,7 +156,7 @@ def _play(
         if not form.has_score:
             game = fixture_games.start_game(fixture=fixture, actor=actor, number=number, pairs=pairs)
             _say_who_sat(request, game, number, pairs)
-            return _to_game(game, actor.link)
+            return to_game(game, actor.link)
         key, hand = form.cleaned_data["key"].hex, form.score_form.hand
         recorded = fixture_games.enter_score(
             fixture=fixture,
@@ -184,6 +194,12 @@ def _forfeit(request: HttpRequest, fixture: Fixture, actor: Actor) -> None:
                 messages.warning(
                     request, "The forfeit stands. Your request to undo it has gone to the organiser."
                 )
+            return
+        if request.POST["action"] == "undo-both":
+            fixture_games.undo_forfeit_both(fixture=fixture, actor=actor)
+            return
+        if request.POST.get("team") == "both":
+            fixture_games.forfeit_both(fixture=fixture, actor=actor)
             return
         for team in fixture.teams:
             if request.POST.get("team") == str(team.pk):

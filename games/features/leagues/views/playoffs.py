@@ -16,11 +16,13 @@ from games.models import Season
 @form_page
 def playoffs(request: HttpRequest, pk: int) -> HttpResponse:
     season = access.season(request, pk, change=True)
-    table = playoff_table(season)
+    table = playoff_table(season, request.GET.get("division", ""))
     sizes, usual = playoff_sizes(table)
     size = next((size for size in sizes if str(size) == request.GET.get("top")), usual)
     context: dict[str, Any] = {
         "season": season,
+        "divisions": season.divisions.all(),
+        "division": table.division,
         "sizes": sizes,
         "size": size,
         "seeded": season.events.exclude(playoff=None).order_by("date", "pk"),

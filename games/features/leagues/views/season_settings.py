@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST
 from games.features.common import access
 from games.features.common.views.handling import form_page, posted, refusals
 from games.features.common.views.polling import stamp_of
-from games.features.leagues.forms.seasons import CloseSeasonForm, NextSeasonForm, SeasonForm
+from games.features.leagues.forms.divisions import NextSeasonForm
+from games.features.leagues.forms.seasons import CloseSeasonForm, SeasonForm
 from games.features.leagues.queries.season_awards import CHAMPION, earned_awards, honours
 from games.features.leagues.queries.seasons import season_table
 from games.features.leagues.services import seasons
@@ -64,12 +65,14 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
 
     suggested = seasons.following_name(season.name)
     next_form = NextSeasonForm(
-        posted(request, "next"), initial={"name": suggested * (suggested != season.name)}
+        posted(request, "next"), season=season, initial={"name": suggested * (suggested != season.name)}
     )
     if next_form.is_valid():
         with refusals(next_form):
             name = next_form.cleaned_data["name"]
-            return _first_page(seasons.start_next_season(season=season, actor=actor, name=name))
+            return _first_page(
+                seasons.start_next_season(season=season, actor=actor, name=name, places=next_form.places())
+            )
     context = {
         "season": season,
         "form": form,

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
 
 from games import formats
 from games.features.common.queries.doubts import in_question, unfinished
+from games.features.common.queries.strike_outs import is_struck_out
 from games.features.scoring.queries.knockout import draw_from
-from games.models import Award, Event, Fixture, Game, Season, Seat, Stage
+from games.models import Award, Division, Entrant, Event, Fixture, Game, Season, Seat, Stage
 from games.rules import words
 from games.rules.english import counted
 from games.standings.matches import MatchScore
@@ -45,8 +46,19 @@ def unsettled(owner: Event | Season, *, closing: bool = False) -> list[Unsettled
         found += [item._replace(text=night + item.text) for item in items]
     if closing:
         found += _rounds_not_begun(Stage.objects.filter(**here))
-        found += _matches_without_result(Fixture.objects.filter(**here))
+        found += _matches_without_result(
+            Fixture.objects.filter(~is_struck_out(), forfeited_by_both=0, **here)
+        )
     return found
+
+
+def title_playoffs() -> QuerySet[Event]:
+    """The playoffs that can decide a season's champion: all but those among a lower division's teams."""
+    lower = Division.objects.filter(season=OuterRef("season"), number__gt=1, teams=OuterRef("top_seed"))
+    top_seed = Entrant.objects.filter(event=OuterRef("pk")).order_by("number").values("team")[:1]
+    return (
+        Event.objects.filter(playoff__isnull=False).alias(top_seed=Subquery(top_seed)).filter(~Exists(lower))
+    )
 
 
 def _stages_with_games(stages: QuerySet[Stage]) -> Iterator[Any]:
@@ -54,7 +66,7 @@ def _stages_with_games(stages: QuerySet[Stage]) -> Iterator[Any]:
     wanted = in_question("game__") | unfinished("game__") | Q(format=formats.KNOCKOUT)
     first_team = Seat.objects.filter(game=OuterRef("game__pk"), number=0).values("team")[:1]
     # The champion that a closed season recorded, if it came from this event: the season's latest playoffs.
-    playoffs = Event.objects.filter(season=OuterRef("season"), playoff__isnull=False).order_by("-date", "-pk")
+    playoffs = title_playoffs().filter(season=OuterRef("season")).order_by("-date", "-pk")
     crowned = Award.objects.filter(season=OuterRef("event__season"), figure=Award.WON_PLAYOFFS)
     crowned = crowned.alias(won=Subquery(playoffs.values("pk")[:1])).filter(won=OuterRef("event"))
     rows: Any = stages.annotate(game=FilteredRelation("games")).filter(wanted)

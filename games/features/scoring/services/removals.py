@@ -18,6 +18,8 @@ State, Reason = Hand.State, Removal.Reason
 _ACTIONS: dict[str, tuple[str, str]] = {
     Reason.MISTAKE: ("game.withdrawn", "game.put-back"),
     Reason.SEATING: ("game.set-aside", "game.brought-back"),
+    Reason.STRUCK_OUT: ("game.struck-out", "game.put-back"),
+    Reason.FORFEIT: ("game.both-forfeited", "game.put-back"),
 }
 
 

@@ -4,15 +4,16 @@ import datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, IntegerField, Q, QuerySet, TextField, Value, When
+from django.db.models import Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
 from django.db.models.expressions import Combinable, RawSQL
 from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
 from games import formats
+from games.features.common.queries.strike_outs import is_struck_out
 from games.features.standings.queries.sql import BYE_KIND, Scope
-from games.models import Bye, Entrant, Ruling, Season, Team
+from games.models import Bye, Division, Entrant, Fixture, Ruling, Season, StrikeOut, Team
 
 _NO_NUMBER = Value(None, IntegerField())
 _NO_TEXT = Value("", TextField())
@@ -29,7 +30,8 @@ class TableRecord(NamedTuple):
     #: A team's id if the table ranks teams, and otherwise a player's.
     competitor: int | None
     #: "bye", "entrant", "fill-in", "pair" or a `Ruling.Kind`. A bye that is worth nothing is "idle", and one
-    #: whose holder played a whole game as a substitute is "stood-in".
+    #: whose holder played a whole game as a substitute is "stood-in". A team may also have "listed",
+    #: "struck-out" and "both-forfeited".
     kind: str
     #: A bye's award, a ruling's value or a pair's team.
     value: Any
@@ -47,6 +49,8 @@ def records(scope: Scope) -> list[TableRecord]:
         parts.append(_entrants(scope))
     if scope.pairs:
         parts.append(_members_of_pairs(scope))
+    if scope.teams:
+        parts += [_struck_out(scope), *_double_forfeits(scope)]
     if scope.season and scope.teams:
         parts.append(_listed_teams(scope.season))
     found = []
@@ -139,5 +143,41 @@ def _members_of_pairs(scope: Scope) -> QuerySet[Any, Any]:
 
 
 def _listed_teams(season: int) -> QuerySet[Any, Any]:
-    listed = Season.teams.through.objects.filter(season=season)
-    return _as_records(listed, competitor="team_id", kind=Value("entrant"))
+    """Each with the number and the name of its division, if it has one."""
+    struck = StrikeOut.objects.filter(season=season).values("team")
+    listed = Season.teams.through.objects.filter(season=season).exclude(team__in=struck)
+    division = Division.objects.filter(season=season, teams=OuterRef("team"))
+    return _as_records(
+        listed,
+        competitor="team_id",
+        kind=Value("listed"),
+        value=Subquery(division.values("number")[:1]),
+        reason=Cast(Subquery(division.values("name")[:1]), TextField()),
+    )
+
+
+def _struck_out(scope: Scope) -> QuerySet[Any, Any]:
+    """A team that was struck out of a season is out of each of its nights, but not its playoffs."""
+    in_season = Q(season__events__in=scope.events, season__events__playoff=None)
+    return _as_records(
+        StrikeOut.objects.filter(Q(event__in=scope.events) | in_season),
+        event=Coalesce("event_id", "season__events", output_field=IntegerField()),
+        competitor="team_id",
+        kind=Value("struck-out"),
+    )
+
+
+def _double_forfeits(scope: Scope) -> list[QuerySet[Any, Any]]:
+    fixtures = Fixture.objects.filter(_in_events(scope), ~is_struck_out(), forfeited_by_both__gt=0)
+    if scope.until:
+        fixtures = fixtures.alias(day=Coalesce("moved_to", "event__date")).filter(day__lte=scope.until)
+    return [
+        _as_records(
+            fixtures,
+            event=F("event_id"),
+            competitor=team,
+            kind=Value("both-forfeited"),
+            value=F("forfeited_by_both"),
+        )
+        for team in ("match__home_id", "match__away_id")
+    ]

@@ -24,6 +24,12 @@ class NightResults:
     overrides: dict[int, Override] = field(default_factory=dict)
     #: Each player's team in the closing knockout, where individuals pair off for one.
     pairs: dict[int, int] = field(default_factory=dict)
+    #: Each team's points for and against as they were scored, whatever the options make of them.
+    scored: dict[int, list[int]] = field(default_factory=dict)
+    both_forfeited: set[int] = field(default_factory=set)
+    #: For a season, the teams on its list, and the number and the name of each one's division.
+    listed: set[int] = field(default_factory=set)
+    divisions: dict[int, tuple[int, str]] = field(default_factory=dict)
 
     @property
     def has_results(self) -> bool:
@@ -141,6 +147,9 @@ class Results:
                     totals.forfeit_wins += row.games - row.losses
                     totals.forfeit_losses += row.losses
                 continue
+            if teams:
+                ours, theirs = night.scored.get(competitor, (0, 0))
+                night.scored[competitor] = [ours + row.points_for, theirs + row.points_against]
             totals.points_for += scored
             totals.points_against += conceded
             totals.loner_bonus += bonus
@@ -157,7 +166,7 @@ class Results:
                 totals.points_in_games_left += scored + bonus
 
     def _add_records(self, recorded: list[TableRecord]) -> None:
-        fill_ins = []
+        unranked = []
         for record in recorded:
             if (competitor := self._resolved.get(record.competitor)) is None:
                 continue
@@ -183,9 +192,15 @@ class Results:
                 night.overrides[competitor] = Override(value, record.reason)
             elif kind == "cut":
                 totals.cuts += (value,)
-            elif kind == "fill-in":
-                fill_ins.append((night, competitor))
-        for night, competitor in fill_ins:
+            elif kind == "both-forfeited":
+                totals.forfeit_losses += value
+                night.both_forfeited.add(competitor)
+            elif kind == "listed":
+                night.listed.add(competitor)
+                night.divisions.update({competitor: (value, record.reason)} if value else {})
+            elif kind in ("fill-in", "struck-out"):
+                unranked.append((night, competitor))
+        for night, competitor in unranked:
             night.totals.pop(competitor, None)
 
     def _as_meetings(self, sides: list[sql.SideResult]) -> dict[int | None, list[Meeting]]:

@@ -11,7 +11,7 @@ from games.standings.measures import UNKNOWN, Reading
 
 def race_context(season: Season, follow: int) -> dict[str, Any]:
     """The chart of the leaders. If `follow` is not among them, it replaces the last one shown."""
-    race = season_race(season)
+    race = season_race(season, follow)
     now = race.places[-1] if race.places else {}
     order = [pk for pk in now if now[pk][1] is not None]
     shown = order[: len(MARKERS)]

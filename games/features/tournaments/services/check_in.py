@@ -126,6 +126,9 @@ def _give_back_bye(tournament: Tournament, entrant: Entrant) -> None:
 
 
 def _check_team(tournament: Tournament, team: Team) -> None:
+    event = tournament.event
+    if team.strike_outs.filter(Q(event=event) | Q(season=event.season_id or 0)).exists():
+        raise Refused(f"The results of {team} were struck out. Undo that before checking them in.")
     others = {entrant.team_id or 0: entrant for entrant in tournament.present.values()}
     members = team_members([team.pk, *others])
     if len(members[team.pk]) < 2:
