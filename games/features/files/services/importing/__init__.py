@@ -1,1 +1,1 @@
-"""Bringing in past scores: `plan` says what a file would add, and `save` adds it."""
+"""Bringing in past scores: `plan` compares a file with the club, `save` adds it, and `undo` takes it away."""

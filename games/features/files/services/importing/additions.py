@@ -1,18 +1,35 @@
 """What a file adds to a club, night by night."""
 
 import datetime
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import chain
 
 from django.utils import timezone
 
 from games.features.clubs.services.casual import NIGHT_NAME
+from games.features.files.services.importing.differences import Choice, Choices, Difference
 from games.features.files.services.importing.people import People, players_in
 from games.models import Event, Player
-from games.sheets.records import ByeRecord, FileRecord, GameRecord, Place, Problem, TotalRecord
+from games.rules.english import counted, listed
+from games.sheets.records import (
+    AdjustmentRecord,
+    BalanceRecord,
+    ByeRecord,
+    FileRecord,
+    GameRecord,
+    Named,
+    Place,
+    Problem,
+    RankingRecord,
+    TotalRecord,
+)
+
+OPENING_NAME = "Opening balances"
 
 
-@dataclass
+@dataclass(eq=False, slots=True)
 class ImportedNight:
     """The part of a file that belongs to one event. Once planned, it holds only what is new."""
 
@@ -20,42 +37,73 @@ class ImportedNight:
     event: Event | None = None
     games: list[GameRecord] = field(default_factory=list)
     byes: list[ByeRecord] = field(default_factory=list)
-    totals: list[TotalRecord] = field(default_factory=list)
+    totals: list[TotalRecord | BalanceRecord] = field(default_factory=list)
+    adjustments: list[AdjustmentRecord] = field(default_factory=list)
+
+    @property
+    def records(self) -> Iterator[FileRecord]:
+        return chain(self.games, self.byes, self.totals, self.adjustments)
+
+    @property
+    def is_opening(self) -> bool:
+        return bool(self.totals) and isinstance(self.totals[0], BalanceRecord)
 
     @property
     def name(self) -> str:
-        return self.event.name if self.event else self.place.name or NIGHT_NAME
+        if self.event:
+            return self.event.name
+        return self.place.name or (OPENING_NAME if self.is_opening else NIGHT_NAME)
 
     @property
     def date(self) -> datetime.date:
         if self.event:
             return self.event.date
-        dates = (record.date for record in (*self.games, *self.byes) if record.date)
-        return self.place.date or min(dates, default=timezone.localdate())
+        return self.place.date or min((r.date for r in self.records if r.date), default=timezone.localdate())
 
     @property
     def season(self) -> str:
         return str(self.event.season or "") if self.event else self.place.season
 
 
-class ChangedGame(NamedTuple):
-    """A stored game that the file has with another score or another player. An import leaves it alone."""
-
-    problem: Problem
-    game_id: int
-
-
 @dataclass
 class ImportPlan:
     people: People
-    warnings: list[Problem]
+    choices: Choices
+    warnings: list[Problem] = field(default_factory=list)
     nights: list[ImportedNight] = field(default_factory=list)
-    #: How many games and byes the club has already, including those in `changed`.
+    #: Ranks and cuts in a season's own table.
+    season_adjustments: list[AdjustmentRecord] = field(default_factory=list)
+    rankings: list[RankingRecord] = field(default_factory=list)
+    #: How many of the file's results the club has already, just as the file has them.
     repeats: int = 0
-    changed: list[ChangedGame] = field(default_factory=list)
-    #: How many of the games are stored so far.
-    saved: int = 0
-    players_added: int = 0
+    #: How many it has in another form, and how many can't be added for a reason that a warning gives.
+    changed_rows: int = 0
+    left_out: int = 0
+    changed: list[Difference] = field(default_factory=list)
+    #: New names that may be people whom the club has.
+    questions: list[Difference] = field(default_factory=list)
+    #: Players whom a correction needs, and who may be new.
+    needed: list[Named] = field(default_factory=list)
+    #: The new names that an organiser said are these players.
+    confirmed_names: dict[Named, Player] = field(default_factory=dict)
+
+    # The rest is set as the plan is saved.
+    counts: dict[str, int] | None = None
+    night_ids: list[int] = field(default_factory=list)
+    corrected: int = 0
+    #: The corrections that could not be made, and why.
+    refused: list[Problem] = field(default_factory=list)
+
+    def offer(self, difference: Difference, rows: int = 1) -> bool:
+        """Note a difference, and say whether its rows are to be added as new."""
+        self.changed.append(difference)
+        is_new = self.choices.ask(difference) == Choice.ADD
+        self.changed_rows += 0 if is_new else rows
+        return is_new
+
+    @property
+    def corrections(self) -> list[Difference]:
+        return [one for one in (*self.questions, *self.changed) if one.choice == Choice.CORRECT]
 
     @property
     def games(self) -> list[GameRecord]:
@@ -66,11 +114,59 @@ class ImportPlan:
         return [bye for night in self.nights for bye in night.byes]
 
     @property
-    def totals(self) -> list[TotalRecord]:
+    def totals(self) -> list[TotalRecord | BalanceRecord]:
         return [total for night in self.nights for total in night.totals]
 
     @property
+    def records(self) -> Iterator[FileRecord]:
+        return chain(chain.from_iterable(night.records for night in self.nights), self.season_adjustments)
+
+    @property
     def new_players(self) -> list[Player]:
-        records: list[FileRecord] = [*self.games, *self.byes, *self.totals]
-        players = (self.people.players[named] for record in records for named in players_in(record))
+        names = dict.fromkeys(chain(chain.from_iterable(map(players_in, self.records)), self.needed))
+        players = (self.people.players[named] for named in names)
         return list({player.uid: player for player in players if not player.pk}.values())
+
+    def count(self) -> dict[str, int]:
+        """How many it adds of each thing."""
+        if self.counts is not None:
+            return self.counts
+        kinds = Counter(map(type, self.records))
+        counts = {
+            "game": kinds[GameRecord],
+            "hand": sum(hand.counts_as_played for game in self.games for hand in game.hands),
+            "bye": kinds[ByeRecord],
+            "total": kinds[TotalRecord],
+            "opening balance": kinds[BalanceRecord],
+            "adjustment": kinds[AdjustmentRecord],
+            "new player": len(self.new_players),
+        }
+        return {thing: number for thing, number in counts.items() if number}
+
+
+def in_words(counts: dict[str, int]) -> str:
+    return listed(counted(number, thing) for thing, number in counts.items())
+
+
+def outcome(plan: ImportPlan, verb: str = "Imported", *, if_nothing: str = "Nothing was added") -> str:
+    """A few sentences on what became of the file's rows. A preview passes its own wording."""
+    if not (plan.count() or plan.changed or plan.left_out or plan.corrections):
+        return f"{if_nothing}: everything in this file has already been imported."
+    sentences = [f"{if_nothing}."]
+    if counts := plan.count():
+        nights = plan.nights
+        where = f"“{nights[0].name}”" if len(nights) == 1 else counted(len(nights), "night")
+        sentences = [f"{verb} {in_words(counts)}{f' into {where}' * bool(nights)}."]
+    if plan.repeats:
+        sentences.append(f"{counted(plan.repeats, 'result is', 'results are')} already here.")
+    if plan.changed_rows:
+        sentences.append(f"{counted(plan.changed_rows, 'result differs', 'results differ')} from the club’s.")
+    if plan.corrected:
+        sentences.append(f"Made {counted(plan.corrected, 'correction')}.")
+    if kept := sum(one.choice == Choice.KEEP for one in plan.changed):
+        sentences.append(f"{counted(kept, 'change is', 'changes are')} left out.")
+    if plan.refused:
+        sentences.append(f"{counted(len(plan.refused), 'correction')} could not be made. {plan.refused[0]}")
+    if plan.left_out:
+        sentences.append(f"{counted(plan.left_out, 'total is', 'totals are')} left out.")
+    return " ".join(sentences)

@@ -2,14 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice
 from uuid import UUID, uuid4
 
 from games.features.common.queries.roster import Roster, name_key
+from games.features.clubs.services.remembered_names import name_digest
+from games.features.files.services.importing.differences import problem_at
 from games.models import Club, Player, Team
 from games.rules.english import listed
-from games.sheets.names import likenesses
+from games.sheets.cells import MOST_PROBLEMS
 from games.sheets.records import (
+    AdjustmentRecord,
     BadFile,
+    BalanceRecord,
     ByeRecord,
     FileRecord,
     GameRecord,
@@ -24,7 +29,7 @@ def players_in(record: FileRecord) -> Iterator[Named]:
     if isinstance(record, GameRecord):
         for seat in record.seats:
             yield from filter(None, (seat.player, seat.stands_in_for))
-    elif isinstance(record, ByeRecord | TotalRecord) and record.player:
+    elif isinstance(record, ByeRecord | TotalRecord | BalanceRecord | AdjustmentRecord) and record.player:
         yield record.player
 
 
@@ -39,6 +44,10 @@ def teams_by_name(club: Club | None) -> dict[str, list[Named]]:
     }
 
 
+def records_in(parsed: ParsedFile) -> Iterator[FileRecord]:
+    return chain(parsed.games, parsed.byes, parsed.totals, parsed.balances, parsed.adjustments)
+
+
 class People:
     """Finds players and teams by id if the file has one, and otherwise by name. New ones are not saved."""
 
@@ -48,31 +57,35 @@ class People:
         self._by_uid = {player.uid: player for player in self.roster.by_id.values()}
         self._teams = {team.uid: team for team in club.teams.order_by("-pk")}
         self._named_teams = {name_key(team.name): team for team in self._teams.values()}
+        self._remembered = dict(club.remembered_names.values_list("digest", "player"))
 
-        records: list[FileRecord] = [*parsed.games, *parsed.byes, *parsed.totals]
-        lines = {named: record.lines for record in reversed(records) for named in players_in(record)}
+        #: The record in which each name first appears.
+        self.first_seen: dict[Named, FileRecord] = {}
+        for record in records_in(parsed):
+            for named in players_in(record):
+                self.first_seen.setdefault(named, record)
         #: The ids that the file has already accounted for. Their owners can't be matched again by name.
-        self._claimed = {named.id for named in lines}
+        self._claimed = {named.id for named in self.first_seen}
         problems = []
-        for named in sorted(lines, key=lambda one: (one.id is None, lines[one])):
+        for named in sorted(self.first_seen, key=lambda one: (one.id is None, self.first_seen[one].lines)):
             found = self._find(named)
             self.players[named] = found[0]
             if len(found) > 1:
                 message = f"“{named}” could be {listed(found, 'or')}. Write which, as the roster has it."
-                problems.append(Problem(message, lines[named]))
-        problems += [problem for game in parsed.games for problem in self._seated_twice(game)]
+                problems.append(problem_at(self.first_seen[named], message))
+        problems += islice((one for game in parsed.games for one in self._seated_twice(game)), MOST_PROBLEMS)
         if problems:
             raise BadFile(*problems)
-        self.warnings = list(self._near_misses(lines))
 
-    def _near_misses(self, lines: dict[Named, tuple[int, ...]]) -> Iterator[Problem]:
-        known = {key: one for one in self.roster.players(retired=True) for key in likenesses(str(one))}
-        new = {one.uid: named for named, one in reversed(self.players.items()) if not (one.pk or named.id)}
-        for named in sorted(new.values(), key=lambda one: (lines[one], one.name)):
-            keys = likenesses(named.name)
-            if like := next((known[key] for key in keys if key in known), None):
-                yield Problem(f"“{named}” is taken as a new player, not as {like}.", lines[named])
-            known |= dict.fromkeys(keys, self.players[named])
+    def number(self, named: Named) -> int:
+        """The player's id. A new player has none yet, so a number below zero stands for it."""
+        player = self.players[named]
+        return player.pk or -id(player)
+
+    def once_called(self, named: Named) -> Player | None:
+        """The player who used to have this name, or whom an organiser said that it means."""
+        player = self.roster.by_id.get(self._remembered.get(name_digest(str(named)), 0))
+        return player and self.roster.resolve(player)
 
     def _find(self, named: Named) -> list[Player]:
         if named.id in self._by_uid:
@@ -83,6 +96,8 @@ class People:
             found = [player for player in exact if player.uid not in self._claimed][:1]
         elif len(exact) == 1:
             found = exact
+        if not (found or named.id) and (player := self.once_called(named)):
+            found = [player]
         if not found:
             found = [Player(club=self.club, name=named.name, note=named.note, uid=named.id or uuid4())]
             self.roster.add(found[0])
@@ -96,7 +111,7 @@ class People:
         for seat in game.seats:
             player = self.players[seat.player]
             if seats.setdefault(player.uid, seat.number) != seat.number:
-                yield Problem(f"{player} is in this game twice.", game.lines)
+                yield problem_at(game, f"{player} is in this game twice.")
 
     def team(self, named: Named) -> Team:
         if named.id in self._teams:
@@ -110,8 +125,8 @@ class People:
             self._teams[named.id] = team
         return team
 
-    def sitting_out(self, bye: ByeRecord) -> Player | Team:
-        if bye.team:
-            return self.team(bye.team)
-        assert bye.player is not None
-        return self.players[bye.player]
+    def subject(self, record: ByeRecord | AdjustmentRecord) -> Player | Team:
+        if record.team:
+            return self.team(record.team)
+        assert record.player is not None
+        return self.players[record.player]

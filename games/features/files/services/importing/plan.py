@@ -1,84 +1,202 @@
-"""Working out what a file would add to a club."""
+"""Comparing a file with a club: what is new, what is already here, and what has changed."""
 
+import datetime
 from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
 from uuid import UUID, uuid5
 
+from django.utils import timezone
+
 from games.features.common.queries.roster import name_key
+from games.features.files.queries.repeats import stored_games
 from games.features.files.services.importing.additions import ImportedNight, ImportPlan
+from games.features.files.services.importing.corrections import entries_of
+from games.features.files.services.importing.differences import Choice, Choices, problem_at
+from games.features.files.services.importing.extras import KnownExtras
 from games.features.files.services.importing.known import KnownGames
+from games.features.files.services.importing.nights import KnownNights
 from games.features.files.services.importing.people import People
+from games.features.files.services.importing.ranking import checked_ranking
+from games.features.files.services.importing.same_people import SamePeople
 from games.features.files.services.importing.totals import KnownTotals
-from games.models import Club, Event
+from games.models import Club, Event, Player, Ruling
 from games.rules import limits
 from games.rules.english import long_date
-from games.sheets.records import BadFile, ByeRecord, GameRecord, ParsedFile, Problem, TotalRecord
+from games.sheets.records import BadFile, GameRecord, Named, ParsedFile, Place, Problem
 
 _GAME_ID_NAMESPACE = UUID("0c1d5f0e-6a53-4d0b-9a55-3f4e7b1c2e90")
 
 
-def plan_import(club: Club, parsed: ParsedFile) -> ImportPlan:
-    """It saves nothing. Raises `BadFile` for what can't go into this club."""
-    people = People(club, parsed)
-    plan = ImportPlan(people, parsed.warnings + people.warnings)
-    nights = _nights(parsed)
-    known = KnownGames(club, plan, nights)
-    totals = KnownTotals(club, people, known.events.values())
-    for night in nights:
-        if night.totals:
-            night.event = totals.event_at(night.place)
-            night.totals = totals.new(night.totals, night.event, plan.warnings)
-            plan.nights += [night] if night.totals else []
-            continue
-        night.event = known.event_for(night)
-        night.games = known.new_games(night)
-        night.byes = known.new_byes(night)
-        if not (night.games or night.byes):
-            continue
-        plan.nights.append(night)
-        if (
-            same_day := totals.event_at(night.place._replace(date=night.date))
-        ) and same_day.pk in totals.kept:
-            message = (
-                f"The club has totals for {long_date(same_day.date)}. Undo them in that night's rulings, "
-                "or these games will count on top of them."
-            )
-            plan.warnings.append(Problem(message))
-        if night.event and night.event.kind != Event.Kind.CASUAL:
-            message = (
-                f"“{night.name}” is run from its own seating or fixtures, so games can't be imported "
-                "into it. Name another event, or enter the scores on its pages."
-            )
-            raise BadFile(Problem(message, (night.games or night.byes)[0].lines))
-    if len(plan.people.roster.by_id) + len(plan.new_players) > limits.PLAYERS_PER_CLUB:
-        raise BadFile(f"A club can have {limits.PLAYERS_PER_CLUB:,} players, and this file would pass that.")
-    plan.changed.sort()
+class _Compared(NamedTuple):
+    plan: ImportPlan
+    #: The names on results that the club has, and the players who have results given to a new name.
+    confirmed: set[Named]
+    replaced: dict[UUID, Player]
+
+
+def plan_import(
+    club: Club, parsed: ParsedFile, *, choices: Mapping[str, str] | None = None, digest: str = ""
+) -> ImportPlan:
+    """It saves nothing. Raises `BadFile` for what can't go into this club.
+
+    `choices` has an organiser's answers, by each difference's key. `digest` is that of the file's bytes.
+    """
+    comparison = _Comparison(club, parsed, Choices(choices or {}), digest)
+    same = SamePeople(comparison.people, parsed, comparison.choices)
+    # A first look, with each new name read as the player whom it may have replaced, shows which ones did.
+    suspects = same.possible(same.suspects())
+    same.read_as(suspects)
+    plan, confirmed, replaced = comparison.compare()
+    replaced = {uid: one for uid, one in replaced.items() if uid in same.new and one.pk not in same.in_file}
+    replaced |= {uid: one for uid, one in suspects.items() if same.new[uid] in confirmed}
+    questions = same.questions(replaced)
+    answers = {uid: one for uid, (one, question) in questions.items() if question.choice != Choice.ADD}
+    if answers != suspects:
+        same.read_as(answers)
+        plan = comparison.compare().plan
+    plan.questions = [question for _, question in questions.values()]
+    plan.confirmed_names = {
+        same.new[uid]: one for uid, one in answers.items() if questions[uid][1].key in plan.choices.given
+    }
+    erased = [
+        problem_at(record, f"“{named}” is taken as the player who was made anonymous under that name.")
+        for named, record in plan.people.first_seen.items()
+        if not named.id and same.as_written[named].anonymous and not plan.people.roster.matches(str(named))
+    ]
+    plan.warnings = parsed.warnings + erased + plan.warnings
+    plan.rankings = list(map(checked_ranking, parsed.rankings))
+    comparison.check(plan)
     return plan
 
 
-def _nights(parsed: ParsedFile) -> list[ImportedNight]:
-    """Group the records by night. A game with no id gets one that is the same at every import."""
+class _Comparison:
+    def __init__(self, club: Club, parsed: ParsedFile, choices: Choices, digest: str) -> None:
+        self.parsed, self.choices = parsed, choices
+        self.nights = _nights(parsed, club)
+        self.people = People(club, parsed)
+        self.known = KnownNights(club, digest)
+        self.stored = list(stored_games(club)) if parsed.games else []
+        self.sizes = Counter(game.event_id for game in self.stored)
+
+    def compare(self) -> _Compared:
+        plan = ImportPlan(self.people, self.choices)
+        nights = [replace(night) for night in self.nights]
+        games, totals = KnownGames(plan, self.known, self.stored), KnownTotals(plan, self.known)
+        games.take_out_of([night for night in nights if night.games or not night.totals])
+        self._leave_out_totals_of_games(nights, plan)
+        totals.take_out_of([night for night in nights if night.totals])
+        extras = KnownExtras(plan)
+        for night in nights:
+            night.byes = extras.new_byes(night)
+            night.adjustments = extras.new_adjustments(night.adjustments, night.event.pk if night.event else 0)
+        plan.season_adjustments = extras.new_adjustments([a for a in self.parsed.adjustments if not a.place.name])
+        plan.nights = [night for night in nights if any(night.records)]
+        plan.changed.sort(key=lambda one: (one.problem.sheet, one.problem.lines))
+        return _Compared(plan, games.confirmed | totals.confirmed, totals.replaced | games.replaced)
+
+    def _leave_out_totals_of_games(self, nights: list[ImportedNight], plan: ImportPlan) -> None:
+        """A workbook may have a night's games on one sheet and their totals on another."""
+        days = {night.date for night in self.nights if night.games}
+        for night in nights:
+            if night.totals and not (night.is_opening or night.place.id) and night.date in days:
+                message = f"The file has the games of {long_date(night.date)} too, so its totals were left out."
+                plan.warnings.append(Problem(message))
+                plan.left_out += len(night.totals)
+                night.totals = []
+
+    def check(self, plan: ImportPlan) -> None:
+        sizes = self.sizes.copy()
+        for night in plan.nights:
+            if not (night.games or night.byes):
+                continue
+            first, day = (night.games or night.byes)[0], long_date(night.date)
+            if any(self.known.holds.get(e.pk) == Ruling.Kind.TOTAL for e in self.known.on(night.date, night.place)):
+                message = (
+                    f"The club has totals for {day}. Undo them in that night's adjustments, "
+                    "or these games will count on top of them."
+                )
+                plan.warnings.append(Problem(message))
+            if night.event and night.event.kind != Event.Kind.CASUAL:
+                message = (
+                    f"“{night.name}” is run from its own seating or schedule, so games can't be imported "
+                    "into it. Name another event, or enter the scores on its pages."
+                )
+                raise BadFile(problem_at(first, message))
+            pk = night.event.pk if night.event else -id(night)
+            sizes[pk] += len(night.games)
+            if sizes[pk] > limits.GAMES_PER_NIGHT:
+                raise BadFile(problem_at(first, _too_many(night)))
+        if len(self.people.roster.by_id) + len(plan.new_players) > limits.PLAYERS_PER_CLUB:
+            raise BadFile(f"A club can have {limits.PLAYERS_PER_CLUB:,} players, and this file would pass that.")
+
+
+def _too_many(night: ImportedNight) -> str:
+    return (
+        f"A night can have {limits.GAMES_PER_NIGHT:,} games, and “{night.name}” on {long_date(night.date)} "
+        "would pass that. Give each game its own night's date."
+    )
+
+
+def _key(place: Place) -> object:
+    return place.id or (name_key(place.season), name_key(place.name), place.date)
+
+
+def _nights(parsed: ParsedFile, club: Club) -> list[ImportedNight]:
     nights: dict[object, ImportedNight] = {}
-    occurrences: Counter[str] = Counter()
-    lines: dict[UUID, tuple[int, ...]] = {}
-    records: list[GameRecord | ByeRecord | TotalRecord] = [*parsed.games, *parsed.byes, *parsed.totals]
-    for record in records:
-        place = record.place
-        key = place.id or (name_key(place.season), name_key(place.name), place.date)
-        night = nights.setdefault(key, ImportedNight(place))
-        if isinstance(record, ByeRecord):
-            night.byes.append(record)
-            continue
-        if isinstance(record, TotalRecord):
-            night.totals.append(record)
-            continue
-        night.games.append(record)
-        if record.id is None:
-            sides = [sorted(name_key(str(player)) for player in side) for side in record.sides]
-            facts = repr((key, record.date, record.round, sorted(zip(sides, record.scores, strict=True))))
-            occurrences[facts] += 1
-            record.id = uuid5(_GAME_ID_NAMESPACE, f"{facts} {occurrences[facts]}")
-        if (first := lines.setdefault(record.id, record.lines)) != record.lines:
-            message = "These rows have one game_id. If they are two games, empty one of the ids."
-            raise BadFile(Problem(message, (*first, *record.lines)))
+
+    def night_at(place: Place, *more: str) -> ImportedNight:
+        key = _key(place), *more
+        return nights.get(key) or nights.setdefault(key, ImportedNight(place))
+
+    for game in parsed.games:
+        night_at(game.place).games.append(game)
+    for bye in parsed.byes:
+        night_at(bye.place).byes.append(bye)
+    for total in parsed.totals:
+        night_at(total.place).totals.append(total)
+    for night in nights.values():
+        if len(night.games) > limits.GAMES_PER_NIGHT:
+            raise BadFile(problem_at(night.games[0], _too_many(night)))
+    _check_ids(parsed.games)
+    for night in nights.values():
+        _give_ids(night)
+    opened = _opening_day(list(nights.values()), parsed, club) if parsed.balances else None
+    for balance in parsed.balances:
+        place = balance.place
+        night = night_at(place) if place.id else night_at(place._replace(name="", date=None), "opening")
+        night.totals.append(balance)
+        balance.date = place.date or opened
+    for adjustment in parsed.adjustments:
+        if adjustment.place.name:
+            night_at(adjustment.place).adjustments.append(adjustment)
     found = list(nights.values())
-    return sorted(found, key=lambda night: night.date) if parsed.totals else found
+    return sorted(found, key=lambda night: night.date) if parsed.totals or parsed.balances else found
+
+
+def _opening_day(nights: list[ImportedNight], parsed: ParsedFile, club: Club) -> datetime.date:
+    """The day before the season's first night, for balances that have no date."""
+    first = club.events.filter(season__name__iexact=parsed.balances[0].place.season).order_by("date")
+    days = [*(night.date for night in nights), *first.values_list("date", flat=True)[:1]]
+    return min(days) - datetime.timedelta(days=1) if days else timezone.localdate()
+
+
+def _check_ids(games: list[GameRecord]) -> None:
+    first: dict[UUID, GameRecord] = {}
+    for game in games:
+        if game.id and (earlier := first.setdefault(game.id, game)) is not game:
+            message = "These rows have one game_id. If they are two games, empty one of the ids."
+            raise BadFile(Problem(message, (*earlier.lines, *game.lines), sheet=game.sheet))
+
+
+def _give_ids(night: ImportedNight) -> None:
+    """A game with no id gets one that is the same at every import, in this version and in earlier ones."""
+    occurrences: Counter[str] = Counter()
+    for game in (game for game in night.games if game.id is None):
+        sides = [sorted(name_key(str(player)) for player in side) for side in game.sides]
+        winner = entries_of(game)[-1].winner
+        scores = game.scores if winner is None else [side == winner for side in range(len(sides))]
+        facts = repr((_key(night.place), game.date, game.round, sorted(zip(sides, scores, strict=True))))
+        occurrences[facts] += 1
+        game.id = uuid5(_GAME_ID_NAMESPACE, f"{facts} {occurrences[facts]}")

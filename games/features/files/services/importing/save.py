@@ -1,203 +1,288 @@
-"""Storing what a file adds, all or nothing."""
+"""Storing what a file adds. It is written in short steps, and becomes visible all at once or not at all."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 from uuid import UUID, uuid4
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
+from django.db.models import F, OuterRef, Subquery
 from django.utils import timezone
 
-from games.features.clubs.services.events import create_event
-from games.features.common.queries.roster import name_key
-from games.features.common.services.base import Refused, bump_event, log
+from games.features.clubs.services.remembered_names import remember_names
+from games.features.common.queries.roster import Roster, name_key
+from games.features.common.services.base import Refused, log
 from games.features.common.services.locks import changing_club
 from games.features.files.services.importing.additions import ImportedNight, ImportPlan
-from games.features.files.services.importing.people import People
+from games.features.files.services.importing.filling import EventFiller, adjustment
 from games.features.files.services.importing.plan import plan_import
+from games.features.files.services.importing.steps import (
+    Pace,
+    Progress,
+    begin,
+    check_not_stopped,
+    clear_away,
+    unreported,
+)
 from games.features.leagues.services.seasons import create_season
-from games.features.scoring.queries.games import Sheet
-from games.features.scoring.services.games import draft_game, save_games
-from games.models import Actor, Bye, Club, Event, Match, Player, Playoff, Round, Ruling, Seat, Stage, Team
-from games.rules.english import counted, listed
-from games.sheets.records import GameRecord, ParsedFile
+from games.features.scoring.services.games import save_games
+from games.models import Actor, Bye, Change, Club, Event, Game, Import, Player, Playoff, Ruling, Season, Stage, Team
+from games.rules import IllegalHand
+from games.sheets.records import AdjustmentRecord, ByeRecord, GameRecord, ParsedFile
 
-#: Games stored between one report of progress and the next.
-STEP = 250
+#: About how many rows one step writes. A game is a row, and so is each of its seats and hands.
+STEP = 400
+_NIGHTS_A_STEP = 20
+_Item = TypeVar("_Item")
 
 
-def save_import(*, club: Club, actor: Actor, parsed: ParsedFile) -> Iterator[ImportPlan]:
-    """Add what is new. It yields the plan after each `STEP` games, and once more when all is committed.
+def save_import(
+    *,
+    club: Club,
+    actor: Actor,
+    parsed: ParsedFile,
+    filename: str = "",
+    digest: str = "",
+    choices: Mapping[str, str] | None = None,
+    progress: Progress = unreported,
+) -> ImportPlan:
+    """Add what is new, and then make the corrections that were chosen. Call this outside any transaction.
 
-    If the caller stops iterating early, nothing is saved.
+    If `progress` raises an exception, or anything else does, what was written is cleared away.
     """
-    with _all_or_nothing(), changing_club(club, actor) as club:
-        plan = plan_import(club, parsed)
-        if players := plan.new_players:
-            Player.objects.bulk_create(players)
-            log(actor, "players.added", club, after={"players": [player.pk for player in players]})
-            plan.players_added = len(players)
-        _save_teams(plan)
-        seasons = {name_key(season.name): season for season in club.seasons.all()}
-        unsaved: list[Sheet] = []
-        # Oldest first, so that two imports lock events in the same order and can't deadlock.
-        for night in sorted(plan.nights, key=lambda night: night.event.pk if night.event else 0):
-            if night.event is None:
-                if night.season and name_key(night.season) not in seasons:
-                    seasons[name_key(night.season)] = create_season(
-                        club=club, actor=actor, name=night.season, ranks_teams=_has_teams(plan, night.season)
-                    )
-                night.event = create_event(
-                    club=club,
-                    actor=actor,
-                    name=night.name,
-                    date=night.date,
-                    season=seasons.get(name_key(night.season)),
-                    rules=night.games[0].rules if night.games else None,
-                    uid=night.place.id or uuid4(),
-                )
-                if night.games and all(game.playoff for game in night.games):
-                    Playoff.objects.create(event=night.event)
-            bump_event(night.event.pk)
-            for sheet in _EventFiller(night.event, plan.people).fill(night):
-                unsaved.append(sheet)
-                if len(unsaved) == STEP:
-                    save_games(unsaved)
-                    plan.saved, unsaved = plan.saved + STEP, []
-                    yield plan
-            if night.totals:
-                _save_totals(night, plan.people)
-                log(actor, "totals.imported", night.event, after={"totals": len(night.totals)})
-            else:
-                after = {"games": len(night.games), "byes": len(night.byes)}
-                log(actor, "scores.imported", night.event, after=after)
-        save_games(unsaved)
-    plan.saved += len(unsaved)
-    yield plan
+    earlier = _finished_imports(club)
+    plan = plan_import(club, parsed, choices=choices, digest=digest)
+    saving = None
+    if plan.count():
+        saving = begin(club, actor, filename=filename, digest=digest)
+        try:
+            if _finished_imports(club) != earlier:
+                plan = plan_import(club, parsed, choices=choices, digest=digest)
+            plan.counts = plan.count()
+            if plan.counts:
+                _Writer(saving, plan, actor, progress).write()
+        except IntegrityError as error:
+            raise Refused("The club changed during the import, so nothing was saved. Try again.") from error
+        finally:
+            unfinished = Import.objects.filter(pk=saving.pk).exclude(state=Import.State.DONE)
+            if unfinished.update(state=Import.State.CLEARING):
+                clear_away(saving)
+    _correct(plan, actor)
+    if saving and plan.corrected:
+        Import.objects.filter(pk=saving.pk).update(corrections=plan.corrected, written_at=timezone.now())
+    return plan
 
 
-@contextmanager
-def _all_or_nothing() -> Iterator[None]:
-    try:
-        with transaction.atomic():
+def _finished_imports(club: Club) -> set[int]:
+    return set(club.imports.filter(state=Import.State.DONE).values_list("pk", flat=True))
+
+
+def _correct(plan: ImportPlan, actor: Actor) -> None:
+    for named, player in plan.confirmed_names.items():
+        if player.pk:
+            remember_names(player, [str(named)])
+    pace = Pace()
+    # A night is moved last, since its other corrections look for their results where they were.
+    for difference in sorted(plan.corrections, key=lambda one: one.key.startswith("night")):
+        assert difference.correct
+        try:
+            with pace.step():
+                difference.correct(actor)
+            plan.corrected += 1
+        except (Refused, IllegalHand) as refusal:
+            plan.refused.append(difference.problem._replace(message=str(refusal)))
+
+
+def _batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+    batch = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == size:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+class _Writer:
+    def __init__(self, saving: Import, plan: ImportPlan, actor: Actor, progress: Progress) -> None:
+        self.saving, self.plan, self.actor, self.progress = saving, plan, actor, progress
+        self.club, self.people, self.pace = plan.people.club, plan.people, Pace()
+        self.done, self.total = 0, sum(len(night.games) + len(night.totals) for night in plan.nights)
+        self.seasons = {name_key(season.name): season for season in self.club.seasons.all()}
+        self.rankings = {one.place.id or name_key(one.place.season): one for one in plan.rankings}
+        #: The new nights of each season. They join it in the last step.
+        self.nights_of: defaultdict[int, list[int]] = defaultdict(list)
+        self.players = plan.new_players
+
+    @contextmanager
+    def _step(self) -> Iterator[None]:
+        self.progress(self.done, self.total)
+        with self.pace.step():
+            check_not_stopped(self.saving)
             yield
-    except IntegrityError as error:
-        raise Refused("The club changed during the import, so nothing was saved. Try again.") from error
 
+    def _hide(self, rows: Sequence[Player | Team | Event]) -> None:
+        for row in rows:
+            row.imported_by, row.hidden = self.saving, True
 
-def outcome(plan: ImportPlan, verb: str = "Imported", *, if_nothing: str = "Nothing was added") -> str:
-    """One or two sentences on what was added. A preview passes its own wording, for what would be."""
-    if not plan.nights:
-        return f"{if_nothing}: everything in this file has already been imported."
-    games = plan.games
-    counts = {
-        "game": len(games),
-        "hand": sum(hand.counts_as_played for game in games for hand in game.hands),
-        "bye": len(plan.byes),
-        "total": len(plan.totals),
-        "new player": plan.players_added or len(plan.new_players),
-    }
-    added = listed(counted(number, thing) for thing, number in counts.items() if number)
-    where = f"“{plan.nights[0].name}”" if len(plan.nights) == 1 else counted(len(plan.nights), "night")
-    repeats = f" {plan.repeats:,} had already been imported." if plan.repeats else ""
-    return f"{verb} {added} into {where}.{repeats}"
+    def write(self) -> None:
+        self._hide(self.players)
+        for players in _batches(self.players, STEP):
+            with self._step():
+                Player.objects.bulk_create(players)
+        self._save_teams()
+        self._save_seasons()
+        for nights in _batches(self.plan.nights, _NIGHTS_A_STEP):
+            self._fill(nights)
+        with changing_club(self.club, self.actor):
+            self.progress(self.done, self.total)
+            check_not_stopped(self.saving)
+            self._show()
+        holders = Event.with_hidden.filter(imported_by=self.saving, hidden=True)
+        for some in _batches(list(holders.values_list("pk", flat=True)), _NIGHTS_A_STEP):
+            with self.pace.step():
+                holders.filter(pk__in=some).delete()
 
+    def _save_teams(self) -> None:
+        """A team's members are its regular players, never their substitutes."""
+        teams: dict[UUID, Team] = {}
+        members = defaultdict(set)
+        for record in self.plan.records:
+            if isinstance(record, ByeRecord | AdjustmentRecord) and record.team:
+                team = self.people.team(record.team)
+                teams[team.uid] = team
+            for seat in record.seats if isinstance(record, GameRecord) else ():
+                if seat.team:
+                    team = self.people.team(seat.team)
+                    teams[team.uid] = team
+                    members[team.uid].add(self.people.players[seat.stands_in_for or seat.player].pk)
+        membership = Team.members.through
+        for new in _batches([team for team in teams.values() if not team.pk], STEP // 4):
+            self._hide(new)
+            with self._step():
+                Team.objects.bulk_create(new)
+                rows = (membership(team=team, player_id=pk) for team in new for pk in members[team.uid])
+                membership.objects.bulk_create(rows)
 
-def _save_totals(night: ImportedNight, people: People) -> None:
-    Ruling.objects.bulk_create(
-        Ruling(
-            event=night.event,
-            key=uuid4().hex,
-            kind=Ruling.Kind.TOTAL,
-            player=people.players[total.player],
-            value=total.points,
-        )
-        for total in night.totals
-    )
+    def _save_seasons(self) -> None:
+        nights = defaultdict(list)
+        for night in self.plan.nights:
+            if night.event is None:
+                nights[name_key(night.season)].append(night)
+        names = [its[0].season for its in nights.values()] + [a.place.season for a in self.plan.season_adjustments]
+        for name in names:
+            if not name or (key := name_key(name)) in self.seasons:
+                continue
+            games = [game for night in nights[key] for game in night.games]
+            has_teams = bool(games) and all(seat.team for game in games for seat in game.seats)
+            with self._step():
+                season = create_season(club=self.club, actor=self.actor, name=name, ranks_teams=has_teams)
+                season.imported_by, season.hidden = self.saving, True
+                if ranking := self.rankings.get(key):
+                    season.ranks_teams, season.scoring = ranking.ranks_teams, ranking.scoring
+                    season.standings_options = ranking.options
+                season.save()
+            self.seasons[key] = season
 
+    def _holder(self, night: ImportedNight) -> Event:
+        """The hidden event that the night's rows are written into."""
+        event = Event(club=self.club, name=night.name, date=night.date, joins=night.event)
+        if night.event is None:
+            season = self.seasons.get(name_key(night.season))
+            event.uid = night.place.id or uuid4()
+            event.standings_options = (season and season.standings_options) or self.club.standings_options
+            if ranking := self.rankings.get(event.uid):
+                event.standings_options = ranking.options
+            elif season and season.hidden:
+                event.standings_options = season.standings_options
+        return event
 
-def _has_teams(plan: ImportPlan, season: str) -> bool:
-    """Whether fixed teams played every game that the file has for this season."""
-    seats = [
-        seat for night in plan.nights if night.season == season for game in night.games for seat in game.seats
-    ]
-    return bool(seats) and all(seat.team for seat in seats)
-
-
-def _save_teams(plan: ImportPlan) -> None:
-    """Create the file's new teams. A team's members are its regular players, never their substitutes."""
-    people = plan.people
-    teams = {team.uid: team for bye in plan.byes if bye.team and not (team := people.team(bye.team)).pk}
-    members: set[tuple[UUID, int]] = set()
-    for seat in (seat for game in plan.games for seat in game.seats):
-        if seat.team and not (team := people.team(seat.team)).pk:
-            teams[team.uid] = team
-            members.add((team.uid, people.players[seat.stands_in_for or seat.player].pk))
-    Team.objects.bulk_create(teams.values())
-    membership = Team.members.through
-    membership.objects.bulk_create(membership(team=teams[uid], player_id=player) for uid, player in members)
-
-
-class _EventFiller:
-    """Adds a night's rounds and byes to its event, and drafts its games. The caller locks the event."""
-
-    def __init__(self, event: Event, people: People) -> None:
-        self.event, self.people = event, people
-        self.stage: Stage = event.stages.latest("number")
-        self.rounds = {round.number: round for round in self.stage.rounds.all()}
-        self.tables = set(event.games.filter(match=None).values_list("round__number", "table"))
-        self.matches: dict[int, Match] = {}
-
-    def fill(self, night: ImportedNight) -> Iterator[Sheet]:
-        numbers = {record.round for record in (*night.games, *night.byes) if record.round}
-        now = timezone.now()
-        new = [Round(stage=self.stage, number=n, closed_at=now) for n in sorted(numbers - self.rounds.keys())]
-        self.rounds |= {round.number: round for round in Round.objects.bulk_create(new)}
-        byes = []
-        for bye in night.byes:
-            who = self.people.sitting_out(bye)
-            byes.append(Bye(event=self.event, round=self.rounds.get(bye.round or 0), award=bye.award))
-            setattr(byes[-1], "team" if bye.team else "player", who)
-        Bye.objects.bulk_create(byes)
-        return map(self._draft, night.games)
-
-    def _draft(self, game: GameRecord) -> Sheet:
-        players = self.people.players
-        seats = [
-            Seat(
-                number=seat.number,
-                player=players[seat.player],
-                team=self.people.team(seat.team) if seat.team else None,
-                stands_in_for=players[seat.stands_in_for] if seat.stands_in_for else None,
-                fill_in=seat.fill_in,
-                from_position=seat.from_entry,
+    def _fill(self, nights: list[ImportedNight]) -> None:
+        holders = list(map(self._holder, nights))
+        self._hide(holders)
+        with self._step():
+            Event.objects.bulk_create(holders)
+            new = [(night, event) for night, event in zip(nights, holders, strict=True) if not night.event]
+            stages = Stage.objects.bulk_create(
+                Stage(event=event, house_rules=(night.games[0].rules if night.games else self.club.rules).as_dict())
+                for night, event in new
             )
-            for seat in game.seats
-        ]
-        match, table = self._match(game, seats), game.table
-        if game.round and not match:
-            # A round has one game to a table. Any more at that table are kept without its number.
-            table = None if (game.round, table) in self.tables else table
-            self.tables.add((game.round, table))
-        return draft_game(
-            players=seats,
-            stage=self.stage,
-            house_rules=game.rules,
-            date=game.date,
-            hands=game.hands,
-            uid=game.id,
-            round=self.rounds.get(game.round or 0),
-            table=table,
-            match=match,
-            review=game.review,
-        )
-
-    def _match(self, game: GameRecord, seats: list[Seat]) -> Match | None:
-        if (match := game.match) is None:
-            return None
-        if match.number not in self.matches:
-            home, away = seats[match.home_side].team, seats[1 - match.home_side].team
-            assert home is not None and away is not None
-            self.matches[match.number] = Match.objects.create(
-                stage=self.stage, home=home, away=away, length=match.length, best_of=match.best_of
+            Playoff.objects.bulk_create(
+                Playoff(event=event) for night, event in new if night.games and all(g.playoff for g in night.games)
             )
-        return self.matches[match.number]
+            Change.objects.bulk_create(map(self._logged, nights, holders))
+            stage_of = {stage.event_id: stage for stage in stages}
+            fillers = [
+                EventFiller(night, event, stage_of.get(event.pk), self.people)
+                for night, event in zip(nights, holders, strict=True)
+            ]
+        for night, event in new:
+            if season := self.seasons.get(name_key(night.season)):
+                self.nights_of[season.pk].append(event.pk)
+        for filler in (filler for filler in fillers if filler.has_rounds_or_matches):
+            with self._step():
+                filler.save_rounds_and_matches()
+        self._save_games(fillers)
+        for byes in _batches((bye for filler in fillers for bye in filler.byes()), STEP):
+            with self._step():
+                Bye.objects.bulk_create(byes)
+        for rulings in _batches((ruling for filler in fillers for ruling in filler.rulings()), STEP):
+            with self._step():
+                Ruling.objects.bulk_create(rulings)
+            self.done = min(self.done + len(rulings), self.total)
+        self.plan.night_ids += [event.joins_id or event.pk for event in holders]
+
+    def _logged(self, night: ImportedNight, event: Event) -> Change:
+        """The night's entry in the log. It has no club until the last step, so that no page lists it."""
+        action, after = "scores.imported", {"games": len(night.games), "byes": len(night.byes)}
+        if night.totals and not night.games:
+            action, after = "totals.imported", {"totals": len(night.totals)}
+        return Change(action=action, after=after, event=event, user_id=self.actor.user_id)
+
+    def _save_games(self, fillers: list[EventFiller]) -> None:
+        sheets, rows, left = [], 0, sum(len(filler.night.games) for filler in fillers)
+        for sheet in (sheet for filler in fillers for sheet in filler.games()):
+            sheets.append(sheet)
+            rows, left = rows + 1 + len(sheet.seats) + len(sheet.hands), left - 1
+            if rows >= STEP or not left:
+                with self._step():
+                    save_games(sheets)
+                self.done += len(sheets)
+                sheets, rows = [], 0
+
+    def _show(self) -> None:
+        """The last step, which makes everything visible in a few statements."""
+        mine = {"imported_by": self.saving}
+        roster = Roster(self.club)
+        names = set(map(name_key, self.club.seasons.values_list("name", flat=True)))
+        if any(season.hidden and key in names for key, season in self.seasons.items()):
+            raise Refused("The club changed during the import, so nothing was saved. Try again.")
+        for player in self.players:
+            # Somebody of this name may have joined the roster while the file was being written.
+            joined = [one for one in roster.matches(str(player)) if one.pk not in self.people.roster.by_id]
+            if joined:
+                Player.with_hidden.filter(pk=player.pk).update(merged_into=joined[0])
+        holders = Event.with_hidden.filter(**mine).exclude(joins=None)
+        Event.objects.filter(pk__in=holders.values("joins")).update(version=F("version") + 1)
+        Change.objects.filter(event__in=Event.with_hidden.filter(**mine)).update(club=self.club)
+        target = Subquery(Event.with_hidden.filter(pk=OuterRef("event")).values("joins"))
+        for model in (Game, Bye, Ruling, Change):
+            model._base_manager.filter(event__in=holders).update(event=target)
+        for season, events in self.nights_of.items():
+            for some in _batches(events, 900):
+                Event.with_hidden.filter(pk__in=some).update(season=season)
+        Event.with_hidden.filter(**mine, joins=None).update(hidden=False)
+        for shown in (Player, Team, Season):
+            shown.with_hidden.filter(**mine).update(hidden=False)
+        for player in self.players:
+            player.hidden = False
+        rulings = [adjustment(record, self.people) for record in self.plan.season_adjustments]
+        for ruling, record in zip(rulings, self.plan.season_adjustments, strict=True):
+            ruling.season, ruling.imported_by = self.seasons[name_key(record.place.season)], self.saving
+        Ruling.objects.bulk_create(rulings)
+        if self.players:
+            log(self.actor, "players.added", self.club, after={"players": [one.pk for one in self.players]})
+        done = {"state": Import.State.DONE, "counts": self.plan.count(), "written_at": timezone.now()}
+        Import.objects.filter(pk=self.saving.pk).update(**done)

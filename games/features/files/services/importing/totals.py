@@ -1,67 +1,186 @@
-"""Which of a file's totals for whole nights are new, so that no night is counted twice."""
+"""Which of a file's totals and opening balances the club has already, so that no night is counted twice."""
 
-import datetime
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models.functions import Coalesce
 
+from games.features.clubs.services.night_totals import NightTotal
 from games.features.common.queries.roster import name_key
-from games.features.files.services.importing.people import People
-from games.models import Club, Event, Ruling
+from games.features.files.services.importing import corrections
+from games.features.files.services.importing.additions import ImportedNight, ImportPlan
+from games.features.files.services.importing.differences import Choice, Difference, problem_at
+from games.features.files.services.importing.nights import KnownNights, other_night
+from games.features.files.services.importing.same_people import is_near
+from games.features.standings.queries.night_totals import without_games
+from games.models import Event, Player, Ruling
 from games.rules.english import long_date
-from games.sheets.records import BadFile, Place, Problem, TotalRecord
+from games.sheets.records import BadFile, BalanceRecord, Named, Problem, TotalRecord
 
 
-def in_season(event: Event, place: Place) -> bool:
-    return not (place.season and event.season) or name_key(place.season) == name_key(str(event.season))
+class _KeptTotal(NamedTuple):
+    pk: int
+    figures: NightTotal
+
+
+def figures_of(record: TotalRecord | BalanceRecord) -> NightTotal:
+    figures = NightTotal(record.points or 0, record.wins, record.loners)
+    if isinstance(record, BalanceRecord):
+        return figures._replace(played=record.played, losses=record.losses, against=record.against)
+    return figures
+
+
+def kind_of(night: ImportedNight) -> str:
+    return Ruling.Kind.OPENING if night.is_opening else Ruling.Kind.TOTAL
 
 
 class KnownTotals:
-    def __init__(self, club: Club, people: People, events: Iterable[Event]) -> None:
-        self.people = people
-        self.by_date: defaultdict[datetime.date | None, list[Event]] = defaultdict(list)
-        for event in events:
-            self.by_date[event.date].append(event)
+    """Takes out of each night the totals that the club has, and notes them in the plan."""
+
+    def __init__(self, plan: ImportPlan, nights: KnownNights) -> None:
+        self.plan, self.people, self.nights = plan, plan.people, nights
         #: The stored totals, by event and then by player.
-        self.kept: defaultdict[int, dict[int, int]] = defaultdict(dict)
-        live = Ruling.objects.filter(event__club=club, kind=Ruling.Kind.TOTAL, undone_at=None)
-        for pk, player, points in live.values_list(
-            "event", Coalesce("player__merged_into", "player"), "value"
-        ):
-            self.kept[pk][player] = points
+        self.kept: defaultdict[int, dict[int, _KeptTotal]] = defaultdict(dict)
+        self._events_with: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+        live = without_games().filter(event__club=self.people.club)
+        player = Coalesce("player__merged_into", "player")
+        for pk, event, who, points, counts in live.values_list("pk", "event", player, "value", "counts"):
+            self.kept[event][who] = _KeptTotal(pk, NightTotal(points, **counts))
+            self._events_with[who, points].append(event)
+        self._taken: set[int] = set()
+        #: The names on totals that the club has, and the players who have a total given to a new name.
+        self.confirmed: set[Named] = set()
+        self.replaced: dict[UUID, Player] = {}
 
-    def event_at(self, place: Place) -> Event | None:
-        """The night of that day that has totals, or else any night of that day."""
-        events = [event for event in self.by_date[place.date] if in_season(event, place)]
-        return max(events, key=lambda event: event.pk in self.kept, default=None)
+    def take_out_of(self, nights: Sequence[ImportedNight]) -> None:
+        for night in nights:
+            self._check_one_each(night)
+            night.event = night.event or self._own_night(night)
+        self._taken = {night.event.pk for night in nights if night.event and night.place.date}
+        for night in nights:
+            has_own = night.event and night.event.pk in self.kept and night.place.date
+            if not has_own and self._is_in_another_night(night):
+                continue
+            if night.event and self._is_scored(night, night.event):
+                day = long_date(night.event.date)
+                message = f"The night of {day} is scored on the site, so its totals were left out."
+                self.plan.warnings.append(Problem(message))
+                self.plan.left_out += len(night.totals)
+                night.totals = []
+            elif night.event:
+                self._match(night, night.event)
 
-    def new(
-        self, totals: list[TotalRecord], event: Event | None, warnings: list[Problem]
-    ) -> list[TotalRecord]:
-        lines: dict[object, tuple[int, ...]] = {}
-        for total in totals:
-            player = self.people.players[total.player]
-            if (first := lines.setdefault(player.uid, total.lines)) != total.lines:
-                raise BadFile(Problem(f"{player} has two totals for one night.", (*first, *total.lines)))
-        if event is None:
-            return totals
-        day = long_date(event.date)
-        if event.kind != Event.Kind.CASUAL or event.games.exists():
-            warnings.append(
-                Problem(f"The night of {day} is scored on the site, so its totals were left out.")
-            )
-            return []
-        left = []
-        for total in totals:
-            player = self.people.players[total.player]
-            kept = self.kept.get(event.pk, {}).get(player.pk)
-            if kept is None:
+    def _check_one_each(self, night: ImportedNight) -> None:
+        first: dict[int, TotalRecord | BalanceRecord] = {}
+        for total in night.totals:
+            if (earlier := first.setdefault(self.people.number(total.player), total)) is not total:
+                message = f"{self.people.players[total.player]} has two totals for one night."
+                raise BadFile(Problem(message, (*earlier.lines, *total.lines), sheet=total.sheet))
+
+    def _own_night(self, night: ImportedNight) -> Event | None:
+        """A season has one set of opening balances. A day's night is the one with totals, if any has them."""
+        place = night.place
+        if place.id in self.nights.by_uid:
+            return self.nights.by_uid[place.id]
+        if night.is_opening:
+            events = (self.nights.by_id[pk] for pk, kind in self.nights.holds.items() if kind == kind_of(night))
+            return next((e for e in events if name_key(str(e.season or "")) == name_key(place.season)), None)
+        same_day = self.nights.on(night.date, place)
+        if place.id:
+            return None
+        return max(same_day, key=lambda event: event.pk in self.kept, default=None)
+
+    def _is_scored(self, night: ImportedNight, event: Event) -> bool:
+        if event.pk in self.kept and night.place.id:
+            return False
+        return event.kind != Event.Kind.CASUAL or event.games.filter(entries__gt=0).exists()
+
+    def _is_in_another_night(self, night: ImportedNight) -> bool:
+        """Look for the same totals under another date or season, and deal with them if they are found."""
+        if night.place.id and night.place.id not in self.nights.by_uid:
+            return False
+        said = {self.people.number(total.player): total for total in night.totals}
+        votes = Counter(
+            pk
+            for who, total in said.items()
+            for pk in self._events_with.get((who, total.points or 0), ())
+            if pk not in self._taken and self.nights.holds[pk] == kind_of(night)
+        )
+        for pk, shared in votes.most_common(1):
+            event, kept = self.nights.by_id[pk], self.kept[pk]
+            if not self.nights.is_same_night(event, night.place, shared=shared, sizes=(len(said), len(kept))):
+                return False
+            self._taken.add(pk)
+            if not (night.place.date or night.place.id):
+                night.event = None
+            ids = [total.pk for total in kept.values()]
+            difference = other_night(night, event, night.totals, totals=ids, is_whole=True)
+            if difference and self.plan.offer(difference, rows=0):
+                return False
+            repeats, night.event = self.plan.repeats, event
+            self._match(night, event)
+            if difference:
+                self.plan.changed_rows += self.plan.repeats - repeats
+                self.plan.repeats = repeats
+            return True
+        return False
+
+    def _match(self, night: ImportedNight, event: Event) -> None:
+        unmatched, left = dict(self.kept.get(event.pk, {})), []
+        for total in night.totals:
+            if kept := unmatched.pop(self.people.number(total.player), None):
+                self._pair(night, event, total, self.people.players[total.player], kept)
+            else:
                 left.append(total)
-            elif kept != total.points:
-                message = (
-                    f"The file gives {player} {total.points} on {day}, and the club keeps {kept}. "
-                    "To replace it, undo it in that night's rulings, and import again."
-                )
-                warnings.append(Problem(message, total.lines))
-        return left
+        # Where the file has the rest of the night too, a total under another name is the same total.
+        is_covered, new = len(left) < len(night.totals), []
+        for total in left:
+            player = self.people.players[total.player]
+            for who, kept in unmatched.items():
+                was = self.people.roster.by_id[who]
+                is_alike = is_near(str(total.player), str(was)) or self.people.once_called(total.player) == was
+                if (is_covered and is_alike) or ((is_covered or is_alike) and kept.figures.points == total.points):
+                    if not player.pk and (is_alike or was.imported_by_id):
+                        self.replaced.setdefault(player.uid, was)
+                    del unmatched[who]
+                    if self._pair(night, event, total, was, kept):
+                        new.append(total)
+                    break
+            else:
+                new.append(total)
+        night.totals = new
+
+    def _pair(
+        self, night: ImportedNight, event: Event, total: TotalRecord | BalanceRecord, was: Player, kept: _KeptTotal
+    ) -> bool:
+        """Note that the club has this total, and say whether it is to be added all the same."""
+        player = self.people.players[total.player]
+        player = was if self.people.once_called(total.player) == was else player
+        # A figure that the file leaves out is no difference.
+        given = {name: count for name, count in figures_of(total)._asdict().items() if count is not None}
+        figures = kept.figures._replace(**given)
+        if player == was and figures == kept.figures:
+            self.confirmed.add(total.player)
+            self.plan.repeats += 1
+            return False
+        said, keeps = (one.as_ruling(was, "").figures for one in (figures, kept.figures))
+        when = "as an opening balance" if night.is_opening else f"on {long_date(event.date)}"
+        message = f"A total has changed: the file gives {player} {said} {when}, and the club keeps {keeps}"
+        options = {Choice.KEEP: "Keep the club’s", Choice.CORRECT: "Use the file’s"}
+        if player != was:
+            message += f" for {was}"
+            options[Choice.ADD] = "It is another player’s: add it"
+        difference = Difference(
+            f"total-{kept.pk}",
+            problem_at(total, f"{message}."),
+            options,
+            correct=partial(corrections.set_total, event, kind_of(night), was, player, figures),
+            address=event.get_absolute_url(),
+        )
+        is_new = self.plan.offer(difference)
+        if difference.choice == Choice.CORRECT:
+            self.plan.needed += [total.player] * (player != was)
+        return is_new

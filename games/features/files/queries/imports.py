@@ -1,0 +1,86 @@
+"""Past imports, and what has been done since with the rows that they added."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import ManyToOneRel, Model, Q, QuerySet
+
+from games.models import Bye, Change, Club, Event, Game, Import, Match, Player, RememberedName, Ruling, Seat, Team
+from games.rules.english import counted
+
+#: How a row of each of these models says which import added it.
+_MARKS: dict[type[Model], str] = {
+    Seat: "game__imported_by",
+    Bye: "imported_by",
+    Ruling: "imported_by",
+    Match: "games__imported_by",
+}
+
+
+def past_imports(club: Club) -> QuerySet[Import]:
+    return club.imports.filter(state=Import.State.DONE).order_by("-pk")
+
+
+def uses_of(rows: QuerySet[Player] | QuerySet[Team], *, beyond: Import | None = None) -> Iterator[QuerySet[Any, int]]:
+    """The ids of those of these players or teams that other rows point at, apart from `beyond`'s own rows."""
+    for pointer in rows.model._meta.get_fields(include_hidden=True):
+        if not isinstance(pointer, ManyToOneRel) or pointer.field.model is RememberedName:
+            continue
+        model, name = pointer.field.model, pointer.field.name
+        if model is Team.members.through and (rows.model is Team or beyond):
+            continue
+        uses = model._base_manager.filter(**{f"{name}__in": rows})
+        if beyond and model in _MARKS:
+            uses = uses.exclude(**{_MARKS[model]: beyond})
+        yield uses.values_list(name, flat=True).distinct()
+
+
+def shared_nights(done: Import) -> set[int]:
+    """The nights that have results from this import, and that it did not make or does not have to itself."""
+    shared: set[int] = set()
+    made = Event.objects.filter(imported_by=done)
+    for rows in (Game.objects.all(), Bye.objects.all(), Ruling.objects.all()):
+        added = rows.filter(imported_by=done, event__isnull=False).exclude(event__in=made)
+        others = rows.filter(event__in=made).exclude(imported_by=done)
+        for found in (added, others.filter(undone_at=None) if rows.model is Ruling else others):
+            shared.update(found.values_list("event", flat=True).distinct())
+    return shared
+
+
+def changes_since(done: Import) -> list[str]:
+    """A sentence for each way in which undoing this import would lose later work, or leave something."""
+    later = Change.objects.filter(club=done.club_id, at__gt=done.written_at)
+    games = later.filter(game__imported_by=done).values("game").distinct().count()
+    totals = Ruling.objects.filter(imported_by=done).exclude(undone_at=None).count()
+    made = Event.objects.filter(imported_by=done)
+    shared = shared_nights(done) & set(made.values_list("pk", flat=True))
+    changed = set(later.filter(event__in=made, game=None).values_list("event", flat=True)) - shared
+    players = Player.objects.filter(imported_by=done)
+    staying = staying_players(done)
+    details = later.filter(action="player.changed").values_list("after", flat=True)
+    renamed = players.filter(pk__in={facts["player"] for facts in details if facts} - staying).count()
+    found = (
+        (games, "game has", "games have", "been changed since. Those changes will be lost too."),
+        (totals, "total or adjustment has", "totals or adjustments have", "been changed since."),
+        (len(changed), "night has", "nights have", "been changed since, and will go all the same."),
+        (renamed, "player has", "players have", "been changed since, and will go all the same."),
+        (len(shared), "night has", "nights have", "been given other results since, and will stay with those."),
+        (len(staying), "player has", "players have", "other results or changes, and will stay on the roster."),
+        (done.corrections, "correction that it made", "corrections that it made", "will stay."),
+    )
+    return [f"{counted(count, one, many)} {rest}" for count, one, many, rest in found if count]
+
+
+def staying_teams(done: Import) -> set[int]:
+    return {pk for uses in uses_of(Team.objects.filter(imported_by=done), beyond=done) for pk in uses}
+
+
+def staying_players(done: Import) -> set[int]:
+    """Those whom the import added, and who have a part in anything else.
+
+    Somebody who was made anonymous stays too, so that the file can't bring their name back.
+    """
+    players = Player.objects.filter(imported_by=done)
+    teams = Team.objects.filter(~Q(imported_by=done) | Q(pk__in=staying_teams(done)), club=done.club_id)
+    others = players.filter(Q(anonymous=True) | Q(merged_into__isnull=False) | Q(teams__in=teams))
+    return {pk for uses in (*uses_of(players, beyond=done), others.values_list("pk", flat=True)) for pk in uses}

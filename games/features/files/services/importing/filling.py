@@ -1,0 +1,107 @@
+"""Turning one night of a file into rows of the database."""
+
+from collections.abc import Iterator
+from uuid import uuid4
+
+from django.utils import timezone
+
+from games.features.files.services.importing.additions import ImportedNight
+from games.features.files.services.importing.corrections import entries_of
+from games.features.files.services.importing.people import People
+from games.features.files.services.importing.totals import figures_of, kind_of
+from games.features.scoring.queries.games import Sheet
+from games.features.scoring.services.games import draft_game
+from games.models import Bye, Event, Match, Round, Ruling, Seat, Stage
+from games.sheets.records import AdjustmentRecord, GameRecord
+
+
+def adjustment(record: AdjustmentRecord, people: People) -> Ruling:
+    ruling = Ruling(key=uuid4().hex, kind=record.kind, value=record.value, reason=record.reason)
+    setattr(ruling, "team" if record.team else "player", people.subject(record))
+    return ruling
+
+
+class EventFiller:
+    """Drafts a night's rows for the hidden event that holds them. `stage` is given if the night is new."""
+
+    def __init__(self, night: ImportedNight, holder: Event, stage: Stage | None, people: People) -> None:
+        self.night, self.holder, self.people = night, holder, people
+        self.rounds: dict[int, Round] = {}
+        self.tables: set[tuple[int | None, int | None]] = set()
+        self.matches: dict[int, Match] = {}
+        self.numbers = {record.round for record in night.records if record.round}
+        self.has_rounds_or_matches = bool(self.numbers) or any(game.match for game in night.games)
+        self.stage = stage or Stage.objects.filter(event=night.event).latest("number")
+
+    def save_rounds_and_matches(self) -> None:
+        if self.night.event:
+            self.rounds = {round.number: round for round in self.stage.rounds.all()}
+            self.tables = set(self.night.event.games.filter(match=None).values_list("round__number", "table"))
+        now = timezone.now()
+        new = [Round(stage=self.stage, number=n, closed_at=now) for n in sorted(self.numbers - self.rounds.keys())]
+        self.rounds |= {round.number: round for round in Round.objects.bulk_create(new)}
+        for game in self.night.games:
+            if (match := game.match) and match.number not in self.matches:
+                home, away = game.seats[match.home_side].team, game.seats[1 - match.home_side].team
+                assert home is not None and away is not None
+                self.matches[match.number] = Match(
+                    stage=self.stage,
+                    home=self.people.team(home),
+                    away=self.people.team(away),
+                    length=match.length,
+                    best_of=match.best_of,
+                )
+        Match.objects.bulk_create(self.matches.values())
+
+    def byes(self) -> Iterator[Bye]:
+        for record in self.night.byes:
+            bye = Bye(event=self.holder, round=self.rounds.get(record.round or 0), award=record.award)
+            bye.imported_by_id = self.holder.imported_by_id
+            setattr(bye, "team" if record.team else "player", self.people.subject(record))
+            yield bye
+
+    def rulings(self) -> Iterator[Ruling]:
+        players, kind = self.people.players, kind_of(self.night)
+        rulings = [figures_of(total).as_ruling(players[total.player], kind) for total in self.night.totals]
+        for ruling in rulings + [adjustment(record, self.people) for record in self.night.adjustments]:
+            ruling.event, ruling.imported_by_id = self.holder, self.holder.imported_by_id
+            yield ruling
+
+    def games(self) -> Iterator[Sheet]:
+        return map(self._draft, self.night.games)
+
+    def _draft(self, game: GameRecord) -> Sheet:
+        players = self.people.players
+        seats = [
+            Seat(
+                number=seat.number,
+                player=players[seat.player],
+                team=self.people.team(seat.team) if seat.team else None,
+                stands_in_for=players[seat.stands_in_for] if seat.stands_in_for else None,
+                fill_in=seat.fill_in,
+                from_position=seat.from_entry,
+            )
+            for seat in game.seats
+        ]
+        match, table = self.matches[game.match.number] if game.match else None, game.table
+        if game.round and not match:
+            # A round has one game to a table. Any more at that table are kept without its number.
+            table = None if (game.round, table) in self.tables else table
+            self.tables.add((game.round, table))
+        # A game that joins a night which the club has under another date takes the club's date.
+        has_night_date = game.date in (None, self.night.place.date)
+        sheet = draft_game(
+            players=seats,
+            stage=self.stage,
+            house_rules=game.rules,
+            date=self.holder.date if has_night_date else game.date,
+            hands=entries_of(game),
+            uid=game.id,
+            round=self.rounds.get(game.round or 0),
+            table=table,
+            match=match,
+            review=game.review,
+            imported_by_id=self.holder.imported_by_id,
+        )
+        sheet.game.event = self.holder
+        return sheet

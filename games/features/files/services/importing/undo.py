@@ -1,0 +1,52 @@
+"""Undoing an import: its rows are hidden all at once, and then deleted in short steps."""
+
+from django.db.models import Count, F, Sum
+from django.utils import timezone
+
+from games.features.common.services.base import Refused, log
+from games.features.common.services.locks import changing_club
+from games.features.files.queries.imports import shared_nights, staying_players, staying_teams
+from games.features.files.services.importing.steps import Progress, clear_away, clear_stopped, unreported
+from games.models import Actor, Bye, Event, Game, Import, Player, Ruling, Season, Team
+
+_ATTEMPTS = 5
+
+
+def undo_import(*, done: Import, actor: Actor, progress: Progress = unreported) -> None:
+    """Remove what the import added, with the players, teams, nights and seasons that only it made."""
+    clear_stopped(done.club.imports.exclude(pk=done.pk))
+    if not any(_hide(done, actor) for _ in range(_ATTEMPTS)):
+        raise Refused("Games are being scored in this import's nights, so it can't be undone yet.")
+    clear_away(done, progress)
+
+
+def _version(done: Import) -> object:
+    return Event.objects.filter(imported_by=done).aggregate(Count("pk"), Sum("version"))
+
+
+def _hide(done: Import, actor: Actor) -> bool:
+    """Searching is slow, so it is done before the lock is taken. This fails if a night changed meanwhile."""
+    version = _version(done)
+    shared, players, teams = shared_nights(done), staying_players(done), staying_teams(done)
+    with changing_club(done.club, actor) as club:
+        if not club.imports.filter(pk=done.pk, state=Import.State.DONE).exists():
+            return True
+        if club.imports.filter(state=Import.State.SAVING).exists():
+            raise Refused("A file is being imported into this club. Try again when it has finished.")
+        made = Event.objects.filter(imported_by=done)
+        list(made.select_for_update().order_by("pk").values_list("pk"))
+        if _version(done) != version:
+            return False
+        Event.objects.filter(pk__in=shared).update(version=F("version") + 1)
+        holder = Event.objects.create(club=club, date=timezone.localdate(), imported_by=done, hidden=True)
+        for model in (Game, Bye, Ruling):
+            model._base_manager.filter(imported_by=done, event__in=shared).update(event=holder)
+        Ruling.objects.filter(imported_by=done, event=None).delete()
+        made.exclude(pk__in=shared).update(hidden=True, season=None)
+        unused = Season.objects.filter(imported_by=done, events=None, rulings=None, teams=None)
+        Season.objects.filter(pk__in=list(unused.values_list("pk", flat=True))).update(hidden=True)
+        Player.objects.filter(imported_by=done).exclude(pk__in=players).update(hidden=True)
+        Team.objects.filter(imported_by=done).exclude(pk__in=teams).update(hidden=True)
+        club.imports.filter(pk=done.pk).update(state=Import.State.CLEARING)
+        log(actor, "import.undone", club, before=done.counts)
+    return True
