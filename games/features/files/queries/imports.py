@@ -1,7 +1,7 @@
 """Past imports, and what has been done since with the rows that they added."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import ManyToOneRel, Model, Q, QuerySet
 
@@ -15,6 +15,12 @@ _MARKS: dict[type[Model], str] = {
     Ruling: "imported_by",
     Match: "games__imported_by",
 }
+
+
+class LaterChange(NamedTuple):
+    sentence: str
+    #: Whether undoing the import loses this change. Otherwise the change keeps something from going.
+    is_lost: bool
 
 
 def past_imports(club: Club) -> QuerySet[Import]:
@@ -47,7 +53,7 @@ def shared_nights(done: Import) -> set[int]:
     return shared
 
 
-def changes_since(done: Import) -> list[str]:
+def changes_since(done: Import) -> list[LaterChange]:
     """A sentence for each way in which undoing this import would lose later work, or leave something."""
     later = Change.objects.filter(club=done.club_id, at__gt=done.written_at)
     games = later.filter(game__imported_by=done).values("game").distinct().count()
@@ -59,16 +65,23 @@ def changes_since(done: Import) -> list[str]:
     staying = staying_players(done)
     details = later.filter(action="player.changed").values_list("after", flat=True)
     renamed = players.filter(pk__in={facts["player"] for facts in details if facts} - staying).count()
-    found = (
+    lost = (
         (games, "game has", "games have", "been changed since. Those changes will be lost too."),
         (totals, "total or adjustment has", "totals or adjustments have", "been changed since."),
         (len(changed), "night has", "nights have", "been changed since, and will go all the same."),
         (renamed, "player has", "players have", "been changed since, and will go all the same."),
+    )
+    kept = (
         (len(shared), "night has", "nights have", "been given other results since, and will stay with those."),
         (len(staying), "player has", "players have", "other results or changes, and will stay on the roster."),
         (done.corrections, "correction that it made", "corrections that it made", "will stay."),
     )
-    return [f"{counted(count, one, many)} {rest}" for count, one, many, rest in found if count]
+    return [
+        LaterChange(f"{counted(count, one, many)} {rest}", is_lost)
+        for is_lost, kinds in ((True, lost), (False, kept))
+        for count, one, many, rest in kinds
+        if count
+    ]
 
 
 def staying_teams(done: Import) -> set[int]:

@@ -102,6 +102,11 @@ class ImportPlan:
         return is_new
 
     @property
+    def renamed(self) -> list[Difference]:
+        """The names that are read as another player's, and that the club keeps its own spelling of."""
+        return [one for one in self.questions if one.choice == Choice.KEEP]
+
+    @property
     def corrections(self) -> list[Difference]:
         return [one for one in (*self.questions, *self.changed) if one.choice == Choice.CORRECT]
 
@@ -148,22 +153,24 @@ def in_words(counts: dict[str, int]) -> str:
     return listed(counted(number, thing) for thing, number in counts.items())
 
 
-def outcome(plan: ImportPlan, verb: str = "Imported", *, if_nothing: str = "Nothing was added") -> str:
-    """A few sentences on what became of the file's rows. A preview passes its own wording."""
-    if not (plan.count() or plan.changed or plan.left_out or plan.corrections):
+def outcome(plan: ImportPlan, verb: str = "Imported", *, if_nothing: str = "Nothing was added", with_rest: bool = True) -> str:
+    """A few sentences on what became of the file's rows. A preview asks only what would be added."""
+    if not (plan.count() or plan.changed or plan.left_out or plan.corrections or plan.renamed):
         return f"{if_nothing}: everything in this file has already been imported."
     sentences = [f"{if_nothing}."]
     if counts := plan.count():
         nights = plan.nights
         where = f"“{nights[0].name}”" if len(nights) == 1 else counted(len(nights), "night")
         sentences = [f"{verb} {in_words(counts)}{f' into {where}' * bool(nights)}."]
+    if not with_rest:
+        return sentences[0]
     if plan.repeats:
         sentences.append(f"{counted(plan.repeats, 'result is', 'results are')} already here.")
     if plan.changed_rows:
         sentences.append(f"{counted(plan.changed_rows, 'result differs', 'results differ')} from the club’s.")
     if plan.corrected:
         sentences.append(f"Made {counted(plan.corrected, 'correction')}.")
-    if kept := sum(one.choice == Choice.KEEP for one in plan.changed):
+    if kept := sum(one.choice == Choice.KEEP for one in (*plan.changed, *plan.questions)):
         sentences.append(f"{counted(kept, 'change is', 'changes are')} left out.")
     if plan.refused:
         sentences.append(f"{counted(len(plan.refused), 'correction')} could not be made. {plan.refused[0]}")

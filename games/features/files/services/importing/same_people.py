@@ -105,9 +105,9 @@ class SamePeople:
             if player.pk and not player.anonymous and player.pk not in self.in_file:
                 options[Choice.CORRECT] = f"Yes, and change the name to {named}"
             options[Choice.ADD] = "No, someone new"
-            message = f"“{named}” is taken as a new player, not as {player}."
+            message = f"Is “{named}” the same person as {player}?"
             if uid in replaced:
-                message = f"“{named}” is taken as {player}, who has the same results: the name has changed."
+                message = f"A name has changed: the file says “{named}” where the club has {player}."
             question = Difference(
                 f"name-{name_digest(f'{named} {player}')[:16]}",
                 problem_at(self.people.first_seen[named], message),
