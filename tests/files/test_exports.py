@@ -114,7 +114,7 @@ def test_the_season_workbook(club):
     season = club.seasons.get()
     response = organiser_client(club).get(f"/seasons/{season.pk}/files/workbook.xlsx")
     book = openpyxl.load_workbook(io.BytesIO(b"".join(response.streaming_content)))
-    assert book.sheetnames == [export.table(season).title for export in EXPORTS.values()]
+    assert book.sheetnames == [*(export.table(season).title for export in EXPORTS.values()), "Ranking"]
     assert {sheet.freeze_panes for sheet in book} == {"A2"}
     game = dict(zip(*list(book["Games"].values)[:2], strict=True))
     assert (game["date"].year, game["side_1_score"], game["side_2_player_2"]) == (2026, 15, "=1+1")

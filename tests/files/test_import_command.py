@@ -28,7 +28,8 @@ def test_a_real_night_gives_its_standings_and_its_warnings(shared_data):
     said = run(
         "import_scores", shared_data / "card-night.csv", "--club", "Birds", "--rules", "progressive-12"
     )
-    assert [line.split(":")[1].split(", column")[0].strip() for line in said.splitlines()[:-1]] == [
+    warnings = [line for line in said.splitlines() if line.startswith("Warning")]
+    assert [line.split(":")[1].split(", column")[0].strip() for line in warnings] == [
         *("Lines 34, 35, 36 and 37", "Lines 58, 59, 60 and 61", "Line 63", "Line 96", "Line 97", "Line 129")
     ]
     assert "hands 1, 2, 3, 5 and 7" in said

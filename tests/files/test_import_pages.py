@@ -1,13 +1,15 @@
 import datetime
+from contextlib import nullcontext
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from games.features.files.services.importing.save import STEP
-from games.models import Game, Player, Season, Upload
+from games.features.common.services.jobs import running
+from games.features.files.services.importing import previews
+from games.models import Game, Job, Player, Season, Upload
 from tests.factories import make_club, make_night, organiser_client
-from tests.sheets.files import GAMES, HEAD, as_workbook, read
+from tests.sheets.files import GAMES, HEAD, as_workbook, bring, read
 
 pytestmark = pytest.mark.django_db
 IMPORT = {"action": "import"}
@@ -80,16 +82,43 @@ def test_a_bad_file_lists_its_problems_as_text_and_cannot_be_imported(organiser,
     assert not Game.objects.exists()
 
 
-def test_a_long_import_shows_its_progress(organiser, club):
-    send(organiser, club, HEAD + "\nAnn,Bob,10,Cy,Di,7" * (STEP + 1))
-    pieces = iter(organiser.post(address(), IMPORT, headers={"Accept-Encoding": "gzip"}).streaming_content)
-    top = next(pieces)
-    assert b"Starting" in top and b"</main>" not in top
-    assert f'value="{STEP}" max="{STEP + 1}"'.encode() in next(pieces)
-    rest = b"".join(pieces)
-    assert f"Imported {STEP + 1} games".encode() in rest
-    assert rest.split()[-4:] == [b"</div>", b"</main>", b"</body>", b"</html>"]
-    assert Game.objects.count() == STEP + 1
+def test_a_large_file_is_checked_and_imported_by_a_worker(organiser, club, settings, monkeypatch):
+    settings.HAS_WORKER = True
+    monkeypatch.setattr(previews, "SMALL_BYTES", 10)
+    monkeypatch.setattr(running.Run, "reporting", lambda run: nullcontext())
+    assert send(organiser, club).request["PATH_INFO"] == Job.objects.get().get_absolute_url()
+    running.carry_out(Job.objects.get().pk)
+    with monkeypatch.context() as patch:
+        patch.setattr(previews, "read_upload", None)
+        assert "This will add 2 games" in organiser.get(address()).text
+    job_page = organiser.post(address(), IMPORT).url
+    assert not Game.objects.exists()
+    running.carry_out(Job.objects.latest("pk").pk)
+    assert "Imported 2 games" in organiser.get(job_page, follow=True).text
+
+
+def test_a_changed_row_is_offered_as_a_correction(organiser, club):
+    bring(club, GAMES)
+    game = Game.objects.earliest("pk")
+    page = send(organiser, club, GAMES.replace("Di,7", "Di,8")).text
+    assert "Already here: 1. Changed: 1." in page and "already been imported" not in page
+    assert f'name="choice-game-{game.pk}" value="keep" checked' in page
+    answer = {f"choice-game-{game.pk}": "correct", **IMPORT}
+    assert "Made 1 correction" in organiser.post(address(), answer, follow=True).text
+    assert [game.scores for game in Game.objects.order_by("pk")] == [[10, 8], [4, 11]]
+
+
+def test_undo_says_first_what_has_changed(organiser, club):
+    bring(club, GAMES)
+    undo = f"/clubs/{club.pk}/past-imports/{club.imports.get().pk}/undo/"
+    assert undo in organiser.get(f"/clubs/{club.pk}/files/").text
+    assert "Nothing that it added has been changed" in organiser.get(undo).text
+    bring(club, GAMES.replace("Di,7", "Di,8"), {"*": "correct"})
+    page = organiser.post(undo)
+    assert "1 game has been changed since" in page.text and Game.objects.count() == 2
+    page = organiser.post(undo, {"changes": " ".join(page.context["changes"])}, follow=True)
+    assert "Undid the import of 2 games and 4 new players" in page.text and not Game.objects.exists()
+    assert "has been undone" in organiser.post(undo, follow=True).text
 
 
 def test_only_the_clubs_organisers_import(organiser, club):

@@ -27,10 +27,10 @@ def test_names_match_whatever_their_case_and_spaces(club):
 def test_a_name_that_nearly_matches_is_pointed_out(club):
     make_players(club, ["Zoë", "Kathy Brandt"])
     plan = bring(club, f"{HEAD}\nZoe,Bob,10,Cy,Di,7\nZoë,Cathy Brandt,10,Cy,Di.,7")
-    assert [str(warning) for warning in plan.warnings] == [
-        "Line 2: “Zoe” is taken as a new player, not as Zoë.",
-        "Line 3: “Cathy Brandt” is taken as a new player, not as Kathy Brandt.",
-        "Line 3: “Di.” is taken as a new player, not as Di.",
+    assert [(str(question.problem), question.choice) for question in plan.questions] == [
+        ("Line 2: Is “Zoe” the same person as Zoë?", "add"),
+        ("Line 3: Is “Cathy Brandt” the same person as Kathy Brandt?", "add"),
+        ("Line 3: Is “Di.” the same person as Di?", "add"),
     ]
 
 
@@ -79,18 +79,18 @@ def test_a_changed_score_is_reported_and_not_applied(club, place):
     assert str(changed.problem) == (
         "Line 2: The score of Ann & Bob v Cy & Di has changed: the file says 10-8, and the club keeps 10-7."
     )
-    assert (Game.objects.count(), Game.objects.get(pk=changed.game_id).scores) == (2, [10, 7])
+    assert [game.scores for game in Game.objects.order_by("pk")] == [[10, 7], [4, 11]]
 
 
 def test_a_name_put_right_does_not_double_its_game(club):
     bring(club, CARDS, rules=TWO_HANDS, name="Week 1")
     plan = bring(club, CARDS.replace("Di", "Diana"), rules=TWO_HANDS, name="Week 1")
-    assert (plan.nights, len(plan.changed)) == ([], 1)
+    assert (plan.nights, len(plan.questions), Player.objects.count()) == ([], 1, 4)
 
 
-def test_the_same_games_on_another_night_are_new(club):
+def test_the_same_games_on_another_night_are_new_if_the_organiser_says_so(club):
     for name, date in (("Friday", MARCH_4), ("Friday", MARCH_11), ("Other", MARCH_11)):
-        bring(club, GAMES, name=name, date=date, season="Spring")
+        bring(club, GAMES, {"*": "add"}, name=name, date=date, season="Spring")
     assert [event.games.count() for event in club.seasons.get().events.all()] == [2, 2, 2]
 
 
@@ -100,13 +100,13 @@ def test_one_table_in_common_does_not_make_it_the_same_night(club):
     assert (len(plan.games), plan.changed, Event.objects.count()) == (3, [], 2)
 
 
-def test_a_game_scored_on_the_site_is_a_repeat_only_with_the_same_score(club):
+def test_a_game_scored_on_the_site_is_not_added_again_with_another_score(club):
     stage = make_night(club, "Week 1")
     players = make_players(club, ["Ann", "Cy", "Bob", "Di"])
     for score in ((10, 7), (10, 1)):
         make_game(stage, players, score=score)
     plan = bring(club, f"{HEAD}\nAnn,Bob,10,Cy,Di,7\nAnn,Bob,10,Cy,Di,2", name="Week 1")
-    assert (plan.repeats, plan.changed, stage.games.count()) == (1, [], 3)
+    assert (plan.repeats, len(plan.changed), stage.games.count()) == (1, 1, 2)
 
 
 def test_a_tournament_takes_no_imports(club):
@@ -122,10 +122,15 @@ def test_imported_hands_have_no_dealer(club):
 
 def test_stopping_part_way_saves_nothing(club, monkeypatch):
     monkeypatch.setattr(save, "STEP", 1)
-    steps = save.save_import(club=club, actor=ORGANISER, parsed=read(GAMES))
-    assert next(steps).saved == Game.objects.count() == 1
-    steps.close()
-    assert not (Game.objects.exists() or Player.objects.exists() or Event.objects.exists())
+
+    def stop(done, total):
+        if done:
+            assert Game.objects.count() == 1
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        save.save_import(club=club, actor=ORGANISER, parsed=read(GAMES), progress=stop)
+    assert not (Game.objects.exists() or Player.with_hidden.exists() or Event.with_hidden.exists())
 
 
 def test_queries_do_not_grow_with_rows():
@@ -157,7 +162,7 @@ def test_one_file_imported_twice_at_once():
 def test_a_constraint_stops_an_import_that_missed_its_twin(club, monkeypatch):
     stale = plan_import(club, read(GAMES))
     bring(club, GAMES)
-    monkeypatch.setattr(save, "plan_import", lambda *_: stale)
+    monkeypatch.setattr(save, "plan_import", lambda *_, **__: stale)
     with pytest.raises(Refused, match="nothing was saved"):
         bring(club, GAMES)
     assert (Game.objects.count(), Player.objects.count(), Event.objects.count()) == (2, 4, 1)

@@ -74,7 +74,7 @@ def test_no_night_is_counted_twice_unannounced(season):
     assert "4 March 2026 is scored on the site" in str(plan.warnings[-1])
     changed = SHEET.replace("40,60", "41,60")
     plan = bring(season.club, changed, season="Winter")
-    assert not plan.nights and "Ann 41 on 11 March 2026, and the club keeps 40" in str(plan.warnings)
+    assert not plan.nights and "Ann 41 on 11 March 2026, and the club keeps 40" in str(plan.changed)
     undo_ruling(ruling=Ruling.objects.get(value=40), actor=ORGANISER)
     assert [total.points for total in bring(season.club, changed, season="Winter").totals] == [41]
     assert season.events.count() == 3
@@ -93,9 +93,8 @@ def test_numbered_weeks_run_from_the_date_given(season):
 @pytest.mark.parametrize(
     ("sheet", "said"),
     [
-        ("Name,Week 1,Week 2\nAnn,5,6", "“Week 1” has no date"),
-        ("Name,Oct 29,Nov 5\nAnn,5,6", "“Oct 29” is not a whole date"),
-        ("Name,10/29,11/5\nAnn,5,6", "“10/29” is not a whole date"),
+        ("Name,Oct 29,Nov 5\nAnn,5,6", "“Oct 29” has no year"),
+        ("Name,10/29,11/5\nAnn,5,6", "“10/29” has no year"),
         ("Name,3/4/2026,4/4/2026\nAnn,5,6", "Which is the day"),
         ("Name,2026-03-04,4 March 2026\nAnn,5,6", "Two columns"),
         ("Name,2026-03-04,2026-03-11\nAnn,5,lots", "Line 2, column “2026-03-11”: “lots” is not a whole"),

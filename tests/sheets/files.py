@@ -37,10 +37,9 @@ def read(content, rules=None, day_first=None, teams=None, answers=None, today=No
     return read_scores(content.encode() if isinstance(content, str) else content, options)
 
 
-def bring(club, content, **options):
+def bring(club, content, choices=None, **options):
     reading = read(content, teams=teams_by_name(club), **options)
-    *_, plan = save_import(club=club, actor=ORGANISER, parsed=reading)
-    return plan
+    return save_import(club=club, actor=ORGANISER, parsed=reading, filename="scores.csv", choices=choices)
 
 
 def results(reading):

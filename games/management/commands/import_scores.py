@@ -1,5 +1,7 @@
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +12,12 @@ from django.utils import timezone
 from games.features.clubs.services.clubs import create_club
 from games.features.common.services.locks import lock_clubs
 from games.features.common.services.names import checked_name
-from games.features.files.services.importing.additions import ImportPlan
+from games.features.files.services.importing.additions import ImportPlan, outcome
+from games.features.files.services.importing.differences import EVERY, Choice
 from games.features.files.services.importing.people import teams_by_name
 from games.features.files.services.importing.plan import plan_import
-from games.features.files.services.importing.save import STEP, outcome, save_import
+from games.features.files.services.importing.previews import digest_of
+from games.features.files.services.importing.save import save_import
 from games.features.files.services.importing.uploads import remember_columns
 from games.management.base import SiteCommand
 from games.management.naming import all_named, one_named
@@ -27,14 +31,18 @@ from games.management.reading import (
 )
 from games.models import Actor, Club
 from games.rules import PRESETS, Rules, UnplayableRules, limits
-from games.sheets.records import BadFile, Defaults, ParsedFile, Place
+from games.sheets.names import tidy
+from games.sheets.records import BadFile, Defaults, Place
 from games.sheets.rules_text import read_rules
 
 _LONG_FILE = 1_000_000
+_REPORT_EVERY = 250
+_DONE = {Choice.KEEP: "Changed, and left out", Choice.CORRECT: "Corrected", Choice.ADD: "Added as new"}
 
 
 class Command(SiteCommand):
     help = "Import past scores from a CSV or xlsx file, all or nothing."
+    _reported = 0
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", type=Path)
@@ -51,6 +59,11 @@ class Command(SiteCommand):
             "--rules", metavar="PRESET", help=f"{', '.join(PRESETS)} (default: the event's or the club's)"
         )
         add_reading_arguments(parser)
+        parser.add_argument(
+            "--changed",
+            choices=[choice.value for choice in Choice],
+            help="for rows that differ: keep the club's (default), correct the club's, or add them as new",
+        )
         parser.add_argument("--dry-run", action="store_true", help="report, and save nothing")
 
     def handle(self, *, file: Path, club: str, dry_run: bool, **given: Any) -> None:
@@ -72,13 +85,22 @@ class Command(SiteCommand):
         try:
             can_ask = bool(sys.stdin and sys.stdin.isatty() and self.stdout.isatty())
             parsed = read_file(content, defaults, given, can_ask=can_ask)
-            with transaction.atomic():
-                if known is None:
-                    lock_clubs()
-                    known = _club(name) or create_club(actor=Actor(), name=name)
-                plan = plan_import(known, parsed) if dry_run else self._save(known, parsed)
-                remember_columns(known, defaults.answers)
-                transaction.set_rollback(dry_run)
+            choices, digest = {EVERY: given.get("changed") or Choice.KEEP}, digest_of(content)
+            if dry_run:
+                # No row belongs to the id 0, so it stands for a club that is not made yet.
+                plan = plan_import(known or Club(pk=0), parsed, choices=choices, digest=digest)
+            else:
+                with _club_called(name, known) as into:
+                    plan = save_import(
+                        club=into,
+                        actor=Actor(),
+                        parsed=parsed,
+                        filename=tidy(Path(file).name),
+                        digest=digest,
+                        choices=choices,
+                        progress=self._saved,
+                    )
+                remember_columns(into, defaults.answers)
         except BadFile as error:
             for problem in error.problems * (len(error.problems) > 1):
                 self.stdout.write(str(problem))
@@ -88,22 +110,54 @@ class Command(SiteCommand):
             self.stdout.write(line)
         for warning in plan.warnings:
             self.stdout.write(f"Warning: {warning}")
+        self._report(plan, dry_run=dry_run)
+
+    def _report(self, plan: ImportPlan, *, dry_run: bool) -> None:
+        for question in plan.questions:
+            if question.choice == Choice.ADD:
+                self.stdout.write(f"Warning: {question.problem} It is taken as a new player.")
+            else:
+                self.stdout.write(
+                    f"{_DONE[question.choice]}: {question.problem} They are taken as one person."
+                )
         for change in plan.changed:
-            self.stdout.write(f"Not changed: {change.problem}")
+            self.stdout.write(f"{_DONE[change.choice]}: {change.problem}")
+        for problem in plan.refused:
+            self.stdout.write(f"Not corrected: {problem}")
         self.stdout.write(outcome(plan, "Would import" if dry_run else "Imported"))
-        if plan.changed:
-            self.stdout.write("Correct those games on the site. If they are other games, give their --date.")
+        if any(one.choice == Choice.KEEP for one in (*plan.changed, *plan.questions)):
+            self.stdout.write(
+                "If the file is right, add --changed correct. If those are other games, add --changed add. "
+                "The Files page lets you choose for each."
+            )
         if dry_run:
             self.stdout.write("This was a dry run, so nothing was saved.")
 
-    def _save(self, club: Club, parsed: ParsedFile) -> ImportPlan:
-        for plan in save_import(club=club, actor=Actor(), parsed=parsed):
-            if plan.saved >= STEP:
-                self._progress(f"{plan.saved:,} of {len(plan.games):,} games…")
-        return plan
+    def _saved(self, done: int, total: int) -> None:
+        if done >= self._reported + _REPORT_EVERY:
+            self._reported = done
+            self._progress(f"{done:,} of {total:,} results…")
 
     def _progress(self, text: str) -> None:
         self.stderr.write(text, style_func=str)
+
+
+@contextmanager
+def _club_called(name: str, known: Club | None) -> Iterator[Club]:
+    """The club, which is made if there is none. One that was made for an import that fails is deleted."""
+    if known:
+        yield known
+        return
+    with transaction.atomic():
+        lock_clubs()
+        found = _club(name)
+        club = found or create_club(actor=Actor(), name=name)
+    try:
+        yield club
+    except BaseException:
+        if found is None:
+            Club.objects.filter(pk=club.pk, imports=None, events=None, players=None).delete()
+        raise
 
 
 def _club(name: str) -> Club | None:

@@ -38,7 +38,9 @@ class Command(SiteCommand):
         if dry_run:
             self.stdout.write(f"Would undo {what}.")
         elif any(change.is_lost for change in changes) and not force:
-            raise CommandError("Nothing was undone, since those changes would be lost. To go ahead, add --force.")
+            raise CommandError(
+                "Nothing was undone, since those changes would be lost. To go ahead, add --force."
+            )
         else:
             undo_import(done=done, actor=Actor())
             self.stdout.write(f"Undid {what}.")

@@ -5,7 +5,20 @@ from typing import Any, NamedTuple
 
 from django.db.models import ManyToOneRel, Model, Q, QuerySet
 
-from games.models import Bye, Change, Club, Event, Game, Import, Match, Player, RememberedName, Ruling, Seat, Team
+from games.models import (
+    Bye,
+    Change,
+    Club,
+    Event,
+    Game,
+    Import,
+    Match,
+    Player,
+    RememberedName,
+    Ruling,
+    Seat,
+    Team,
+)
 from games.rules.english import counted
 
 #: How a row of each of these models says which import added it.
@@ -27,7 +40,9 @@ def past_imports(club: Club) -> QuerySet[Import]:
     return club.imports.filter(state=Import.State.DONE).order_by("-pk")
 
 
-def uses_of(rows: QuerySet[Player] | QuerySet[Team], *, beyond: Import | None = None) -> Iterator[QuerySet[Any, int]]:
+def uses_of(
+    rows: QuerySet[Player] | QuerySet[Team], *, beyond: Import | None = None
+) -> Iterator[QuerySet[Any, int]]:
     """The ids of those of these players or teams that other rows point at, apart from `beyond`'s own rows."""
     for pointer in rows.model._meta.get_fields(include_hidden=True):
         if not isinstance(pointer, ManyToOneRel) or pointer.field.model is RememberedName:
@@ -72,8 +87,18 @@ def changes_since(done: Import) -> list[LaterChange]:
         (renamed, "player has", "players have", "been changed since, and will go all the same."),
     )
     kept = (
-        (len(shared), "night has", "nights have", "been given other results since, and will stay with those."),
-        (len(staying), "player has", "players have", "other results or changes, and will stay on the roster."),
+        (
+            len(shared),
+            "night has",
+            "nights have",
+            "been given other results since, and will stay with those.",
+        ),
+        (
+            len(staying),
+            "player has",
+            "players have",
+            "other results or changes, and will stay on the roster.",
+        ),
         (done.corrections, "correction that it made", "corrections that it made", "will stay."),
     )
     return [
@@ -96,4 +121,6 @@ def staying_players(done: Import) -> set[int]:
     players = Player.objects.filter(imported_by=done)
     teams = Team.objects.filter(~Q(imported_by=done) | Q(pk__in=staying_teams(done)), club=done.club_id)
     others = players.filter(Q(anonymous=True) | Q(merged_into__isnull=False) | Q(teams__in=teams))
-    return {pk for uses in (*uses_of(players, beyond=done), others.values_list("pk", flat=True)) for pk in uses}
+    return {
+        pk for uses in (*uses_of(players, beyond=done), others.values_list("pk", flat=True)) for pk in uses
+    }

@@ -77,7 +77,17 @@ def _games(ids: Sequence[int]) -> Iterator[StoredGame]:
     seats = Seat.objects.filter(game__in=ids, from_position=0).order_by("game", "number")
     for game, player in seats.values_list("game", Coalesce("player__merged_into", "player")):
         players[game].append(shared(player))
-    columns = ("uid", "event", "date", "round__number", "scores", "ending", "winner", "removal", "imported_by")
+    columns = (
+        "uid",
+        "event",
+        "date",
+        "round__number",
+        "scores",
+        "ending",
+        "winner",
+        "removal",
+        "imported_by",
+    )
     games = Game.objects.filter(pk__in=ids).order_by("pk")
     for row in games.values_list("pk", *columns, named=True):
         no_score = row.ending == "winner-only"

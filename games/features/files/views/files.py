@@ -16,8 +16,10 @@ from games.features.common.views.heavy import heavy
 from games.features.common.views.jobs import job_download
 from games.features.files.forms import UploadForm
 from games.features.files.queries.exports import EXPORTS, export_table, workbook
+from games.features.files.queries.imports import past_imports
 from games.features.files.queries.records import events_in
 from games.features.files.services.exports import is_small, start_export
+from games.features.files.services.importing.additions import in_words
 from games.features.files.services.importing.uploads import keep_upload
 from games.models import Event, Season
 from games.sheets.columns import TEMPLATES
@@ -28,6 +30,7 @@ _FETCH: dict[str, Callable[..., Period]] = {
     "season": access.season,
     "event": access.event,
 }
+_IMPORTS_LISTED = 20
 _TEMPLATES = [
     ("games", "A row per game", "Four names and two scores"),
     ("cards", "A row per player per round", "From paper cards; hands are optional"),
@@ -43,16 +46,19 @@ def files(request: HttpRequest, pk: int, scope: str) -> HttpResponse:
         return redirect(keep_upload(into=about, filename=file.name, content=file.read()))
     club = club_of(about)
     games = club.games.filter(event__season=about) if isinstance(about, Season) else about.games
+    imports = past_imports(club)[:_IMPORTS_LISTED] if club.is_organiser else []
     context = {
         scope: about,
         "about": about,
         "scope": scope,
         "layout": f"common/layout/{scope}.html",
-        "has_games": games.exclude(entries=0).exists() or has_totals(events_in(about)),
+        "has_games": games.filter(event__hidden=False).exclude(entries=0).exists()
+        or has_totals(events_in(about)),
         "exports": EXPORTS,
         "is_organiser": club.is_organiser,
         "takes_imports": not isinstance(about, Event) or about.kind == Event.Kind.CASUAL,
         "jobs": club.jobs.filter(for_readers=False).order_by("-pk")[:5] if club.is_organiser else [],
+        "imports": [(done, in_words(done.counts)) for done in imports],
         "form": form,
         "templates": _TEMPLATES,
     }

@@ -27,6 +27,7 @@ from games.sheets.records import (
 )
 
 OPENING_NAME = "Opening balances"
+_THINGS = ("game", "hand", "bye", "total", "opening balance", "adjustment", "new player")
 
 
 @dataclass(eq=False, slots=True)
@@ -150,10 +151,12 @@ class ImportPlan:
 
 
 def in_words(counts: dict[str, int]) -> str:
-    return listed(counted(number, thing) for thing, number in counts.items())
+    return listed(counted(counts[thing], thing) for thing in _THINGS if thing in counts)
 
 
-def outcome(plan: ImportPlan, verb: str = "Imported", *, if_nothing: str = "Nothing was added", with_rest: bool = True) -> str:
+def outcome(
+    plan: ImportPlan, verb: str = "Imported", *, if_nothing: str = "Nothing was added", with_rest: bool = True
+) -> str:
     """A few sentences on what became of the file's rows. A preview asks only what would be added."""
     if not (plan.count() or plan.changed or plan.left_out or plan.corrections or plan.renamed):
         return f"{if_nothing}: everything in this file has already been imported."

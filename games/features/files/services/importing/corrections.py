@@ -98,7 +98,9 @@ def move_night(event: Event, place: Place, actor: Actor) -> None:
     )
 
 
-def move_results(source: Event, games: Sequence[int], totals: Sequence[int], place: Place, actor: Actor) -> None:
+def move_results(
+    source: Event, games: Sequence[int], totals: Sequence[int], place: Place, actor: Actor
+) -> None:
     """Move some of a night's games or totals to the file's night. A night that is left empty is deleted."""
     with changing_club(source.club, actor) as club:
         target = _night_at(club, place, source, actor)

@@ -46,7 +46,9 @@ class KnownExtras:
                 left.append(bye)
         return left
 
-    def new_adjustments(self, records: Sequence[AdjustmentRecord], event_id: int = 0) -> list[AdjustmentRecord]:
+    def new_adjustments(
+        self, records: Sequence[AdjustmentRecord], event_id: int = 0
+    ) -> list[AdjustmentRecord]:
         left = []
         for record in records:
             table = event_id if record.place.name else name_key(record.place.season)

@@ -38,7 +38,10 @@ class EventFiller:
             self.rounds = {round.number: round for round in self.stage.rounds.all()}
             self.tables = set(self.night.event.games.filter(match=None).values_list("round__number", "table"))
         now = timezone.now()
-        new = [Round(stage=self.stage, number=n, closed_at=now) for n in sorted(self.numbers - self.rounds.keys())]
+        new = [
+            Round(stage=self.stage, number=n, closed_at=now)
+            for n in sorted(self.numbers - self.rounds.keys())
+        ]
         self.rounds |= {round.number: round for round in Round.objects.bulk_create(new)}
         for game in self.night.games:
             if (match := game.match) and match.number not in self.matches:

@@ -31,7 +31,9 @@ _SLIGHT = 3
 _LATEST = 200
 
 
-def _grouped(games: Iterable[StoredGame], key: Callable[[StoredGame], Hashable]) -> dict[Hashable, list[StoredGame]]:
+def _grouped(
+    games: Iterable[StoredGame], key: Callable[[StoredGame], Hashable]
+) -> dict[Hashable, list[StoredGame]]:
     groups = defaultdict(list)
     for game in games:
         groups[key(game)].append(game)
@@ -134,12 +136,25 @@ class KnownGames:
             # A file with no date may share a game with an earlier one by chance.
             shared = self._found[night][event.pk]
             sizes = (len(night.games) + shared, self.sizes[event.pk])
-            if place.name or place.date or self.nights.is_same_night(event, place, shared=shared, sizes=sizes):
+            if night.games and not (place.name or place.date):
+                shared += self._nearly_shared(night, event)
+            if (
+                place.name
+                or place.date
+                or self.nights.is_same_night(event, place, shared=shared, sizes=sizes)
+            ):
                 night.event, pool = event, (*pool, *self._by_event.get(event.pk, ()))
         self._match(night, pool)
         if place.date and place.id not in self.nights.by_uid:
             found = (e for e in self._events_found(night) if place.name or e.kind == Event.Kind.CASUAL)
             night.event = next(found, night.event)
+
+    def _nearly_shared(self, night: ImportedNight, event: Event) -> int:
+        """How many of the night's other games the event has, with another score or one other player."""
+        games = self._free(self._by_event.get(event.pk, ()))
+        keys = {key for game in games for key in (game.line_up, *_with_one_blank(game))}
+        played = map(self._played, night.games)
+        return sum(not keys.isdisjoint((said.line_up, *_with_one_blank(said))) for said in played)
 
     def _events_found(self, night: ImportedNight) -> list[Event]:
         return [self.nights.by_id[pk] for pk, _ in self._found[night].most_common()]
@@ -166,7 +181,8 @@ class KnownGames:
                     game
                     for key in keys(said)
                     for game in index.get(key, ())[:_LATEST]
-                    if (any_date or record.date in (None, game.date)) and self._could_be(night, record, said, game)
+                    if (any_date or record.date in (None, game.date))
+                    and self._could_be(night, record, said, game)
                 ]
                 if not alike:
                     left.append(record)
@@ -181,7 +197,9 @@ class KnownGames:
     def _distance(self, said: Played, game: StoredGame) -> int:
         if said.result == game.result:
             return 0
-        return sum(abs(said.scores[side] - n) for side, n in zip(_order(said, game), game.scores, strict=True))
+        return sum(
+            abs(said.scores[side] - n) for side, n in zip(_order(said, game), game.scores, strict=True)
+        )
 
     def _could_be(self, night: ImportedNight, record: GameRecord, said: Played, game: StoredGame) -> bool:
         if record.round and game.round and record.round != game.round:
@@ -201,7 +219,9 @@ class KnownGames:
         ((_, was, named),) = self._other_players(record, said, game)
         return is_covered or is_near(str(named), str(was)) or not self.people.players[named].pk
 
-    def _other_players(self, record: GameRecord, said: Played, game: StoredGame) -> list[tuple[int, Player, Named]]:
+    def _other_players(
+        self, record: GameRecord, said: Played, game: StoredGame
+    ) -> list[tuple[int, Player, Named]]:
         """Each seat of the stored game where the file has somebody else, with both of them."""
         found = []
         names, count = record.sides, len(game.scores)
@@ -253,9 +273,15 @@ class KnownGames:
             correct = partial(corrections.set_player, game.pk, seat, was, self.people.players[named])
         else:
             return None
-        options = {choice: label for choice, label in _GAME_OPTIONS.items() if choice != Choice.ADD or not has_its_id}
+        options = {
+            choice: label for choice, label in _GAME_OPTIONS.items() if choice != Choice.ADD or not has_its_id
+        }
         difference = Difference(
-            f"game-{game.pk}", problem_at(record, message), options, correct=correct, address=f"/games/{game.pk}/"
+            f"game-{game.pk}",
+            problem_at(record, message),
+            options,
+            correct=correct,
+            address=f"/games/{game.pk}/",
         )
         if self.plan.choices.ask(difference) == Choice.CORRECT and kept == said.scores:
             self.plan.needed.append(others[0][2])
@@ -269,14 +295,22 @@ class KnownGames:
         place = night.place
         if place.id and place.id not in self.nights.by_uid:
             return
+        if len(days := {record.date for record in night.games}) == 1:
+            place = place._replace(date=place.date or days.pop())
         played = [self._played(record) for record in night.games]
         votes: Counter[int] = Counter()
-        for pk in {game.event_id for said in {one.line_up: one for one in played}.values() for game in self._alike(said)}:
+        for pk in {
+            game.event_id
+            for said in {one.line_up: one for one in played}.values()
+            for game in self._alike(said)
+        }:
             event, games = self.nights.by_id[pk], list(self._free(self._by_event[pk]))
             is_unplaced = not (place.name or place.date) and in_season(event, place)
             is_on_phones = place.date == event.date and not any(game.was_imported for game in games)
             is_loose = is_on_phones or (is_unplaced and all(game.was_imported for game in games))
-            ours, theirs = (Counter(one.line_up if is_loose else one.result for one in side) for side in (played, games))
+            ours, theirs = (
+                Counter(one.line_up if is_loose else one.result for one in side) for side in (played, games)
+            )
             shared = (ours & theirs).total()
             if self.nights.is_same_night(event, place, shared=shared, sizes=(len(played), self.sizes[pk])):
                 votes[pk] = shared
@@ -298,8 +332,8 @@ class KnownGames:
                 night.event = event
 
     def _under_another_date(self, night: ImportedNight) -> None:
-        """Look for single games whose date was wrong in an earlier import of the same sheet."""
-        if not self._matched:
+        """Look for single games that an earlier import of the same sheet put on another night."""
+        if not self._matched or (night.place.id and night.place.id not in self.nights.by_uid):
             return
         left = []
         for record in night.games:
@@ -309,8 +343,13 @@ class KnownGames:
                 for game in self._alike(said)
                 if game.was_imported
                 and game.result == said.result
-                and record.date not in (None, game.date)
-                and (is_slip(record.date, game.date) or (self._found[night] and self.sizes[game.event_id] == 1))
+                and record.date
+                and (
+                    record.date == game.date
+                    or is_slip(record.date, game.date)
+                    or (self._found[night] and self.sizes[game.event_id] == 1)
+                )
+                and self._could_be(night, record, said, game)
             )
             if game := next(strays, None):
                 self._matched.add(game)

@@ -92,7 +92,7 @@ def other_night(
     totals: Sequence[int] = (),
     is_whole: bool,
 ) -> Difference | None:
-    """The difference, if there is one, between where the file puts these results and where the club has them."""
+    """Any difference between where the file puts these results and where the club has them."""
     place = night.place
     if is_whole and night.event in (None, event):
         has_name = name_key(place.name) in ("", name_key(event.name))

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from uuid import UUID, uuid4
 
-from games.features.common.queries.roster import Roster, name_key
 from games.features.clubs.services.remembered_names import name_digest
+from games.features.common.queries.roster import Roster, name_key
 from games.features.files.services.importing.differences import problem_at
 from games.models import Club, Player, Team
 from games.rules.english import listed
-from games.sheets.cells import MOST_PROBLEMS
+from games.sheets.checking import MOST_PROBLEMS
 from games.sheets.records import (
     AdjustmentRecord,
     BadFile,

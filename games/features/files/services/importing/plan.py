@@ -90,8 +90,12 @@ class _Comparison:
         extras = KnownExtras(plan)
         for night in nights:
             night.byes = extras.new_byes(night)
-            night.adjustments = extras.new_adjustments(night.adjustments, night.event.pk if night.event else 0)
-        plan.season_adjustments = extras.new_adjustments([a for a in self.parsed.adjustments if not a.place.name])
+            night.adjustments = extras.new_adjustments(
+                night.adjustments, night.event.pk if night.event else 0
+            )
+        plan.season_adjustments = extras.new_adjustments(
+            [a for a in self.parsed.adjustments if not a.place.name]
+        )
         plan.nights = [night for night in nights if any(night.records)]
         plan.changed.sort(key=lambda one: (one.problem.sheet, one.problem.lines))
         return _Compared(plan, games.confirmed | totals.confirmed, totals.replaced | games.replaced)
@@ -101,7 +105,9 @@ class _Comparison:
         days = {night.date for night in self.nights if night.games}
         for night in nights:
             if night.totals and not (night.is_opening or night.place.id) and night.date in days:
-                message = f"The file has the games of {long_date(night.date)} too, so its totals were left out."
+                message = (
+                    f"The file has the games of {long_date(night.date)} too, so its totals were left out."
+                )
                 plan.warnings.append(Problem(message))
                 plan.left_out += len(night.totals)
                 night.totals = []
@@ -112,7 +118,10 @@ class _Comparison:
             if not (night.games or night.byes):
                 continue
             first, day = (night.games or night.byes)[0], long_date(night.date)
-            if any(self.known.holds.get(e.pk) == Ruling.Kind.TOTAL for e in self.known.on(night.date, night.place)):
+            if any(
+                self.known.holds.get(e.pk) == Ruling.Kind.TOTAL
+                for e in self.known.on(night.date, night.place)
+            ):
                 message = (
                     f"The club has totals for {day}. Undo them in that night's adjustments, "
                     "or these games will count on top of them."
@@ -129,7 +138,9 @@ class _Comparison:
             if sizes[pk] > limits.GAMES_PER_NIGHT:
                 raise BadFile(problem_at(first, _too_many(night)))
         if len(self.people.roster.by_id) + len(plan.new_players) > limits.PLAYERS_PER_CLUB:
-            raise BadFile(f"A club can have {limits.PLAYERS_PER_CLUB:,} players, and this file would pass that.")
+            raise BadFile(
+                f"A club can have {limits.PLAYERS_PER_CLUB:,} players, and this file would pass that."
+            )
 
 
 def _too_many(night: ImportedNight) -> str:

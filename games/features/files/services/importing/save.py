@@ -27,7 +27,21 @@ from games.features.files.services.importing.steps import (
 )
 from games.features.leagues.services.seasons import create_season
 from games.features.scoring.services.games import save_games
-from games.models import Actor, Bye, Change, Club, Event, Game, Import, Player, Playoff, Ruling, Season, Stage, Team
+from games.models import (
+    Actor,
+    Bye,
+    Change,
+    Club,
+    Event,
+    Game,
+    Import,
+    Player,
+    Playoff,
+    Ruling,
+    Season,
+    Stage,
+    Team,
+)
 from games.rules import IllegalHand
 from games.sheets.records import AdjustmentRecord, ByeRecord, GameRecord, ParsedFile
 
@@ -171,7 +185,9 @@ class _Writer:
         for night in self.plan.nights:
             if night.event is None:
                 nights[name_key(night.season)].append(night)
-        names = [its[0].season for its in nights.values()] + [a.place.season for a in self.plan.season_adjustments]
+        names = [its[0].season for its in nights.values()] + [
+            a.place.season for a in self.plan.season_adjustments
+        ]
         for name in names:
             if not name or (key := name_key(name)) in self.seasons:
                 continue
@@ -195,7 +211,7 @@ class _Writer:
             event.standings_options = (season and season.standings_options) or self.club.standings_options
             if ranking := self.rankings.get(event.uid):
                 event.standings_options = ranking.options
-            elif season and season.hidden:
+            elif season and season.hidden and self.rankings:
                 event.standings_options = season.standings_options
         return event
 
@@ -206,11 +222,16 @@ class _Writer:
             Event.objects.bulk_create(holders)
             new = [(night, event) for night, event in zip(nights, holders, strict=True) if not night.event]
             stages = Stage.objects.bulk_create(
-                Stage(event=event, house_rules=(night.games[0].rules if night.games else self.club.rules).as_dict())
+                Stage(
+                    event=event,
+                    house_rules=(night.games[0].rules if night.games else self.club.rules).as_dict(),
+                )
                 for night, event in new
             )
             Playoff.objects.bulk_create(
-                Playoff(event=event) for night, event in new if night.games and all(g.playoff for g in night.games)
+                Playoff(event=event)
+                for night, event in new
+                if night.games and all(g.playoff for g in night.games)
             )
             Change.objects.bulk_create(map(self._logged, nights, holders))
             stage_of = {stage.event_id: stage for stage in stages}

@@ -66,7 +66,9 @@ def begin(club: Club, actor: Actor, *, filename: str, digest: str) -> Import:
 def check_not_stopped(saving: Import) -> None:
     """Call this first in each step. It also shows other processes that the import is alive."""
     if not Import.objects.filter(pk=saving.pk, state=Import.State.SAVING).update(written_at=timezone.now()):
-        raise Refused("The import was stopped by another change to the club, so nothing was saved. Try again.")
+        raise Refused(
+            "The import was stopped by another change to the club, so nothing was saved. Try again."
+        )
 
 
 def clear_stopped(imports: QuerySet[Import]) -> None:

@@ -37,6 +37,11 @@ def kind_of(night: ImportedNight) -> str:
     return Ruling.Kind.OPENING if night.is_opening else Ruling.Kind.TOTAL
 
 
+def _is_placed(night: ImportedNight) -> bool:
+    """Whether the file says which night these totals belong to."""
+    return bool(night.place.date or night.place.name or night.is_opening)
+
+
 class KnownTotals:
     """Takes out of each night the totals that the club has, and notes them in the plan."""
 
@@ -59,9 +64,9 @@ class KnownTotals:
         for night in nights:
             self._check_one_each(night)
             night.event = night.event or self._own_night(night)
-        self._taken = {night.event.pk for night in nights if night.event and night.place.date}
+        self._taken = {night.event.pk for night in nights if night.event and _is_placed(night)}
         for night in nights:
-            has_own = night.event and night.event.pk in self.kept and night.place.date
+            has_own = night.event and night.event.pk in self.kept and _is_placed(night)
             if not has_own and self._is_in_another_night(night):
                 continue
             if night.event and self._is_scored(night, night.event):
@@ -86,8 +91,13 @@ class KnownTotals:
         if place.id in self.nights.by_uid:
             return self.nights.by_uid[place.id]
         if night.is_opening:
-            events = (self.nights.by_id[pk] for pk, kind in self.nights.holds.items() if kind == kind_of(night))
+            events = (
+                self.nights.by_id[pk] for pk, kind in self.nights.holds.items() if kind == kind_of(night)
+            )
             return next((e for e in events if name_key(str(e.season or "")) == name_key(place.season)), None)
+        if place.name and not place.date:
+            # Numbered weeks with no dates are known by their names.
+            return next((event for event in self.nights.named(place) if event.pk in self.kept), None)
         same_day = self.nights.on(night.date, place)
         if place.id:
             return None
@@ -114,7 +124,7 @@ class KnownTotals:
             if not self.nights.is_same_night(event, night.place, shared=shared, sizes=(len(said), len(kept))):
                 return False
             self._taken.add(pk)
-            if not (night.place.date or night.place.id):
+            if not _is_placed(night):
                 night.event = None
             ids = [total.pk for total in kept.values()]
             difference = other_night(night, event, night.totals, totals=ids, is_whole=True)
@@ -141,8 +151,12 @@ class KnownTotals:
             player = self.people.players[total.player]
             for who, kept in unmatched.items():
                 was = self.people.roster.by_id[who]
-                is_alike = is_near(str(total.player), str(was)) or self.people.once_called(total.player) == was
-                if (is_covered and is_alike) or ((is_covered or is_alike) and kept.figures.points == total.points):
+                is_alike = (
+                    is_near(str(total.player), str(was)) or self.people.once_called(total.player) == was
+                )
+                if (is_covered and is_alike) or (
+                    (is_covered or is_alike) and kept.figures.points == total.points
+                ):
                     if not player.pk and (is_alike or was.imported_by_id):
                         self.replaced.setdefault(player.uid, was)
                     del unmatched[who]
@@ -154,7 +168,12 @@ class KnownTotals:
         night.totals = new
 
     def _pair(
-        self, night: ImportedNight, event: Event, total: TotalRecord | BalanceRecord, was: Player, kept: _KeptTotal
+        self,
+        night: ImportedNight,
+        event: Event,
+        total: TotalRecord | BalanceRecord,
+        was: Player,
+        kept: _KeptTotal,
     ) -> bool:
         """Note that the club has this total, and say whether it is to be added all the same."""
         player = self.people.players[total.player]

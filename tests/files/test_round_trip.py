@@ -1,0 +1,104 @@
+import datetime
+
+import pytest
+
+from games.features.clubs.services.night_totals import NightTotal, set_night_totals
+from games.features.common.services.base import Refused
+from games.features.files.queries.exports import export_table, workbook
+from games.features.files.services.importing.additions import outcome
+from games.features.files.services.importing.undo import undo_import
+from games.features.leagues.queries.seasons import season_sheet
+from games.features.scoring.forms.final_score import FinalScoreForm
+from games.features.standings.queries.tables import club_table
+from games.features.standings.services import make_ruling
+from games.features.statistics.queries.statistics import all_figures
+from games.models import Ruling
+from games.rules import Hand, Kind, preset
+from games.sheets.writing import as_csv, as_json
+from tests.factories import ORGANISER, make_club, make_game, make_night, make_players, organiser_client
+from tests.leagues.making import figures, make_season
+from tests.sheets.files import HEAD, bring
+
+pytestmark = pytest.mark.django_db
+WINNERS = "Date,Winner 1,Winner 2,Loser 1,Loser 2\n2026-03-04,Ann,Bob,Cy,Di\n"
+GAME = f"Date,{HEAD}\n2026-03-04,Ann,Cy,10,Bob,Di,4\n"
+
+
+def rows(season):
+    return list(season_sheet(season).rows)
+
+
+@pytest.mark.parametrize("has_games", [True, False])
+def test_a_seasons_workbook_gives_the_same_standings(has_games):
+    season = make_season(best_nights=2)
+    club = season.club
+    bring(club, "Name,2026-02-04,2026-02-11\nAnn,36,71\nBob,-12,9\n", season=season.name)
+    bring(club, "Name,Played,Won,Lost,Points\nAnn,4,3,1,1300\nEd,4,1,3,23\n", season=season.name)
+    for sheet in (WINNERS, GAME) if has_games else ():
+        bring(club, sheet, season=season.name)
+    night, bob = season.events.get(date="2026-02-11"), club.players.get(name="Bob")
+    set_night_totals(event=night, actor=ORGANISER, totals={bob: NightTotal(9, wins=2, loners=1)})
+    make_ruling(
+        event=night, actor=ORGANISER, key="k", kind="points", competitor=bob.pk, value=-3, reason="=late"
+    )
+    Ruling.objects.create(season=season, key="r", kind="rank", player=bob, value=1, reason="Play-off")
+    assert figures(season)["Ann"] == 1407
+
+    content, other = b"".join(workbook(season)), make_club("Other")
+    bring(other, content)
+    copy = other.seasons.get()
+    assert (rows(copy), copy.scoring) == (rows(season), season.scoring)
+    for into in (other, club):
+        assert "already been imported" in outcome(bring(into, content))
+    undo_import(done=other.imports.get(), actor=ORGANISER)
+    assert not (other.seasons.exists() or other.players.exists())
+
+
+@pytest.mark.parametrize("what", ["games", "hands"])
+@pytest.mark.parametrize("write", [as_csv, as_json])
+def test_a_game_with_no_score_counts_in_wins_only_and_comes_back(club, what, write):
+    bring(club, WINNERS)
+    bring(club, GAME)
+    other = make_club("Other")
+    bring(other, b"".join(write(export_table(what, club))))
+    for one in (club, other):
+        ann = one.players.get(name="Ann").pk
+        totals, own = club_table(one).row_of(ann).totals, all_figures(one)[ann]
+        assert (totals.wins, totals.points, totals.average, own.points_per_game.value) == (2, 10, 10, 10)
+
+
+@pytest.mark.parametrize(
+    ("typed", "hand"),
+    [
+        ({"winner": "1"}, Hand(kind=Kind.FINAL, winner=1)),
+        ({"winner": "0", "points0": "10", "points1": "3"}, Hand(kind=Kind.FINAL, points=(10, 3))),
+        ({"winner": "1", "points0": "10", "points1": "3"}, None),
+        ({"winner": "1", "points0": "10"}, None),
+        ({}, None),
+    ],
+)
+def test_the_final_score_form_takes_a_winner_alone(typed, hand):
+    form = FinalScoreForm(typed, rules=preset(), names="ABCD", may_force=False)
+    assert (form.hand if form.is_valid() else None) == hand
+
+
+def test_no_page_gives_a_game_with_no_score_a_score(club):
+    bring(club, WINNERS, season="Spring")
+    game, client = club.games.get(), organiser_client(club)
+    pages = (game, game.event, club, club.players.get(name="Ann"), game.event.season)
+    for address in (*(page.get_absolute_url() for page in pages), f"/clubs/{club.pk}/stats/"):
+        page = client.get(address)
+        assert page.status_code == 200 and "0–0" not in page.text, address
+
+
+def test_setting_totals_replaces_removes_and_refuses(club):
+    stage, players = make_night(club, date=datetime.date(2026, 3, 4)), make_players(club)
+    ann, bob = players[:2]
+    for totals in ({ann: NightTotal(5), bob: NightTotal(7)}, {ann: NightTotal(-2, wins=1), bob: None}):
+        for _ in range(2):
+            set_night_totals(event=stage.event, actor=ORGANISER, totals=totals)
+    assert [(row.totals.points, row.totals.all_wins) for row in club_table(club).rows] == [(-2, 1)]
+    assert Ruling.objects.count() == 3
+    make_game(stage, players, score=(10, 0))
+    with pytest.raises(Refused, match="twice"):
+        set_night_totals(event=stage.event, actor=ORGANISER, totals={bob: NightTotal(1)})

@@ -1,0 +1,158 @@
+import datetime
+
+import pytest
+
+from games.features.clubs.services.anonymity import make_anonymous
+from games.features.clubs.services.players import update_player
+from games.features.files.services.importing.additions import outcome
+from games.features.files.services.importing.plan import plan_import
+from games.features.standings.queries.tables import club_table
+from games.models import RememberedName
+from games.rules import limits
+from games.sheets.records import BadFile
+from tests.factories import ORGANISER, make_game, make_night, make_players
+from tests.sheets.files import HEAD, bring, read
+
+pytestmark = pytest.mark.django_db
+MARCH_4 = datetime.date(2026, 3, 4)
+CORRECT = {"*": "correct"}
+DATED = f"""Date,{HEAD}
+2026-03-04,Ann,Robert,10,Cy,Di,7
+2026-03-04,Ann,Cy,4,Robert,Di,11
+2026-03-11,Ann,Di,10,Robert,Cy,2
+"""
+UNDATED = "\n".join(line.partition(",")[2] for line in DATED.splitlines())
+TOTALS = "Name,2026-03-04,2026-03-11\nAnn,50,40\nRobert,55,45\nCy,30,35\n"
+WINNERS = "Date,Winner 1,Winner 2,Loser 1,Loser 2\n2026-03-04,Ann,Robert,Cy,Di\n2026-03-11,Ann,Cy,Robert,Di\n"
+BALANCES = "Name,Played,Won,Lost,Points\nAnn,4,3,1,30\nRobert,4,1,3,23\nCy,4,2,2,25\n"
+SHEETS = {"dated": DATED, "undated": UNDATED, "totals": TOTALS, "winners": WINNERS, "balances": BALANCES}
+every_sheet = pytest.mark.parametrize("sheet", SHEETS.values(), ids=SHEETS)
+
+
+def table(club):
+    found = club_table(club)
+    return {found.name(row): (row.totals.points, row.totals.all_wins) for row in found.rows}
+
+
+def dates(club):
+    return sorted(str(event.date) for event in club.events.all())
+
+
+@every_sheet
+@pytest.mark.parametrize("slip", ["Robret", "Bob"])
+def test_a_mended_name_adds_nothing_and_can_correct_the_roster(club, sheet, slip):
+    bring(club, sheet.replace("Robert", slip))
+    before = table(club)
+    plan = bring(club, sheet)
+    assert (table(club), club.players.count()) == (before, len(before))
+    assert "left out" in outcome(plan) and "already been imported" not in outcome(plan)
+    bring(club, sheet, CORRECT)
+    before["Robert"] = before.pop(slip)
+    assert table(club) == before
+    assert "already been imported" in outcome(bring(club, sheet))
+
+
+@pytest.mark.parametrize("sheet", [DATED, UNDATED])
+def test_a_name_that_was_misspelt_in_one_row(club, sheet):
+    bring(club, sheet.replace("Robert", "Robret", 1))
+    assert (len(bring(club, sheet).changed), club.games.count()) == (1, 3)
+    bring(club, sheet, CORRECT)
+    assert (table(club)["Robert"], club.players.count()) == ((23, 2), 4)
+
+
+@pytest.mark.parametrize("sheet", [DATED, TOTALS, WINNERS], ids=["games", "totals", "winners"])
+@pytest.mark.parametrize(("wrong", "times"), [("2026", -1), ("2026-03-11", 1), ("2026-03-04", 1)])
+def test_a_mended_year_adds_nothing_and_can_move_the_results(club, sheet, wrong, times):
+    bring(club, sheet.replace(wrong, wrong.replace("2026", "2025"), times))
+    before = table(club)
+    assert bring(club, sheet).changed and table(club) == before
+    assert not bring(club, sheet, CORRECT).refused
+    assert (table(club), dates(club)) == (before, ["2026-03-04", "2026-03-11"])
+    assert "already been imported" in outcome(bring(club, sheet))
+
+
+@every_sheet
+def test_a_player_renamed_in_between(club, sheet):
+    bring(club, sheet)
+    player = club.players.get(name="Robert")
+    update_player(player=player, actor=ORGANISER, name="Zed", note="", retired=False)
+    assert "already been imported" in outcome(bring(club, sheet))
+
+
+@every_sheet
+def test_an_erased_name_does_not_come_back(club, sheet):
+    bring(club, sheet)
+    make_anonymous(player=club.players.get(name="Robert"), actor=ORGANISER)
+    before = table(club)
+    bring(club, sheet, CORRECT)
+    assert table(club) == before
+    bring(club, f"Date,{HEAD}\n2026-04-01,Ann,Robert,10,Cy,Di,0")
+    assert "robert" not in str([*club.players.values(), *RememberedName.objects.values()]).lower()
+
+
+@every_sheet
+@pytest.mark.parametrize(
+    "other", [{"season": "Fall"}, {"season": "Spring", "name": "Two"}, {"date": MARCH_4}, {}]
+)
+def test_another_season_or_night_adds_nothing(club, sheet, other):
+    bring(club, sheet, season="Spring", name="One")
+    before = table(club)
+    bring(club, sheet, **other)
+    assert table(club) == before
+
+
+def test_another_season_can_move_the_nights(club):
+    bring(club, DATED, season="Spring")
+    bring(club, DATED, CORRECT, season="Fall")
+    assert {str(event.season) for event in club.events.all()} == {"Fall"}
+
+
+@pytest.mark.parametrize("name", ["", "Week 1", "Thursday"])
+def test_a_game_scored_on_phones_with_a_slightly_different_score(club, name):
+    stage = make_night(club, "Week 1", date=MARCH_4)
+    game = make_game(stage, make_players(club, ["Cy", "Ann", "Di", "Robert"]), score=(6, 10))
+    row = "\n".join(DATED.splitlines()[:2])
+    assert bring(club, row, name=name).changed and club.games.count() == 1
+    bring(club, row, CORRECT, name=name)
+    game.refresh_from_db()
+    assert (game.scores, club.games.count()) == ([7, 10], 1)
+
+
+def test_a_forgotten_game_joins_its_night(club):
+    bring(club, DATED)
+    bring(club, DATED + "2026-03-11,Ann,Cy,10,Robert,Di,5")
+    bring(club, f"Date,{HEAD}\n2026-03-04,Ed,Flo,10,Gus,Hal,5")
+    assert [event.games.count() for event in club.events.order_by("date")] == [3, 2]
+
+
+def test_the_same_four_with_the_same_score_a_week_later_are_new(club):
+    for day in ("04", "11"):
+        bring(club, f"Date,{HEAD}\n2026-03-{day},Ann,Robert,10,Cy,Di,7")
+    assert club.games.count() == 2
+
+
+def test_the_answer_about_a_near_name_is_remembered(club):
+    bring(club, DATED)
+    week = f"Date,{HEAD}\n2026-04-01,Ann,Rob,10,Cy,Di,0"
+    (question,) = plan_import(club, read(week)).questions
+    bring(club, week, {question.key: "keep"})
+    assert not bring(club, week.replace("04-01", "04-08").replace(",0", ",1")).questions
+    assert (club.players.count(), table(club)["Robert"]) == (4, (43, 4))
+
+
+def test_a_changed_total_is_corrected_and_left_out_totals_are_not_called_imported(club):
+    bring(club, TOTALS)
+    bring(club, TOTALS.replace("50", "-5"), CORRECT)
+    assert table(club)["Ann"] == (35, 0)
+    make_game(make_night(club, date=datetime.date(2026, 4, 1)), make_players(club, "WXYZ"), score=(10, 4))
+    assert (
+        outcome(bring(club, "Date,Name,Points\n2026-04-01,Ann,9"))
+        == "Nothing was added. 1 total is left out."
+    )
+
+
+def test_a_night_takes_no_more_than_its_limit(club, monkeypatch):
+    monkeypatch.setattr(limits, "GAMES_PER_NIGHT", 2)
+    bring(club, DATED)
+    with pytest.raises(BadFile, match="A night can have 2 games"):
+        bring(club, f"Date,{HEAD}\n2026-03-04,Ed,Flo,10,Gus,Hal,5")
