@@ -118,6 +118,7 @@ def _furnish(place, people, length):
     header = [f"side_{side}_{what}" for side in (1, 2) for what in ("player_1", "player_2", "score")]
     rows = f"date,{','.join(header)}\n2025-02-01,{a},{b},10,{d},{e},6\n"
     c.upload = keep_upload(into=club, filename=f"{place}.csv", content=rows.encode())
+    c.done = club.imports.create(filename=f"{place}.csv", state="done", counts={"game": 1})
     c.job = start_job(_make_a_file, {}, about=club, title=club.name, back_url=club.get_absolute_url())
     c.members = sharing.make_members_link(club=club, actor=actor)
     c.calendar = sharing.calendar_link(c.league)
@@ -321,6 +322,7 @@ def _usual(world, c, pattern):
         "link": c.api.pk,
         "user_pk": c.fellow.pk,
         "upload": c.upload.pk,
+        "done": c.done.pk,
         "ruling": c.ruling.pk,
         "season_ruling": c.season_ruling.pk,
         "entrant": c.entrant.pk,

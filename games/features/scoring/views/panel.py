@@ -126,6 +126,8 @@ def _entries(sheet: Sheet) -> list[dict[str, Any]]:
         number += line.hand.counts_as_played
         entry["number"] = str(number) if line.hand.counts_as_played else ""
         entry["scores"] = "" if line.after_the_end else words.score_text(line.scores)
+        if line.hand.winner is not None:
+            entry["scores"] = "No score"
         entries.append(entry)
     return entries
 
