@@ -72,9 +72,14 @@ def test_no_link_changes_a_result_that_stands(seed):
     # The test keeps its own account of whether the result stands.
     is_ruled = is_old = False
     tries = 0
-    for _ in range(90):
+    for step in range(90):
+        if step % 30 == 0:
+            # Left to chance, a ruling is seldom the only reason why a result stands.
+            ruling = Hand(kind="final", points=(10, step // 30))
+            corrections.set_final_score(game=game, actor=ORGANISER, key=new_key(), hand=ruling)
+            is_ruled = True
         before, counted = sheet_of(game), standings(game)
-        if before.game.finished and rng.random() < 0.1:
+        if before.game.finished and step > 30 and rng.random() < 0.1:
             Game.objects.update(finished_at=F("finished_at") - timedelta(minutes=16))
             is_old = True
         stands = bool(counted) and (is_ruled or is_old or bool(before.game.confirmed_at))
