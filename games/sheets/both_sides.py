@@ -1,6 +1,5 @@
 """Sheets that have every game twice, once from each side."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from games.rules import Kind
@@ -20,7 +19,7 @@ def once_each(context: FileContext, games: list[GameRecord]) -> list[GameRecord]
     header = context.header
     if header.layout != FileLayout.GAMES or header.by_outcome or "game_id" in header.indexes:
         return games
-    if any(game.rules.sides != 2 for game in games):
+    if context.settle(Doubt.GAMES_WON, False) or any(game.rules.sides != 2 for game in games):
         return games
     words = {word for title in (*header.titles, *header.read_as) for word in plain_title(title).split()}
     is_one_sided = bool(words & _OPPONENTS)
@@ -31,7 +30,7 @@ def once_each(context: FileContext, games: list[GameRecord]) -> list[GameRecord]
     is_in_rounds = all(game.round for game in games)
     if is_one_sided and is_in_rounds:
         tables = {hash(_table(game)) for game in games}
-        likely = 2 * sum(hash(_table(game, -1)) in tables for game in games) > len(games)
+        likely = 3 * sum(hash(_table(game, -1)) in tables for game in games) >= len(games) > 0
     elif is_one_sided or is_in_rounds:
         likely = exact > 0 and 2 * exact >= len(games)
     else:
@@ -46,7 +45,7 @@ def once_each(context: FileContext, games: list[GameRecord]) -> list[GameRecord]
     return _paired(context, games)
 
 
-def _table(game: GameRecord, way: int = 1) -> object:
+def _table(game: GameRecord, way: int = 1) -> tuple[object, ...]:
     sides = [frozenset(name_key(player.name) for player in side) for side in game.sides]
     return game.place, game.date, game.round, *sides[::way]
 
@@ -67,18 +66,43 @@ def _paired(context: FileContext, games: list[GameRecord]) -> list[GameRecord]:
         else:
             waiting.setdefault((_table(game), _result(game)), []).append(game)
             kept.append(game)
-    unmatched: defaultdict[object, list[GameRecord]] = defaultdict(list)
-    for game in sorted((game for some in waiting.values() for game in some), key=lambda game: game.lines):
-        if others := unmatched[_table(game, -1)]:
-            first = others.pop(0)
-            results = f"{score_text(_result(first))} and {score_text(_result(game, -1))}"
-            message = f"These rows are one game from each side, but they disagree: {results}. Mend one."
+    _check_the_rest(
+        context, sorted((game for some in waiting.values() for game in some), key=lambda game: game.lines)
+    )
+    return kept
+
+
+def _likenesses(game: GameRecord, way: int = 1) -> list[object]:
+    """What a mirror row still shares if one thing in it is mistyped: a score, a name, or when it was."""
+    *when, ours, theirs = _table(game, way)
+    result = _result(game, way)
+    return [
+        (*when, ours, theirs),
+        (*when, result, ours, None),
+        (*when, result, None, theirs),
+        (result, ours, theirs),
+    ]
+
+
+def _check_the_rest(context: FileContext, games: list[GameRecord]) -> None:
+    """These rows have no exact mirror. Two that nearly mirror each other are one game with a slip."""
+    alone = {game.lines: game for game in games}
+    earlier: dict[object, GameRecord] = {}
+    for game in games:
+        near = (earlier[key] for key in _likenesses(game, -1) if key in earlier)
+        if first := next((other for other in near if other.lines in alone), None):
+            del alone[first.lines], alone[game.lines]
+            about = "on a name, the date or the round"
+            if _result(first) != _result(game, -1):
+                scores = f": {score_text(first.scores)} and {score_text(game.scores[::-1])}"
+                about = f"on the score{scores}" if first.scores and game.scores else "on who won"
+            message = f"These rows are one game from each side, but they disagree {about}. Mend one."
             context.report(Problem(message, first.lines + game.lines))
         else:
-            unmatched[_table(game)].append(game)
-    if alone := sorted(game.lines[0] for some in unmatched.values() for game in some):
-        context.warn_once("A game that is written from one side only was counted once.", tuple(alone))
-    return kept
+            earlier |= dict.fromkeys(_likenesses(game), game)
+    if alone:
+        message = "A game that is written from one side only was counted once."
+        context.warn_once(message, tuple(lines[0] for lines in alone))
 
 
 def _join(game: GameRecord, mirror: GameRecord) -> None:

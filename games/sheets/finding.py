@@ -1,5 +1,6 @@
 """Finding a sheet's header among its first rows, with the help of what the organiser has said."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -51,17 +52,23 @@ def find_header(sheet: Sheet, answers: Answers) -> Found:
         if _is_same_sheet(said, held) and (found := _found(sheet, row, said)).header:
             found.report.is_remembered = True
             return found
-    # A sheet can have a small table of totals above its games or its nights, so those are looked for first.
     options = []
     for row in rows[1:]:
         titles = _titles(sheet, row)
         if header := _recognise(titles, titles, _below(sheet, row)):
-            if header.layout in (FileLayout.HANDS, FileLayout.GAMES, FileLayout.CARDS):
-                return _found(sheet, row, {})
-            if len(header.roles("night")) > 1:
+            if _is_sure(header):
                 return _found(sheet, row, {})
             options.append(row)
     return _found(sheet, options[0] if options else likeliest, {})
+
+
+def _is_sure(header: Header) -> bool:
+    """A weaker header, such as "Winners" and "Losers" alone, may be a caption above the real one."""
+    if header.layout == FileLayout.GAMES:
+        return "scores" in header.indexes or ("score", 0) in header.indexes
+    if header.layout == FileLayout.NIGHTS:
+        return len(header.roles("night")) > 1 and bool(header.label("name"))
+    return header.layout in (FileLayout.HANDS, FileLayout.CARDS)
 
 
 def _is_same_sheet(said: dict[str, str], keys: list[str]) -> bool:
@@ -88,8 +95,8 @@ def _keys(sheet: Sheet, row: NumberedCells) -> list[str]:
     return [column_key(label) for label in column_labels(_titles(sheet, row))]
 
 
-def _kinds(row: NumberedCells) -> list[bool]:
-    return [cell[0].isalpha() for cell in row.cells if cell]
+def _kinds(row: NumberedCells) -> list[str]:
+    return ["date" if is_date(c) else "word" if c[0].isalpha() else "number" for c in row.cells if c]
 
 
 def _likeliest(head: list[NumberedCells]) -> NumberedCells:
@@ -97,7 +104,7 @@ def _likeliest(head: list[NumberedCells]) -> NumberedCells:
     widest = max(len(_kinds(row)) for row in head)
     place = next(place for place, row in enumerate(head) if 3 * len(_kinds(row)) >= 2 * widest)
     row, after = head[place], head[place + 1 : place + 2]
-    if not all(_kinds(row)) and all(_kinds(row) == _kinds(other) for other in after):
+    if set(_kinds(row)) != {"word"} and all(_kinds(row) == _kinds(other) for other in after):
         numbers = [cell for cell in row.cells if is_number(cell)]
         if numbers != [str(number) for number in range(1, len(numbers) + 1)] or not numbers:
             return NumberedCells(0, ())
@@ -114,10 +121,19 @@ def _recognise(titles: Sequence[str], read_as: Sequence[str], below: list[Number
     # "Player 1", "Player 2" and "Score" are two sides if the score is 10-7, and one side if it is 10.
     scores = columns[header.indexes["scores"]] if header and "scores" in header.indexes else []
     if header is None or (not header.by_outcome and 2 * sum(map(is_number, scores)) > len(scores)):
-        header = teams_header(titles, names) or header or players_header(titles, read_as, names, columns)
+        players = players_header(titles, read_as, names, columns)
+        if players is None or _may_be_teams(players, columns):
+            players = teams_header(titles, names) or header or players
+        header = players
     if header:
         header.read_as = read_as
     return header
+
+
+def _may_be_teams(header: Header, columns: list[list[str]]) -> bool:
+    if header.layout == FileLayout.TOTALS and "name" in header.indexes:
+        return any(re.search(r"[&/+]| and ", name) for name in columns[header.indexes["name"]])
+    return header.layout == FileLayout.PLAYERS
 
 
 def _found(sheet: Sheet, row: NumberedCells, said: dict[str, str]) -> Found:

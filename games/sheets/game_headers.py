@@ -188,6 +188,8 @@ def _row_per_game(header: Header, names: list[str]) -> Header | None:
     elif len(scores) == 1:
         indexes["scores"] = scores[0].position
     else:
+        if all(column.side is None for column in scores) and _runs_backwards(players or teams):
+            scores.reverse()
         indexes |= {("score", side): column.position for side, column in _in_order(scores)}
     if len(teams) > sides:
         # "Team 1" beside "Team 1 players".
@@ -207,6 +209,11 @@ def _row_per_game(header: Header, names: list[str]) -> Header | None:
             indexes.setdefault((*about, column.extra), column.position)
     has_everyone = all(("player", side, 0) in indexes or ("team", side) in indexes for side in range(sides))
     return header if has_everyone else None
+
+
+def _runs_backwards(who: list[_Column]) -> bool:
+    """Whether the last side is on the left, so that plain "Score" columns follow it."""
+    return bool(who) and bool(who[0].side) and who[-1].side == 0
 
 
 def _in_order(columns: list[_Column]) -> list[tuple[int, _Column]]:

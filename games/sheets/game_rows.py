@@ -204,6 +204,7 @@ def read_game(row: FileRow, details: Details) -> tuple[GameRecord, int] | None:
         **when_and_where,
         seats=_with_details(row, list(seats), details) if details.seats else seats,
         id=_game_id(row),
+        rules=row.context.defaults.rules,
         table=row.whole("table", 1, 999),
         playoff=details.playoff,
         review=details.review,

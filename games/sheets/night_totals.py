@@ -93,7 +93,7 @@ def _is_finished_table(context: FileContext) -> bool:
 def _row_per_player(rows: Iterable[FileRow], columns: list[object]) -> Iterator[TotalRecord]:
     for row, player in _players(rows):
         if points := [one for role in columns if (one := _figure(row, role)) is not None]:
-            when = row.when_and_where() | {"round": None}
+            when: dict[str, Any] = row.when_and_where() | {"round": None}
             yield TotalRecord(**when, player=player, points=sum(points), **_counts(row))
         else:
             row.context.pass_over(row.line, f"{quoted(player.name)} has no scores.")
@@ -109,7 +109,7 @@ def _column_per_player(context: FileContext, rows: Iterable[FileRow]) -> Iterato
         if is_summary(label := next(filter(None, row.cells))):
             context.pass_over(row.line, f"{quoted(label)} is a row of sums.")
             continue
-        when = row.when_and_where() | {"round": None}
+        when: dict[str, Any] = row.when_and_where() | {"round": None}
         for role, player in players.items():
             if (points := _figure(row, role)) is not None:
                 yield TotalRecord(**when, player=player, points=points)

@@ -112,7 +112,7 @@ def players_header(
     titles: Sequence[str], read_as: Sequence[str], names: list[str], columns: list[list[str]]
 ) -> Header | None:
     """`names` are the plain titles, and `columns` has each column's first few filled cells."""
-    when = {role: index for role, index in general_roles(names).items() if role in _WHEN}
+    when: dict[object, int] = {role: index for role, index in general_roles(names).items() if role in _WHEN}
     if "date" in when and names[when["date"]] == "played" and all(map(is_number, columns[when["date"]])):
         del when["date"]
     if "game" in names:
@@ -141,6 +141,9 @@ def players_header(
         return _column_per_player(Header(FileLayout.PLAYERS, titles, when), read_as, names, columns)
     counts = {role: index for role, index in figures.items() if role in ("wins", "loners")}
     if nights:
+        # Beside nightly points, a bare "Won" is as often prize money.
+        if "wins" in counts and names[counts["wins"]] in ("won", "w"):
+            del counts["wins"]
         return Header(FileLayout.NIGHTS, titles, who | nights | counts)
     if rounds:
         return Header(FileLayout.ROUNDS, titles, who | when | rounds | counts)
@@ -148,6 +151,12 @@ def players_header(
     if figures.keys() & {"points", "wins"} and not has_opponents:
         return Header(FileLayout.TOTALS, titles, who | when | figures)
     return None
+
+
+def _is_words(cell: str) -> bool:
+    """A mistyped number doesn't count, so that it is reported and its player is not passed over."""
+    is_figure = cell.lstrip("-+−")[:1].isdigit() and not is_date(cell)
+    return not (is_figure or is_away(cell) or spreadsheet_fault(cell, ""))
 
 
 def _column_per_player(
@@ -165,7 +174,7 @@ def _column_per_player(
         elif is_about_games(name) and not is_summary(name):
             others += 1
         elif not (is_summary(name) or name in _FIGURES or name.isdigit()):
-            words = sum(not (is_number(c) or is_away(c) or spreadsheet_fault(c, "")) for c in cells)
+            words = sum(map(_is_words, cells))
             if 2 * words <= len(cells):
                 indexes["points_of", index] = index
             else:

@@ -19,7 +19,7 @@ from games.sheets.names import name_key
 from games.sheets.night_totals import read_totals
 from games.sheets.own_files import read_json, read_own_sheets
 from games.sheets.records import BadFile, Defaults, FileRecord, ParsedFile, Problem
-from games.sheets.report import Report
+from games.sheets.report import Report, SheetReport
 from games.sheets.rows import score_rows
 from games.sheets.team_rows import read_teams
 from games.sheets.titles import taken_for
@@ -149,8 +149,10 @@ def _chosen(sheets: list[Found], defaults: Defaults, parsed: ParsedFile) -> list
 def _read_sheets(sheets: list[Found], defaults: Defaults, parsed: ParsedFile) -> None:
     refusals: list[tuple[Found, BadFile]] = []
     seen: dict[int, str] = {}
+    passed_over: list[tuple[SheetReport, list[str]]] = []
     for one in sheets:
-        own = ParsedFile(report=parsed.report)
+        own = ParsedFile(report=Report(switches=parsed.report.switches))
+        passed_over.append((one.report, own.report.not_read))
         try:
             _read_sheet(one, defaults, own, one.sheet.name if len(sheets) > 1 else "")
         except (AmbiguousDate, MissingYear):
@@ -174,6 +176,7 @@ def _read_sheets(sheets: list[Found], defaults: Defaults, parsed: ParsedFile) ->
             one.report.is_read = False
             rules = f"the rules “{refusal.suggestion}”" if refusal.suggestion else "other rules"
             _pass_over(parsed, one.sheet.name, f"is for another number of players. Import it under {rules}.")
+    parsed.report.not_read += [text for sheet, texts in passed_over if sheet.is_read for text in texts]
     if refusals:
         problems = [problem for _, refusal in refusals for problem in refusal.problems]
         raise BadFile(*by_cause(problems), suggestion="" if _records(parsed) else refusals[0][1].suggestion)

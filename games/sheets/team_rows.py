@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from games.sheets.cells import FileContext, FileRow
 from games.sheets.game_rows import read_games
+from games.sheets.names import name_key
 from games.sheets.records import Problem, UncheckedGame
 
 
@@ -35,7 +36,10 @@ def _games(context: FileContext, rows: Iterable[FileRow]) -> Iterator[FileRow]:
     key: tuple[str, ...] = ()
     for row in rows:
         if row.text("game") or row.text("table") or key not in waiting or not any(key[-2:]):
-            key = tuple(row.text(role) for role in ("season", "date", "event", "round", "table", "game"))
+            key = tuple(
+                name_key(row.text(role)[:80])
+                for role in ("season", "date", "event", "round", "table", "game")
+            )
         waiting.setdefault(key, []).append(row)
         if len(waiting[key]) == context.defaults.rules.sides:
             yield _GameRow(waiting.pop(key))

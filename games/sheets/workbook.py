@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import re
 import sys
 import warnings
 import zipfile
@@ -19,7 +18,6 @@ from games.sheets.records import BadFile
 
 _LAST_ROW = 1_048_576
 _STRICT = b"purl.oclc.org/ooxml/spreadsheetml"
-_FORMULA = re.compile(rb"f>|<f ")
 
 
 def workbook_sheets(content: bytes) -> tuple[list[Sheet], list[str]]:
@@ -28,7 +26,8 @@ def workbook_sheets(content: bytes) -> tuple[list[Sheet], list[str]]:
     import openpyxl
 
     with _unless_damaged():
-        has_formulas = _measure(content)
+        _check_limits(content)
+        has_formulas = any(b"</f>" in piece or b":f>" in piece for piece in _sheets_xml(content))
         load = partial(openpyxl.load_workbook, read_only=True)
         values = load(io.BytesIO(content), data_only=True).worksheets
         formulas = load(io.BytesIO(content)).worksheets if has_formulas else [None] * len(values)
@@ -48,28 +47,30 @@ def _unless_damaged() -> Iterator[None]:
         raise BadFile(f"The file is damaged, or is not an xlsx workbook. {SAVE_AS}") from error
 
 
-def _measure(content: bytes) -> bool:
-    """Refuse a workbook that is past a limit, and say whether it may have formulas.
-
-    It counts in the packed XML, because parsing that many rows would take a minute.
-    """
-    rows, has_formulas = 0, False
+def _check_limits(content: bytes) -> None:
+    """It counts rows in the XML's bytes, because parsing too many of them would take a minute."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
             most = limits.UNPACKED_BYTES // 10**6
             raise BadFile(f"The workbook is too large: the limit is {most} MB once unpacked. Split it.")
+        if any(
+            _STRICT in archive.open(n).read(4000) for n in archive.namelist() if n.endswith("workbook.xml")
+        ):
+            raise BadFile(f"This workbook was saved as “Strict Open XML”, which can't be read. {SAVE_AS}")
+    rows, rest = 0, b""
+    for piece in _sheets_xml(content):
+        *whole, rest = (rest[-(2**16) :] + piece).split(b"row>")
+        # A row that is formatted but empty has no value (`v`) or inline string (`is`).
+        rows += sum(b"v>" in row or b"is>" in row for row in whole)
+        check_rows(rows)
+
+
+def _sheets_xml(content: bytes) -> Iterator[bytes]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
         for name in archive.namelist():
             with archive.open(name) as part:
-                if name.endswith("workbook.xml") and _STRICT in part.read(4000):
-                    raise BadFile(
-                        f"This workbook was saved as “Strict Open XML”, which can't be read. {SAVE_AS}"
-                    )
-                while "worksheets/" in name and (piece := part.read(2**22)):
-                    # A row that is formatted but empty has no value (`v`) or inline string (`is`).
-                    rows += sum(b"v>" in row or b"is>" in row for row in piece.split(b"row>")[:-1])
-                    has_formulas = has_formulas or _FORMULA.search(piece) is not None
-                    check_rows(rows)
-    return has_formulas
+                while "worksheets/" in name and (piece := part.read(2**20)):
+                    yield piece
 
 
 def _sheet(values: Any, formulas: Any) -> Sheet:

@@ -72,7 +72,7 @@ def send(request, shared_data):
     return send
 
 
-def figures(column="points_for"):
+def figures(column="total_points"):
     table = run("export", "standings", "--club", Club.objects.get().name, "--format", "csv")
     rows = csv.DictReader(table.removeprefix("\ufeff").splitlines())
     return {row["player"]: int(row[column].lstrip("'") or 0) for row in rows}
@@ -122,7 +122,7 @@ def test_scores(send, name, rules, right, said):
 
 def test_winners_only(send):
     send("winners-only.csv")
-    assert (Game.objects.count(), figures("wins")) == (3, {"Ada": 2, "Bram": 2, "Cleo": 2, "Dev": 0})
+    assert (Game.objects.count(), figures("total_wins")) == (3, {"Ada": 2, "Bram": 2, "Cleo": 2, "Dev": 0})
 
 
 def test_date_headings(send):
@@ -150,11 +150,11 @@ def test_no_year(send):
 def test_a_finished_table(send):
     assert "opening balances" in send("finished-table.csv")
     assert figures() == {"Bram": 30, "Cleo": 23, "Ada": 21, "Dev": 20}
-    assert figures("wins") == {"Bram": 3, "Cleo": 1, "Ada": 1, "Dev": 1}
+    assert figures("total_wins") == {"Bram": 3, "Cleo": 1, "Ada": 1, "Dev": 1}
 
 
 def test_three_a_side(send):
-    assert re.search("--rules three-a-side|They do fit “Three a side", send("three-a-side.csv"))
+    assert re.search("--rules three-a-side|They do fit “Six players, three a side", send("three-a-side.csv"))
     send("three-a-side.csv", "three-a-side")
     assert sorted(figures()) == ["Ada", "Bram", "Cleo", "Dev", "Esme", "Finn"]
     assert scores() == [(10, 8)]
@@ -163,7 +163,7 @@ def test_three_a_side(send):
 def test_games_won(send):
     assert send("games-won.csv").count("look like games won in a match, not points") == 1
     send("games-won.csv", switch="games_won")
-    assert figures("wins") == {"Ada": 4, "Bram": 2, "Cleo": 3, "Dev": 1}
+    assert figures("total_wins") == {"Ada": 4, "Bram": 2, "Cleo": 3, "Dev": 1}
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import random
 import zipfile
 
 import openpyxl
@@ -11,8 +12,9 @@ from games.rules import limits, preset
 from games.sheets.dates import AmbiguousDate, MissingYear
 from games.sheets.reading import UnknownColumns
 from games.sheets.records import BadFile
-from games.sheets.report import EVERY_SHEET, Answers
+from games.sheets.report import EVERY_SHEET, Answers, Doubt
 from games.sheets.titles import column_key
+from tests.depth import DEEP
 from tests.sheets.files import CARDS, GAMES, HEAD, TWO_HANDS, as_workbook, read, results
 
 DAY = datetime.date
@@ -21,6 +23,9 @@ MIRRORED = "Round,Team,Opponents,Points,Opponent points\n1,Ann & Bob,Cy & Di,10,
 GAME_SHAPES = [
     MIRRORED,
     "Opponent points,Points,Team,Opponents\n7,10,Ann & Bob,Cy & Di",
+    "Score,Team 2,Score,Team 1\n7,Cy & Di,10,Ann & Bob",
+    "Winners,,,Losers,,\nPlayer,Partner,Score,Player,Partner,Score\nAnn,Bob,10,Cy,Di,7",
+    "Players,Score\nAnn & Bob,10\nCy & Di,7",
     "Team,Points\nAnn & Bob,10\nCy & Di,7",
     "Match,Player 1,Player 2,Score\n1,Ann,Bob,10\n,Cy,Di,7",
     "Game,Name,Partner,Points\n1,Ann,Bob,10\n1,Cy,Di,7",
@@ -41,6 +46,9 @@ TOTAL_SHAPES = [
     "Date,Ann Lee,Bob Ray,Total,Notes\n2026-03-04,30,40,70,wet\n2026-03-04,22,,22,\nTotal,52,40,,",
     "Player,G1,G2,Sum\nAnn Lee,30,22,52\nBob Ray,40,-,40\nAverage,35,22,",
     "Date,Round,Name,Score\n2026-03-04,1,Ann Lee,30\n,,Bob Ray,40\n,2,Ann Lee,22",
+    "Name,Team,2026-03-04,2026-03-11,Total\nAnn Lee,Elm,52,,52\nBob Ray,Oak,,40,40",
+    ",Week 1,Week 2,\nPlayers,2026-03-04,2026-03-11,Total\nAnn Lee,52,,52\nBob Ray,,40,40",
+    "Name,Team,Points\nAnn Lee,Elm,52\nBob Ray,Oak,40",
     "Surname,First name,Points\nLee,Ann,52\nRay,Bob,40",
     ",2026-03-04,2026-03-11\nAnn Lee,52,\nBob Ray,,40",
 ]
@@ -95,9 +103,62 @@ def test_the_titles_that_the_preview_shows_give_the_same_result(sheet):
     assert (second.games, second.totals, second.report) == (first.games, first.totals, first.report)
 
 
+def test_any_cells_changed_give_a_reading_or_a_refusal_in_words():
+    chance, outcomes = random.Random(1), set()
+    odd = [
+        "",
+        "",
+        "0",
+        "-5",
+        "999",
+        "9/7",
+        "2/29",
+        "2199-12-31",
+        "Total",
+        "Name",
+        "W",
+        "#N/A",
+        "A & B",
+        "Bye",
+        "?",
+    ]
+    odd += [
+        "Winner",
+        "Score",
+        "Week 999",
+        "Loners",
+        "Round 1",
+        "A & B & C",
+        "2-1",
+        "Player 3",
+        "Side 3",
+        "\u200b",
+    ]
+    for _ in range(6000 if DEEP else 300):
+        sheet = chance.choice([*GAME_SHAPES, *WINNER_SHAPES, *TOTAL_SHAPES])
+        rows = [line.split(",") for line in sheet.splitlines()]
+        for row in chance.choices(rows, k=chance.randint(1, 3)):
+            place = chance.randrange(len(row))
+            row[place : place + chance.randint(0, 1)] = [chance.choice(odd)]
+        answers = Answers(doubts={doubt: chance.random() < 0.5 for doubt in chance.choices(list(Doubt), k=1)})
+        date = chance.choice([None, DAY(2025, 9, 7)])
+        try:
+            outcomes.add(type(read("\n".join(map(",".join, rows)), answers=answers, date=date)))
+        except BadFile as error:
+            outcomes.add(BadFile)
+            assert all(str(problem).endswith((".", "?")) for problem in error.problems)
+    assert len(outcomes) == 2
+
+
 def test_mirror_rows_that_disagree_name_both_lines():
     (problem,) = refusal(MIRRORED.replace("7,10", "6,10")).problems
     assert problem.lines == (2, 3) and "10–7 and 10–6" in problem.message
+
+
+@pytest.mark.parametrize("slip", ["2,E & F,G & X,4,10", "3,E & F,G & H,4,10"])
+def test_a_mistyped_mirror_row_is_not_another_game(slip):
+    (problem,) = refusal(f"{MIRRORED}\n2,G & H,E & F,10,4\n{slip}").problems
+    assert problem.lines == (4, 5) and "disagree on a name, the date or the round" in problem.message
 
 
 def test_a_rematch_is_no_mirror_row():
