@@ -53,7 +53,7 @@ def test_each_division_has_its_own_standings_everywhere(season, django_assert_ma
     with django_assert_max_num_queries(8):
         assert "<h2>Second</h2>" in client.get(season.get_absolute_url()).text
     file = client.get(f"/seasons/{season.pk}/standings.csv").getvalue().decode("utf-8-sig")
-    rows = [(row["division"], row["rank"], row["team"]) for row in csv.DictReader(io.StringIO(file))]
+    rows = [(row["division"], row["rank"], row["player"]) for row in csv.DictReader(io.StringIO(file))]
     assert rows[2:4] == [("Premier", "3", "Clubs"), ("Second", "1", "Deuces")]
     deuces = season.teams.get(name="Deuces").pk
     assert season_race(season, deuces).places[-1][deuces] == (1, 4)

@@ -71,7 +71,7 @@ def test_a_tied_knockout_game_is_a_match_to_replay(django_assert_num_queries):
 
 def correct(game, points):
     url = reverse("game-final-score", args=[game.pk])
-    form = {"points0": points[0], "points1": points[1], "consent": "yes", "key": "correction"}
+    form = {"points0": points[0], "points1": points[1], "consent": "yes", "key": "a key of its own"}
     return organiser_client(game.club).post(url, form, follow=True).text
 
 
