@@ -123,7 +123,7 @@ class MatchSheetForm(forms.Form):
             boxes = [f"points{number}_{side}" for side in (0, 1)]
             if any(box in self.errors for box in boxes):
                 continue
-            points = [self.cleaned_data[box] for box in boxes]
+            points = tuple(self.cleaned_data[box] for box in boxes)
             typed = " ".join(str(one) for one in points if one is not None)
             if typed == (was := self.cleaned_data.get(f"was{number}", "")):
                 continue
@@ -132,7 +132,7 @@ class MatchSheetForm(forms.Form):
                 self.add_error(boxes[points.index(None)], advice)
                 continue
             maker = self.cleaned_data.get(f"maker{number}") if last_bid_decides(self.rules, points) else None
-            hand = Hand(kind=Kind.FINAL, points=tuple(points), maker=maker)
+            hand = Hand(kind=Kind.FINAL, points=points, maker=maker)
             try:
                 check_final_score(self.rules, hand)
             except IllegalHand as error:
