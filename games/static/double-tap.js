@@ -28,4 +28,6 @@
     } catch {}
   }
   addEventListener("click", judge, { capture: true });
+  // Someone who has typed in between means the second tap.
+  addEventListener("input", ({ target }) => target.type === "radio" || (last = null));
 })();

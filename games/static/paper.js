@@ -98,7 +98,7 @@
 
   async function moveOn(input, row) {
     const question = row.querySelector(".last-bid:not([hidden]) select");
-    if (question && input === [...row.querySelectorAll("[data-box]")].at(-1)) return go(question);
+    if (question && input === [...row.querySelectorAll("[data-box]")].pop()) return go(question);
     const following = input.matches("[data-box]") ? boxes[boxes.indexOf(input) + 1] : rows[rows.indexOf(row) + 1]?.querySelector("[data-box]");
     if (following) return go(following);
     save(row);
@@ -171,7 +171,7 @@
   jump?.form.addEventListener("submit", (event) => {
     event.preventDefault();
     const theirs = rows.filter((row) => row.id.split("-")[1] === jump.value.trim());
-    if (theirs.length) go(firstBox(theirs.find((row) => row.dataset.state !== "saved") ?? theirs.at(-1)));
+    if (theirs.length) go(firstBox(theirs.find((row) => row.dataset.state !== "saved") ?? theirs[theirs.length - 1]));
     else jump.select();
   });
 
@@ -185,7 +185,7 @@
     else proceed();
   }
   document.addEventListener("submit", (event) => {
-    if (![form, jump?.form].includes(event.target)) leave(event, () => event.target.requestSubmit(event.submitter));
+    if (![form, jump?.form].includes(event.target)) leave(event, () => sendForm(event.target, event.submitter));
   });
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href]");
