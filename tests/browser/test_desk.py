@@ -42,7 +42,8 @@ def test_from_set_up_to_a_knockout(new_page):
     press("Go to check-in", "link")
     page.get_by_role("button", name=NAMES[0]).dblclick(delay=150)
     for name in NAMES[1:7]:
-        press(name)
+        # By keyboard, since clicks this quick on a list that moves would be taken for double taps.
+        page.get_by_role("button", name=name, exact=True).press("Enter")
     page.get_by_label("Find a name").fill("zoe")
     expect(page.get_by_role("button", name="Wilhelmina")).to_be_hidden()
     page.keyboard.press("Enter")

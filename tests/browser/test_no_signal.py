@@ -30,8 +30,7 @@ def test_a_whole_game_is_scored_with_no_signal_over_plain_http(new_page):
     expect(page.locator(".status")).to_contain_text("Cy deals")
     score(page, "Cy", "All five alone")
     expect(page.locator("#sync")).to_have_text("No signal. 3 hands not yet sent")
-    expect(page.locator(".status")).to_contain_text("Looks finished")
-    expect(page.locator("#stay")).to_contain_text("The next game can start once")
+    expect(page.locator(".status")).to_have_text("Ann & Cy win")
     expect(page.get_by_text("Not yet sent", exact=True)).to_have_count(3)
     assert stored(game) == [0, 1]
 
@@ -157,12 +156,7 @@ def test_a_secure_site_installs_stays_awake_and_reopens_with_no_signal(new_page,
     assert page.evaluate("() => window.keptAwake") == "screen"
     problems = context.new_cdp_session(page).send("Page.getInstallabilityErrors")["installabilityErrors"]
     assert {problem["errorId"] for problem in problems} <= {"in-incognito"}
-    page.evaluate(
-        """async () => {
-          await navigator.serviceWorker.ready;
-          while (!(await caches.match(location.href))) await new Promise((wake) => setTimeout(wake, 50));
-        }"""
-    )
+    page.evaluate("() => navigator.serviceWorker.ready.then(() => true)")
     page.close()
 
     context.set_offline(True)
@@ -180,8 +174,8 @@ def test_links_and_buttons_that_need_a_signal_leave_the_game_open(new_page):
     page = open_game(new_page(), make_game(hands=[march(0)] * 5))
     page.context.set_offline(True)
     expect(page.locator("#sync")).to_have_text("No signal")
-    for role, name in [("link", "Menu"), ("button", "Rematch")]:
-        page.get_by_role(role, name=name).click()
+    for name in ("Share", "Home"):
+        page.get_by_role("link", name=name).click()
         expect(page.get_by_role("alert")).to_contain_text("That needs a signal")
     page.context.set_offline(False)
     expect(page.locator("#stay")).to_have_count(0)

@@ -16,7 +16,12 @@ def _order_since(sheet: Sheet, seating: int | None) -> list[int]:
 
 
 def in_present_seats(sheet: Sheet, hand: rules.Hand, seating: int | None) -> rules.Hand | None:
-    """Renumber the seats in a hand, so that it is about the same people. `None` if that makes it illegal."""
+    """Renumber the seats in a hand, so that it is about the same people. `None` if that makes it illegal.
+
+    It is also `None` for seats that the game never had, after a phone's change of seats was refused.
+    """
+    if seating and seating > sheet.game.seating:
+        return None
     order = _order_since(sheet, seating)
     try:
         return hand if order == sorted(order) else rules.reseated(sheet.game.rules, hand, order)
