@@ -34,6 +34,8 @@ class Club(HasRules):
     standings_options = models.JSONField(default=dict)
     #: What the columns of its own score sheets were said to be, as in `Answers.remembered`.
     sheet_columns = models.JSONField(default=list)
+    #: Such as "America/Detroit". When it is empty, the club keeps the site's time.
+    time_zone = models.CharField(max_length=64, blank=True, default="")
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="clubs")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -25,6 +25,11 @@ class Event(Hideable):
     season = models.ForeignKey(Season, models.SET_NULL, null=True, related_name="events")
     name = models.CharField(max_length=limits.NAME_LENGTH)
     date = models.DateField()
+    #: When it starts, in the club's time zone.
+    time = models.TimeField(null=True)
+    place = models.CharField(max_length=limits.NAME_LENGTH, blank=True, default="")
+    #: What players should know before they come.
+    note = models.CharField(max_length=limits.REASON_LENGTH, blank=True, default="")
     kind = models.CharField(max_length=12, choices=Kind, default=Kind.CASUAL)
     standings_options = models.JSONField(default=dict)
     #: Whether the other side is asked to confirm each result from another phone.

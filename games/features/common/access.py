@@ -2,6 +2,8 @@
 
 A visitor who may not see a thing is told that it doesn't exist, and is offered the sign-in page if they
 aren't signed in. A visitor who may see it but not change it is refused.
+
+Fetching a thing also puts the rest of the request into its club's time zone.
 """
 
 import hashlib
@@ -11,9 +13,10 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest
 
+from games.features.common.queries.club_time import keep_time
 from games.features.common.queries.doubts import may_be_unsettled
 from games.features.common.queries.versions import LARGEST_ID
 from games.features.common.services.links import successor
@@ -66,7 +69,10 @@ def organiser(request: HttpRequest) -> User:
 def link(token: str, *scopes: str) -> Link:
     """A valid link of one of these scopes, with what it points at."""
     links = Link.objects.valid().filter(token=token, scope__in=scopes)
-    return _first(links.select_related("club", "event__club", "season", "team", "user"))
+    found = _first(links.select_related("club", "event__club", "season", "team", "user"))
+    if owner := found.event.club if found.event else found.club:
+        keep_time(owner.time_zone)
+    return found
 
 
 def grant(request: HttpRequest, link: Link) -> None:
@@ -171,7 +177,10 @@ def game_for_taps(request: HttpRequest, ref: str) -> GameAccess:
 
 
 def _linked_game(token: str, change: bool, *related: str) -> GameAccess:
-    held = _first(Link.objects.valid().filter(token=token).select_related("game", *related))
+    links = Link.objects.valid().filter(token=token).select_related("game", *related)
+    # Only the scoring API's writes ask for nothing related, and they show no times.
+    held = _first(links.annotate(zone=F("game__club__time_zone")) if related else links)
+    keep_time(getattr(held, "zone", None))
     if held.scope not in (Scope.GAME, Scope.WATCH):
         raise Http404
     if change and held.scope != Scope.GAME:
@@ -255,4 +264,5 @@ def _fetch(request: HttpRequest, model: type[M], pk: int, change: bool) -> M:
     if change and not owner.is_organiser:
         organiser(request)
         raise PermissionDenied("Only this club's organisers can do that.")
+    keep_time(owner.time_zone)
     return row

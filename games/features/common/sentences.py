@@ -27,6 +27,7 @@ SENTENCES = {
     "club.created": "Made the club",
     "club.renamed": "Renamed the club to {after[name]}",
     "club.rules": "Changed the club's house rules",
+    "club.time-zone": "Changed the club's time zone",
     "event.created": "Made the event",
     "event.changed": "Changed the event's settings",
     "event.rules": "Changed the house rules for games not yet started",

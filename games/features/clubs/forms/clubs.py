@@ -6,6 +6,7 @@ from django import forms
 from django.db.models import Q
 from django.utils import timezone
 
+from games.features.clubs.forms.when_and_where import time_zone_field
 from games.features.clubs.services.casual import NIGHT_NAME
 from games.features.common.forms import DayField, KeyField
 from games.models import Club, Season
@@ -14,6 +15,10 @@ from games.rules import limits
 
 class ClubForm(forms.Form):
     name = forms.CharField(label="Club name", max_length=limits.NAME_LENGTH)
+
+
+class ClubSettingsForm(ClubForm):
+    time_zone = time_zone_field()
 
 
 class SeasonChoice(forms.Form):

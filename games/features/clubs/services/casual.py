@@ -3,6 +3,7 @@
 import datetime
 import uuid
 from collections.abc import Sequence
+from typing import Any
 
 from django.utils import timezone
 
@@ -30,11 +31,13 @@ def open_night(
     date: datetime.date,
     season: Season | None,
     rules: Rules,
+    **details: Any,
 ) -> Event:
+    """`details` are any of its time, place and note."""
     uid = uid_for(key, name, date, season and season.pk, rules)
     with changing_club(club, actor) as club:
         return club.events.filter(uid=uid).first() or create_event(
-            club=club, actor=actor, name=name, date=date, season=season, rules=rules, uid=uid
+            club=club, actor=actor, name=name, date=date, season=season, rules=rules, uid=uid, **details
         )
 
 

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import F
 
 from games.features.common.services.base import log
 from games.features.common.services.locks import changing_club
@@ -25,13 +26,18 @@ def create_club(*, actor: Actor, name: str, rules: Rules | None = None, is_publi
     return club
 
 
-def update_club(*, club: Club, actor: Actor, name: str, rules: Rules) -> None:
+def update_club(*, club: Club, actor: Actor, name: str, rules: Rules, time_zone: str | None = None) -> None:
     """New house rules reach only the events made from now on."""
     with changing_club(club, actor) as club:
         if (name := checked_name(name, "A club")) != club.name:
             log(actor, "club.renamed", club, before={"name": club.name}, after={"name": name})
         if rules != club.rules:
             log(actor, "club.rules", club, before=club.house_rules, after=rules.as_dict())
+        if time_zone is not None and time_zone != club.time_zone:
+            log(actor, "club.time-zone", club, before={"zone": club.time_zone}, after={"zone": time_zone})
+            club.time_zone = time_zone
+            # Calendar apps take a new time only from a higher version.
+            club.events.filter(closed_at=None).update(version=F("version") + 1)
         club.name = name
         club.set_rules(rules)
-        club.save(update_fields=["name", "house_rules"])
+        club.save(update_fields=["name", "house_rules", "time_zone"])

@@ -54,6 +54,8 @@ def _settings(event: Event) -> dict[str, Any]:
     return {
         "name": event.name,
         "date": event.date.isoformat(),
+        "time": event.time and event.time.isoformat(),
+        "place": event.place,
         "season": event.season_id,
         "confirm_results": event.confirm_results,
     }
@@ -68,16 +70,22 @@ def update_event(
     season: Season | None,
     confirm_results: bool,
     rules: Rules | None = None,
+    **details: Any,
 ) -> None:
-    """Games on the event's date move with it. `rules` apply to the last stage's games that have not begun."""
+    """Games on the event's date move with it. `rules` apply to the last stage's games that have not begun.
+
+    `details` are any of its time, place and note. The note may name people, so the log leaves its words out.
+    """
     _check_season(season, event.club_id)
     with changing_event(event, actor) as event:
-        before = _settings(event)
+        before, note = _settings(event), event.note
         event.games.filter(date=event.date).update(date=date)
         event.name, event.date = checked_name(name, "An event"), date
         event.season, event.confirm_results = season, confirm_results
-        event.save(update_fields=["name", "date", "season", "confirm_results"])
-        if before != _settings(event):
+        for field, value in details.items():
+            setattr(event, field, value)
+        event.save(update_fields=["name", "date", "season", "confirm_results", *details])
+        if (before, note) != (_settings(event), event.note):
             log(actor, "event.changed", event, before=before, after=_settings(event))
         if rules:
             _set_rules(event, actor, rules)

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.features.clubs.forms.casual import GuestForm, StartGameForm
 from games.features.clubs.forms.clubs import NightForm
+from games.features.clubs.forms.when_and_where import WhenAndWhereForm
 from games.features.clubs.queries.nights import games_in_progress, has_totals
 from games.features.clubs.services import casual, withdrawals
 from games.features.clubs.views.events import NIGHT_SCANNED, page_of_games
@@ -47,7 +48,8 @@ def new_night(request: HttpRequest, pk: int) -> HttpResponse:
     initial = {"season": request.GET["season"]} if "season" in request.GET else {}
     form = NightForm(posted(request), club=club, initial=initial)
     rules_form = RulesForm(posted(request), current=club.rules)
-    if form.is_valid() and rules_form.is_valid():
+    where_form = WhenAndWhereForm.for_new_night(posted(request), club)
+    if form.is_valid() and where_form.is_valid() and rules_form.is_valid():
         with refusals(form):
             event = casual.open_night(
                 club=club,
@@ -55,10 +57,12 @@ def new_night(request: HttpRequest, pk: int) -> HttpResponse:
                 season=form.chosen_season,
                 rules=rules_form.rules,
                 **{name: form.cleaned_data[name] for name in ("key", "name", "date")},
+                **where_form.details,
             )
             warn_of_double_counting(request, event)
             return redirect(event)
-    return render(request, "clubs/casual/new.html", {"club": club, "form": form, "rules_form": rules_form})
+    context = {"club": club, "form": form, "where_form": where_form, "rules_form": rules_form}
+    return render(request, "clubs/casual/new.html", context)
 
 
 @require_POST

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from games.features.clubs.forms.clubs import ClubForm
+from games.features.clubs.forms.clubs import ClubForm, ClubSettingsForm
 from games.features.clubs.queries.nights import count_games
 from games.features.clubs.services import accounts
 from games.features.clubs.services.clubs import create_club, update_club
@@ -66,11 +66,11 @@ def new_club(request: HttpRequest) -> HttpResponse:
 @form_page
 def club_settings(request: HttpRequest, pk: int) -> HttpResponse:
     club, actor = access.club(request, pk, change=True), access.actor(request)
-    form = ClubForm(posted(request), initial={"name": club.name})
+    form = ClubSettingsForm(posted(request), initial={"name": club.name, "time_zone": club.time_zone})
     rules_form = RulesForm(posted(request), current=club.rules)
     if form.is_valid() and rules_form.is_valid():
         with refusals(form):
-            update_club(club=club, actor=actor, name=form.cleaned_data["name"], rules=rules_form.rules)
+            update_club(club=club, actor=actor, rules=rules_form.rules, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect("club-settings", pk)
     context = {

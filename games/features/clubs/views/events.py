@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.features.clubs.forms.clubs import EventForm
+from games.features.clubs.forms.when_and_where import WhenAndWhereForm
 from games.features.clubs.queries import nights
 from games.features.clubs.services import events
 from games.features.common import access
@@ -74,7 +75,8 @@ def event_settings(request: HttpRequest, pk: int) -> HttpResponse:
     rules = event.stages.latest("number").rules
     seats = None if event.kind == Event.Kind.CASUAL else rules.seats
     rules_form = RulesForm(posted(request), current=rules, seats=seats)
-    if form.is_valid() and rules_form.is_valid():
+    where_form = WhenAndWhereForm.for_night(posted(request), event)
+    if form.is_valid() and where_form.is_valid() and rules_form.is_valid():
         with refusals(form):
             events.update_event(
                 event=event,
@@ -82,11 +84,18 @@ def event_settings(request: HttpRequest, pk: int) -> HttpResponse:
                 season=form.chosen_season,
                 rules=rules_form.rules,
                 **{name: form.cleaned_data[name] for name in now},
+                **where_form.details,
             )
             messages.success(request, "Saved.")
             return redirect("event-settings", pk)
     can_delete = not events.has_scores(event)
-    context = {"event": event, "form": form, "rules_form": rules_form, "can_delete": can_delete}
+    context = {
+        "event": event,
+        "form": form,
+        "where_form": where_form,
+        "rules_form": rules_form,
+        "can_delete": can_delete,
+    }
     return render(request, "clubs/event_settings.html", context)
 
 

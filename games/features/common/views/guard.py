@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from games.features.common.views import errors
 from games.rules import limits
@@ -25,7 +26,9 @@ class Guard:
             files = limits.UPLOAD_BYTES if request.content_type == "multipart/form-data" else 0
             if int(length) > files + settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
                 return errors.too_large(request)
-        return self.get_response(request)
+        # The view may switch to its club's time zone, which must not reach this thread's next request.
+        with timezone.override(None):
+            return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         return errors.storage_failure(request, exception)

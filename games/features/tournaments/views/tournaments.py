@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games import formats
+from games.features.clubs.forms.when_and_where import WhenAndWhereForm
 from games.features.common import access
 from games.features.common.views.handling import form_page, posted, refusals
 from games.features.scoring.forms.house_rules import RulesForm
@@ -61,7 +62,9 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
     form = TournamentForm(posted(request), club=club, initial=initial)
     format_form = FormatForm(posted(request))
     rules_form = RulesForm(posted(request), current=_usual_rules(club.rules), seats=4)
-    if not _wants_summary(request) and all([form.is_valid(), format_form.is_valid(), rules_form.is_valid()]):
+    where_form = WhenAndWhereForm.for_new_night(posted(request), club)
+    forms = {"form": form, "where_form": where_form, "format_form": format_form, "rules_form": rules_form}
+    if not _wants_summary(request) and all(one.is_valid() for one in forms.values()):
         with refusals(form):
             event = tournaments.create_tournament(
                 club=club,
@@ -72,9 +75,9 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
                 options=format_form.options,
                 rules=rules_form.rules,
                 **{name: form.cleaned_data[name] for name in ("name", "date", "confirm_results")},
+                **where_form.details,
             )
             return redirect("desk", event.pk)
-    forms = {"form": form, "format_form": format_form, "rules_form": rules_form}
     return _set_up_page(request, "tournaments/new.html", club=club, **forms)
 
 

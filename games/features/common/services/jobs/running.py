@@ -18,6 +18,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_tasks import task
 
+from games.features.common.queries.club_time import keep_time
 from games.features.common.queries.job_files import GZIP, PIECE_BYTES
 from games.features.common.services.base import Refused
 from games.models import Job
@@ -112,8 +113,9 @@ def carry_out(job_id: int) -> None:
         waiting = Job.objects.filter(pk=job_id, state=Job.State.WAITING)
         if not waiting.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, seen_at=timezone.now()):
             return
-        run = Run(Job.objects.get(pk=job_id))
-    with run.reporting():
+        run = Run(Job.objects.select_related("club").get(pk=job_id))
+    with run.reporting(), timezone.override(None):
+        keep_time(run.job.club.time_zone)
         state, outcome = _attempt(run)
         # A deleted job is still undone, but one that another worker has taken over is left to that worker.
         taken_over = Job.objects.filter(pk=job_id, attempts__gt=run.job.attempts)

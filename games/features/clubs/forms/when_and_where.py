@@ -1,0 +1,68 @@
+"""A night's time, place and note, and a club's time zone."""
+
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.conf import settings
+
+from games.features.common.forms import StartTimeField
+from games.models import Club, Event
+from games.rules import limits
+
+_NORTH_AMERICA = {
+    "America/New_York": "Eastern (New York, Toronto, Detroit)",
+    "America/Chicago": "Central (Chicago, Winnipeg)",
+    "America/Denver": "Mountain (Denver, Edmonton)",
+    "America/Phoenix": "Arizona",
+    "America/Los_Angeles": "Pacific (Los Angeles)",
+    "America/Halifax": "Atlantic (Halifax)",
+}
+
+
+class WhenAndWhereForm(forms.Form):
+    """Render it with `clubs/when_and_where.html`."""
+
+    time = StartTimeField(label="Start time", required=False)
+    place = forms.CharField(label="Place", max_length=limits.NAME_LENGTH, required=False)
+    note = forms.CharField(
+        label="Note for players",
+        help_text="Such as “Bring a snack to share.”",
+        max_length=limits.REASON_LENGTH,
+        required=False,
+    )
+
+    @classmethod
+    def for_night(cls, data: Any, night: Event) -> "WhenAndWhereForm":
+        return cls(data, initial={name: getattr(night, name) for name in cls.base_fields})
+
+    @classmethod
+    def for_new_night(cls, data: Any, club: Club) -> "WhenAndWhereForm":
+        """It starts with the time and place of the night that was made last."""
+        return cls(data, initial=club.events.order_by("pk").values("time", "place").last())
+
+    @property
+    def is_used(self) -> bool:
+        return any(field.value() for field in self)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """The event's fields. One that the page didn't send is left out, so it stays as it is."""
+        return {name: value for name, value in self.cleaned_data.items() if name in self.data}
+
+
+@cache
+def _zones() -> list[tuple[str, Any]]:
+    cities = sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
+    others = [(zone, zone.replace("_", " ")) for zone in [*cities, "UTC"] if zone not in _NORTH_AMERICA]
+    return [("North America", list(_NORTH_AMERICA.items())), ("Everywhere", others)]
+
+
+def time_zone_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label="Time zone",
+        help_text="It decides when today ends, and the times in players’ calendars.",
+        choices=lambda: [("", f"The site’s own ({settings.TIME_ZONE.replace('_', ' ')})"), *_zones()],
+        required=False,
+    )
