@@ -50,6 +50,6 @@ class Details(BaseModel):
     seats: list[SeatDetails] = Field(default=[], max_length=50)
     match: MatchDetails | None = None
     forfeited_side: int | None = Field(default=None, ge=1, le=3)
-    #: The game was in a season's playoffs, which stay out of its table.
+    #: The game was in a season's playoffs or a night's closing knockout, which stay out of the standings.
     playoff: bool = False
     review: Annotated[str, Field(max_length=2000), AfterValidator(tidy)] = ""

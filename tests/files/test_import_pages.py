@@ -101,7 +101,8 @@ def test_a_changed_row_is_offered_as_a_correction(organiser, club):
     bring(club, GAMES)
     game = Game.objects.earliest("pk")
     page = send(organiser, club, GAMES.replace("Di,7", "Di,8")).text
-    assert "Already here: 1. Changed: 1." in page and "already been imported" not in page
+    assert "Already here:&nbsp;1." in page and "Changed:&nbsp;1." in page
+    assert "already been imported" not in page
     assert f'name="choice-game-{game.pk}" value="keep" checked' in page
     answer = {f"choice-game-{game.pk}": "correct", **IMPORT}
     assert "Made 1 correction" in organiser.post(address(), answer, follow=True).text

@@ -7,7 +7,7 @@ from games.features.common.services.base import Refused
 from games.features.files.queries.exports import export_table, workbook
 from games.features.files.services.importing.additions import outcome
 from games.features.files.services.importing.undo import undo_import
-from games.features.leagues.queries.seasons import season_sheet
+from games.features.leagues.queries.seasons import SEASON_COLUMNS, season_sheet
 from games.features.scoring.forms.final_score import FinalScoreForm
 from games.features.standings.queries.tables import club_table
 from games.features.standings.services import make_ruling
@@ -18,6 +18,7 @@ from games.sheets.writing import as_csv, as_json
 from tests.factories import ORGANISER, make_club, make_game, make_night, make_players, organiser_client
 from tests.leagues.making import figures, make_season
 from tests.sheets.files import HEAD, bring
+from tests.world import build_world
 
 pytestmark = pytest.mark.django_db
 WINNERS = "Date,Winner 1,Winner 2,Loser 1,Loser 2\n2026-03-04,Ann,Bob,Cy,Di\n"
@@ -102,3 +103,13 @@ def test_setting_totals_replaces_removes_and_refuses(club):
     make_game(stage, players, score=(10, 0))
     with pytest.raises(Refused, match="twice"):
         set_night_totals(event=stage.event, actor=ORGANISER, totals={bob: NightTotal(1)})
+
+
+def test_every_kind_of_season_comes_back_with_the_same_standings():
+    seasons = build_world().ours.club.seasons.all()
+    assert len(seasons) > 1
+    for season in seasons:
+        if expected := [row for row in rows(season) if row[SEASON_COLUMNS.index("nights")]]:
+            other = make_club(f"Copy of {season.pk}")
+            bring(other, b"".join(workbook(season)))
+            assert rows(other.seasons.get()) == expected, season

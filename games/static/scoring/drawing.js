@@ -16,7 +16,8 @@ function drawSheet(root, book, view, { tally, isLocal }) {
 
   function drawScores() {
     each(".side").forEach((side, index) => {
-      side.querySelector(".score").textContent = records.signed(view.scores[index]);
+      const outcome = index === view.winner ? "W" : "L";
+      side.querySelector(".score").textContent = view.how === "winner-only" ? outcome : records.signed(view.scores[index]);
       side.querySelector(".cover")?.setAttribute("href", `#cover-${Math.min(Math.max(view.scores[index], 0), 10)}`);
     });
     one(".status").replaceChildren(...statusLine());

@@ -62,8 +62,8 @@ def shared_nights(done: Import) -> set[int]:
     made = Event.objects.filter(imported_by=done)
     for rows in (Game.objects.all(), Bye.objects.all(), Ruling.objects.all()):
         added = rows.filter(imported_by=done, event__isnull=False).exclude(event__in=made)
-        others = rows.filter(event__in=made).exclude(imported_by=done)
-        for found in (added, others.filter(undone_at=None) if rows.model is Ruling else others):
+        counts = Q(undone_at=None) if rows.model is Ruling else Q()
+        for found in (added, rows.filter(counts, event__in=made).exclude(imported_by=done)):
             shared.update(found.values_list("event", flat=True).distinct())
     return shared
 

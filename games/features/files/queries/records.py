@@ -9,6 +9,7 @@ from functools import lru_cache
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
+from games import formats
 from games.features.common.queries.periods import Period, club_of
 from games.features.common.queries.roster import Roster
 from games.features.common.queries.snapshot import snapshot
@@ -126,6 +127,8 @@ class RecordReader:
                     "table",
                     "match",
                     "review",
+                    "stage__format",
+                    "stage__number",
                     "rules_json",
                     named=True,
                 )
@@ -162,7 +165,8 @@ class RecordReader:
                 rules=_rules(game.rules_json),
                 seats=seats[game.pk],
                 hands=hands[game.pk],
-                playoff=game.event in self.playoffs,
+                playoff=game.event in self.playoffs
+                or (game.stage__format == formats.KNOCKOUT and game.stage__number > 1),
                 review=game.review,
                 match=self._match(matches[game.match], first_teams[game.pk]) if game.match else None,
             )

@@ -7,7 +7,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.features.common.services.jobs.upkeep import clear_old_jobs
-from games.models import Change, Game, Hand, Link, Player, Seat
+from games.features.files.services.importing.steps import clear_stopped
+from games.models import Change, Game, Hand, Import, Link, Player, Seat
 from games.rules import limits
 
 _STEP = 50
@@ -17,6 +18,7 @@ def tidy() -> None:
     _clear_empty_quick_games()
     _clear_expired_links()
     clear_old_jobs()
+    clear_stopped(Import.objects.all(), silence=timedelta(minutes=5))
 
 
 def _clear_empty_quick_games() -> None:

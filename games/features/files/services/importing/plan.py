@@ -27,6 +27,7 @@ from games.rules.english import long_date
 from games.sheets.records import BadFile, GameRecord, Named, ParsedFile, Place, Problem
 
 _GAME_ID_NAMESPACE = UUID("0c1d5f0e-6a53-4d0b-9a55-3f4e7b1c2e90")
+_KNOCKOUT = " knockout"
 
 
 class _Compared(NamedTuple):
@@ -163,6 +164,13 @@ def _nights(parsed: ParsedFile, club: Club) -> list[ImportedNight]:
 
     for game in parsed.games:
         night_at(game.place).games.append(game)
+    for night in list(nights.values()):
+        # A closing knockout's games add no points, so they go in a night of their own, as playoffs do.
+        if night.place.id and len({game.playoff for game in night.games}) > 1:
+            name = f"{night.place.name[: limits.NAME_LENGTH - len(_KNOCKOUT)]}{_KNOCKOUT}"
+            knockout = night_at(night.place._replace(name=name, id=uuid5(night.place.id, _KNOCKOUT)))
+            knockout.games = [game for game in night.games if game.playoff]
+            night.games = [game for game in night.games if not game.playoff]
     for bye in parsed.byes:
         night_at(bye.place).byes.append(bye)
     for total in parsed.totals:

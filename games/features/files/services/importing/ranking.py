@@ -1,5 +1,6 @@
 """Checking the ranking settings that a workbook brings with it."""
 
+from collections.abc import Container
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -32,7 +33,7 @@ def _plain(value: Any) -> Any:
 
 
 def _is_sound(scoring: Scoring, options: Options) -> bool:
-    chosen = (
+    chosen: tuple[tuple[str, Container[str]], ...] = (
         (scoring.scheme, SCHEMES),
         (options.bye, BYES),
         (options.bye_result, BYE_RESULTS),

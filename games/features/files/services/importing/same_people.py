@@ -12,7 +12,7 @@ from games.features.files.services.importing.differences import Choice, Choices,
 from games.features.files.services.importing.people import People, players_in
 from games.models import Player
 from games.sheets.names import likenesses, name_key
-from games.sheets.records import Named, ParsedFile
+from games.sheets.records import BalanceRecord, Named, ParsedFile, TotalRecord
 
 #: Each new name is compared with each player's, letter by letter, while that makes no more pairs than this.
 _MOST_PAIRS = 200_000
@@ -67,7 +67,8 @@ class SamePeople:
         if not pairs:
             return possible
         nights = defaultdict(list)
-        for total in (*self.parsed.totals, *self.parsed.balances):
+        totals: list[TotalRecord | BalanceRecord] = [*self.parsed.totals, *self.parsed.balances]
+        for total in totals:
             nights[type(total), total.place].append(total.player)
         for groups in (map(players_in, self.parsed.games), nights.values()):
             for group in groups:

@@ -46,7 +46,7 @@ from games.rules import IllegalHand
 from games.sheets.records import AdjustmentRecord, ByeRecord, GameRecord, ParsedFile
 
 #: About how many rows one step writes. A game is a row, and so is each of its seats and hands.
-STEP = 400
+STEP = 200
 _NIGHTS_A_STEP = 20
 _Item = TypeVar("_Item")
 

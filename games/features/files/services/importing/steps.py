@@ -71,9 +71,9 @@ def check_not_stopped(saving: Import) -> None:
         )
 
 
-def clear_stopped(imports: QuerySet[Import]) -> None:
+def clear_stopped(imports: QuerySet[Import], silence: timedelta = SILENCE) -> None:
     """Clear away those of these imports that were killed, or whose clearing was."""
-    silent = imports.filter(state=Import.State.SAVING, written_at__lt=timezone.now() - SILENCE)
+    silent = imports.filter(state=Import.State.SAVING, written_at__lt=timezone.now() - silence)
     if silent.exists():
         silent.update(state=Import.State.CLEARING)
     for stopped in imports.filter(state=Import.State.CLEARING):
