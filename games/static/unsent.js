@@ -25,7 +25,8 @@
       const discard = () => confirm(`Discard these hands for good? ${hands}`) && (outbox.discard(waiting), notice.remove());
       notice.append(quietButton("Discard them", discard));
     }
-    if (shownGame()) notice.append(quietButton("Hide", () => notice.remove()));
+    if (shownGame() && text) notice.append(quietButton("Hide", () => notice.remove()));
+    else if (shownGame()) setTimeout(() => notice.remove(), 5000);
     if (text || !outbox.all().length) show(notice);
   }
 
