@@ -18,6 +18,8 @@ PUBLIC_URL = environment.public_url()
 #: The proxies whose `X-Forwarded-For` and `X-Forwarded-Proto` headers `serve` believes.
 TRUSTED_PROXIES = os.environ.get("EUCHRE_TRUSTED_PROXIES", "127.0.0.1,::1")
 BACKUP_MINUTES = environment.whole_number("EUCHRE_BACKUP_MINUTES", 15)
+#: With 0, `serve` goes by the number of cores.
+WEB_PROCESSES = environment.whole_number("EUCHRE_WEB_PROCESSES", 0)
 QUICK_GAMES = os.environ.get("EUCHRE_QUICK_GAMES", "on").lower() not in {"off", "0", "no", "false"}
 
 # Reading the settings writes nothing: the first command that needs data makes the folder and the key.
@@ -82,7 +84,8 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["organisers", "readers"]}}
-#: `serve` turns this on, because it starts workers. Without it, a job is done by whoever asks for it.
+#: `serve` turns this on, because it starts workers. Without it, a job is done by whoever asks for it,
+#: and so is a seating search.
 HAS_WORKER = False
 
 # Sessions live in a signed cookie, so no page pays a query for one. A new password ends them all,

@@ -7,17 +7,17 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from django.http import HttpResponse
 from django.test import RequestFactory
 
-from games.features.common.views.heavy import ON_QUICK_THREAD, LongDownload, TooHeavy
-from games.features.hosting.server.front import Front
+from games.features.common.views.heavy import ON_QUICK_THREAD, LongDownload, MaySearch, TooHeavy
+from games.features.hosting.server.front import QUICK_THREADS, Front
 from games.rules import limits
 
 
 def site(go_on):
     def django(environ, start_response):
         start_response("200 OK", [])
-        if environ["PATH_INFO"] == "/heavy":
+        if environ["PATH_INFO"] in ("/heavy", "/seating"):
             if environ.get(ON_QUICK_THREAD):
-                return TooHeavy()
+                return TooHeavy() if environ["PATH_INFO"] == "/heavy" else MaySearch()
             assert go_on.wait(60)
         return LongDownload([b"a", b"b"]) if environ["PATH_INFO"] == "/file" else HttpResponse(b"ok")
 
@@ -53,3 +53,12 @@ def test_a_download_keeps_its_place_until_it_ends_or_is_dropped():
 
 def test_half_a_body_is_not_passed_on():
     assert ask(site(None), "/hand", **{"CONTENT_LENGTH": "9", "wsgi.input": io.BytesIO(b"half")})[0] == 408
+
+
+def test_organisers_who_wait_for_seating_hold_up_no_hand():
+    front = site(go_on := threading.Event())
+    with ThreadPoolExecutor(2 * QUICK_THREADS) as organisers:
+        asked = [organisers.submit(ask, front, "/seating") for _ in range(2 * QUICK_THREADS)]
+        hand = ask(front, "/hand")
+        go_on.set()
+    assert [hand, *(one.result() for one in asked)] == [(200, [b"ok"])] * (1 + 2 * QUICK_THREADS)

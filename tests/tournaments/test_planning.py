@@ -126,7 +126,30 @@ def test_the_search_runs_outside_the_lock_and_again_if_someone_arrives_meanwhile
 
     monkeypatch.setattr(planning, "propose", propose)
     assert len(start_next(event)) == 2
-    assert locked == [False, True]
+    assert locked == [False, False]
+
+
+def test_a_night_that_never_stops_changing_is_refused_and_not_searched_under_the_lock(monkeypatch):
+    event, searches = make_tournament(7, rounds=1), []
+
+    def propose(request):
+        searches.append(arrive(event, f"Latecomer {len(searches)}"))
+        return planning_queries.propose(request)
+
+    monkeypatch.setattr(planning, "propose", propose)
+    with pytest.raises(Refused, match="kept changing"):
+        start_next(event)
+    assert len(searches) == 5 and not event.games.exists()
+
+
+def test_under_serve_another_process_searches_and_gives_the_same_answer_or_refusal(settings, full_seating):
+    request = seating_request(reload_tournament(make_tournament(8, rounds=2)))
+    here = planning_queries.propose(request)
+    settings.HAS_WORKER = True
+    assert planning_queries.propose(request) == here
+    request.numbers[3:] = []
+    with pytest.raises(seating.SeatingError):
+        planning_queries.propose(request)
 
 
 def test_a_fill_in_only_completes_a_table_and_is_never_ranked():

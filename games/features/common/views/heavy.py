@@ -19,6 +19,10 @@ class TooHeavy(HttpResponse):
     """Ask again on a thread for heavy requests."""
 
 
+class MaySearch(HttpResponse):
+    """Ask again on a thread that can wait for a seating search."""
+
+
 class NotReady(HttpResponse):
     """Ask for `path` in a moment."""
 
@@ -37,5 +41,21 @@ def heavy(view: View) -> View:
     @wraps(view)
     def marked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         return TooHeavy() if request.META.get(ON_QUICK_THREAD) else view(request, *args, **kwargs)
+
+    return cast(View, marked)
+
+
+def may_search(view: View) -> View:
+    """Mark a view that can wait seconds for seating. It has threads that no visitor's heavy page can take.
+
+    A live page's poll never searches, so it stays where it is.
+    """
+
+    @wraps(view)
+    def marked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        is_poll = request.method == "GET" and "version" in request.GET
+        if request.META.get(ON_QUICK_THREAD) and not is_poll:
+            return MaySearch()
+        return view(request, *args, **kwargs)
 
     return cast(View, marked)

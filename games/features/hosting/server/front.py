@@ -2,15 +2,13 @@
 
 Granian's many threads only wait: for a phone's request to arrive, for a job, or for a download to leave.
 Django runs on a few threads of our own, which never wait for the network, and which hold the only database
-connections. Each kind of waiting has a limit, and together those leave granian some threads free.
+connections. Each kind of waiting has a limit, in `rooms`.
 """
 
 import io
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -19,39 +17,17 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
 
 from games.features.common.views import errors
-from games.features.common.views.heavy import ON_QUICK_THREAD, LongDownload, NotReady, TooHeavy
+from games.features.common.views.heavy import ON_QUICK_THREAD, LongDownload, MaySearch, NotReady, TooHeavy
+from games.features.hosting.server.rooms import NoRoom, Rooms
 from games.rules import limits
 
 #: More would only compete for Python's interpreter lock.
 QUICK_THREADS = 4
 HEAVY_THREADS = 2
-#: Requests whose bodies are still arriving. A body larger than `_SMALL_BODY` counts as an upload instead.
-_ARRIVING = 128
+SEATING_THREADS = 2
+#: A larger body counts as an upload.
 _SMALL_BODY = 256 * 1024
 _JOB_POLL_SECONDS = 0.5
-WAITING_THREADS = (
-    _ARRIVING + limits.UPLOADS_AT_ONCE + limits.HEAVY_REQUESTS + 2 * limits.DOWNLOADS_AT_ONCE + 32
-)
-
-
-class _NoRoom(Exception):
-    pass
-
-
-class _Room:
-    """A number of places. Nobody queues for one."""
-
-    def __init__(self, places: int) -> None:
-        self._free = threading.Semaphore(places)
-
-    @contextmanager
-    def place(self) -> Iterator[None]:
-        if not self._free.acquire(blocking=False):
-            raise _NoRoom
-        try:
-            yield
-        finally:
-            self._free.release()
 
 
 @dataclass
@@ -64,15 +40,10 @@ class _Answer:
 
 
 class Front:
-    def __init__(self, django: Callable[..., Any]) -> None:
-        self._django = django
+    def __init__(self, django: Callable[..., Any], rooms: Rooms | None = None) -> None:
+        self._django, self._rooms = django, rooms or Rooms()
         self._quick, self._heavy = ThreadPoolExecutor(QUICK_THREADS), ThreadPoolExecutor(HEAVY_THREADS)
-        self._arriving, self._uploads = _Room(_ARRIVING), _Room(limits.UPLOADS_AT_ONCE)
-        self._heavy_requests = _Room(limits.HEAVY_REQUESTS)
-        self._awaiting_jobs, self._downloads = (
-            _Room(limits.DOWNLOADS_AT_ONCE),
-            _Room(limits.DOWNLOADS_AT_ONCE),
-        )
+        self._seating = ThreadPoolExecutor(SEATING_THREADS)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         try:
@@ -84,7 +55,7 @@ class Front:
             if isinstance(answer.response, LongDownload):
                 pieces = self._send(answer.response)
                 next(pieces)
-        except _NoRoom:
+        except NoRoom:
             busy = errors.busy(WSGIRequest(environ))
             start_response("503 Service Unavailable", list(busy.items()))
             return [busy.content]
@@ -99,7 +70,7 @@ class Front:
         length = int(environ.get("CONTENT_LENGTH") or 0)
         if not 0 < length <= limits.UPLOAD_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return b""
-        with (self._uploads if length > _SMALL_BODY else self._arriving).place():
+        with (self._rooms.uploads if length > _SMALL_BODY else self._rooms.arriving).place():
             try:
                 body: bytes = environ["wsgi.input"].read(length)
             except (OSError, RuntimeError):
@@ -109,10 +80,13 @@ class Front:
     def _answer(self, environ: WSGIEnvironment, body: bytes) -> _Answer:
         answer = self._quick.submit(self._ask, {**environ, ON_QUICK_THREAD: True}, body).result()
         if isinstance(answer.response, TooHeavy):
-            with self._heavy_requests.place():
+            with self._rooms.heavy_requests.place():
                 answer = self._heavy.submit(self._ask, dict(environ), body).result()
+        if isinstance(answer.response, MaySearch):
+            with self._rooms.seating.place():
+                answer = self._seating.submit(self._ask, dict(environ), body).result()
         if isinstance(answer.response, NotReady):
-            with self._awaiting_jobs.place():
+            with self._rooms.awaiting_jobs.place():
                 while isinstance(answer.response, NotReady):
                     time.sleep(_JOB_POLL_SECONDS)
                     again = {**environ, "PATH_INFO": answer.response.path, "QUERY_STRING": ""}
@@ -133,7 +107,7 @@ class Front:
     def _send(self, response: LongDownload) -> Iterator[bytes]:
         """The first piece is empty. Asking for it takes a place, which is kept until the download ends."""
         try:
-            with self._downloads.place():
+            with self._rooms.downloads.place():
                 yield b""
                 pieces = iter(response)
                 while (piece := self._quick.submit(next, pieces, None).result()) is not None:

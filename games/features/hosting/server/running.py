@@ -11,13 +11,14 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import connections
+from django.urls import get_resolver
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.net import SocketSpec  # type: ignore[attr-defined]
 from granian.server.mp import MPServer
 
 from games.features.hosting.server import worker
-from games.features.hosting.server.front import WAITING_THREADS
+from games.features.hosting.server.rooms import WAITING_THREADS, Rooms
 
 #: Granian waits for a request's body for ever, so each phone that left the wifi in mid-post would keep
 #: a thread. These make the system drop a connection that has not answered for about 15 seconds.
@@ -47,7 +48,7 @@ def free_port(host: str, port: int) -> tuple[str, int]:
 
 
 class Server(MPServer):
-    """One worker process, under a parent that calls `when_up` once the port is open."""
+    """The web processes, under a parent that calls `when_up` once the port is open."""
 
     def __init__(self, host: str, port: int, *, when_up: Callable[[], None]) -> None:
         super().__init__(
@@ -57,6 +58,7 @@ class Server(MPServer):
             interface=Interfaces.WSGI,
             http=HTTPModes.http1,
             websockets=False,
+            workers=worker.how_many(),
             # These threads only wait, and start as they are needed: see `front`.
             blocking_threads=WAITING_THREADS,
             blocking_threads_idle_timeout=600,
@@ -72,7 +74,12 @@ class Server(MPServer):
     def run(self, static_folder: Path) -> None:
         # A connection must not be shared with a forked process.
         connections.close_all()
-        self.serve(target_loader=partial(worker.load, static_folder), wrap_loader=False)
+        rooms = None
+        if self.workers > 1:
+            rooms = Rooms(is_shared=True)
+            # Imports every view, once for all of them.
+            get_resolver().resolve("/healthz")
+        self.serve(target_loader=partial(worker.load, static_folder, rooms), wrap_loader=False)
 
     def startup(self, spawn_target: Any, target_loader: Any) -> None:
         hang_up = getattr(signal, "SIGHUP", None)

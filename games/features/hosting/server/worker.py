@@ -1,4 +1,4 @@
-"""The process in which `serve` answers requests."""
+"""A process in which `serve` answers requests."""
 
 import gc
 import multiprocessing
@@ -15,9 +15,21 @@ from django.urls import get_resolver
 from granian.utils.proxies import wrap_wsgi_with_proxy_headers
 
 from games.features.hosting.server import assets
+from games.features.hosting.server.rooms import Rooms
+
+#: A third would take `serve` past 450 MB, and a full hall doesn't need it.
+_MOST_BY_DEFAULT = 2
 
 
-def load(static_folder: Path) -> Any:
+def how_many() -> int:
+    """Only forked processes share their `Rooms`, so Windows and macOS get one."""
+    if multiprocessing.get_start_method() != "fork":
+        return 1
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    return settings.WEB_PROCESSES or min(cores, _MOST_BY_DEFAULT)
+
+
+def load(static_folder: Path, rooms: Rooms | None) -> Any:
     """The WSGI application. On Linux this process is a fork of `serve`; elsewhere it starts afresh."""
     if hasattr(signal, "SIGHUP"):
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -29,7 +41,7 @@ def load(static_folder: Path) -> Any:
     # It imports models, so where this process starts afresh it can't be imported until Django is set up.
     from games.features.hosting.server.front import Front
 
-    application = Front(django)
+    application = Front(django, rooms)
     # A hand gives up the interpreter at each query, and by default waits 5 ms for a heavy page to return it.
     sys.setswitchinterval(0.001)
     # Imports every view now, so that the first phone doesn't wait for it.

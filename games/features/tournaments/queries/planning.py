@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import OuterRef, Subquery
 
 from games import formats, seating
 from games.features.tournaments.queries.tournament import Tournament
 from games.formats import Proposal, SeatingRequest
+from games.formats.apart import seat_apart
 from games.models import Bye, Game, Round, Seat
 from games.standings.matches import MatchScore
 
@@ -145,9 +147,10 @@ def _add_results(tournament: Tournament, request: SeatingRequest) -> None:
 def propose(request: SeatingRequest) -> Proposal:
     """The rounds to come: all of them, or only the next where seating follows results.
 
-    The same request gives the same answer. It can take 2 seconds. Raises `seating.SeatingError`.
+    The same request gives the same answer. It can take 2 seconds, so `serve` spends them in another
+    process. Raises `seating.SeatingError`.
     """
-    return formats.named(request.format).seat(request)
+    return seat_apart(request) if settings.HAS_WORKER else formats.named(request.format).seat(request)
 
 
 def changed_cards(old: Sequence[seating.Round], new: Sequence[seating.Round]) -> set[int]:

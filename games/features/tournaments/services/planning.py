@@ -15,6 +15,7 @@ from games.rules import limits
 
 #: Given the tournament as it stands, returns what needs seating, or None if nothing does.
 WhatToSeat = Callable[[Tournament], SeatingRequest | None]
+_MOST_SEARCHES = 5
 
 
 def reload_tournament(event: Event) -> Tournament:
@@ -27,17 +28,20 @@ def planning(
 ) -> Iterator[tuple[Tournament, Proposal | None]]:
     """`changing_tournament`, with a proposal that was worked out before the lock was taken.
 
-    The search can take 2 seconds, and on SQLite the lock stops every table scoring. Only if the
-    night changed meanwhile is it run again under the lock.
+    The search can take 2 seconds, and on SQLite the lock stops every table scoring. So if the night
+    changed meanwhile, the lock is given back and the search is run again.
     """
     with seating_refusals():
-        early = what_to_seat(reload_tournament(event))
-        proposal = propose(early) if early else None
-    with changing_tournament(event, actor) as tournament:
-        request = what_to_seat(tournament)
-        if request != early:
-            proposal = propose(request) if request else None
-        yield tournament, proposal
+        wanted = what_to_seat(reload_tournament(event))
+    for _ in range(_MOST_SEARCHES):
+        with seating_refusals():
+            searched, proposal = wanted, propose(wanted) if wanted else None
+        with changing_tournament(event, actor) as tournament:
+            wanted = what_to_seat(tournament)
+            if wanted is None or wanted == searched:
+                yield tournament, proposal if wanted else None
+                return
+    raise Refused("The night kept changing while its seating was being worked out. Try again.")
 
 
 def note_reprints(tournament: Tournament, numbers: Iterable[int]) -> None:
@@ -50,7 +54,7 @@ def note_reprints(tournament: Tournament, numbers: Iterable[int]) -> None:
 def store_rounds(tournament: Tournament, charts: Sequence[seating.Round]) -> list[Round]:
     """Store the rounds to come, with the plan that players last saw. The caller holds the lock."""
     old, known = tournament.upcoming, bool(tournament.begun) or tournament.seating_is_printed
-    if old or not tournament.first.follows_results:
+    if tournament.seating_is_printed and (old or not tournament.first.follows_results):
         note_reprints(tournament, changed_cards([round_.chart for round_ in old], charts))
     rounds = []
     for index, chart in enumerate(charts):

@@ -12,6 +12,7 @@ from games.features.common import access
 from games.features.common.queries.roster import Roster
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import form_page, is_htmx, posted, refusals
+from games.features.common.views.heavy import may_search
 from games.features.tournaments.forms.check_in import (
     LeaveForm,
     NumberForm,
@@ -46,6 +47,7 @@ def _state(tournament: Tournament) -> dict[str, Any]:
     }
 
 
+@may_search
 @never_cache
 @form_page
 def check_in(request: HttpRequest, pk: int) -> HttpResponse:
@@ -111,6 +113,7 @@ def _tap(request: HttpRequest, tournament: Tournament, tap: str) -> HttpResponse
     return render(request, "tournaments/tapped.html", _state(tournament) | {"row": row, "problem": problem})
 
 
+@may_search
 @never_cache
 @form_page
 def entrant(request: HttpRequest, pk: int, entrant: int) -> HttpResponse:

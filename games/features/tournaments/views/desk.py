@@ -12,6 +12,7 @@ from games.features.common import access
 from games.features.common.queries.addresses import site_address
 from games.features.common.queries.versions import hands_version
 from games.features.common.views.handling import form_page, refusals
+from games.features.common.views.heavy import may_search
 from games.features.common.views.polling import stamp_of, unchanged
 from games.features.tournaments.forms.check_in import DeskForm
 from games.features.tournaments.queries.bracket import bracket_sections
@@ -41,6 +42,7 @@ _ON_THE_EVENT: dict[str, Callable[..., object]] = {
 }
 
 
+@may_search
 @never_cache
 @form_page
 def desk(request: HttpRequest, pk: int) -> HttpResponse:

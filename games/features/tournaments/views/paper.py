@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from games.features.common import access
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import form_page, number_in, refusals
+from games.features.common.views.heavy import may_search
 from games.features.scoring.forms.final_score import FinalScoreForm, last_bid_choices
 from games.features.scoring.queries.games import Sheet, load_sheets
 from games.features.tournaments.forms.paper import first_problem
@@ -192,6 +193,7 @@ def _state(sheet: Sheet) -> tuple[str, str]:
     return "", f"On a phone: {score}" if game.entries else ""
 
 
+@may_search
 @require_POST
 def begin(request: HttpRequest, pk: int) -> HttpResponse:
     """Begin rounds so that their scores can be typed: the next one, or all the rest for whole cards."""

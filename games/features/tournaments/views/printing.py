@@ -16,6 +16,7 @@ from games.features.common import access
 from games.features.common.queries.addresses import is_this_machine, site_address
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import form_page, number_in, posted, refusals
+from games.features.common.views.heavy import may_search
 from games.features.scoring.queries.unsettled import unsettled
 from games.features.standings.queries.tables import final_table
 from games.features.tournaments.forms.printing import CardsForm, ReplaceForm, SignsForm
@@ -40,6 +41,7 @@ def _redirect_to(event: Event, name: str, **query: object) -> HttpResponse:
     return redirect(reverse(name, args=[event.pk]) + (f"?{asked}" if asked else ""))
 
 
+@may_search
 @form_page
 @never_cache
 def hub(request: HttpRequest, pk: int) -> HttpResponse:

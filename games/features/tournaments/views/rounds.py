@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from games.features.common import access
 from games.features.common.views.handling import form_page, posted, refusals
+from games.features.common.views.heavy import may_search
 from games.features.scoring.queries.knockout import load_draw
 from games.features.tournaments.forms.check_in import SwapForm
 from games.features.tournaments.queries.bracket import bracket_sections
@@ -79,6 +80,7 @@ def swap(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     return render(request, "tournaments/swap.html", context)
 
 
+@may_search
 @never_cache
 @form_page
 def plan_again(request: HttpRequest, pk: int) -> HttpResponse:
