@@ -13,12 +13,16 @@ from games.rules import limits
 
 
 class Event(Hideable):
-    """One night or one tournament."""
+    """One night, one tournament or one ladder."""
 
     class Kind(models.TextChoices):
         CASUAL = "casual"
         TOURNAMENT = "tournament"
         FIXTURES = "fixtures"
+
+    class LadderOrder(models.TextChoices):
+        WIN_RATE = "win-rate", "Win rate"
+        RATING = "rating", "Rating"
 
     uid = models.UUIDField(default=uuid.uuid4)
     club = models.ForeignKey(Club, models.CASCADE, related_name="events")
@@ -32,6 +36,10 @@ class Event(Hideable):
     note = models.CharField(max_length=limits.REASON_LENGTH, blank=True, default="")
     kind = models.CharField(max_length=12, choices=Kind, default=Kind.CASUAL)
     standings_options = models.JSONField(default=dict)
+    #: Set on a ladder: a casual event that stays open, whose games have their own dates. It has no season.
+    ladder_order = models.CharField(max_length=8, choices=LadderOrder, blank=True, default="")
+    #: The games that a player needs for a place on the ladder.
+    ladder_minimum = models.PositiveSmallIntegerField(default=0)
     #: Whether the other side is asked to confirm each result from another phone.
     confirm_results = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True)
@@ -56,6 +64,10 @@ class Event(Hideable):
 
     def get_absolute_url(self) -> str:
         return f"/events/{self.pk}/"
+
+    @property
+    def is_ladder(self) -> bool:
+        return bool(self.ladder_order)
 
 
 def new_lot() -> int:

@@ -31,6 +31,7 @@ SENTENCES = {
     "event.created": "Made the event",
     "event.changed": "Changed the event's settings",
     "event.rules": "Changed the house rules for games not yet started",
+    "ladder.set": "Ranked the ladder by {after[order]} (games needed for a place: {after[minimum]})",
     "event.closed": "Closed the event",
     "event.reopened": "Reopened the event",
     "event.deleted": "Deleted {before[name]}, which had no scores",
