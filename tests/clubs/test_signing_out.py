@@ -17,7 +17,7 @@ def test_signing_out_voids_a_copied_cookie_and_leaves_other_browsers_signed_in(
     laptop.post("/sign-out/")
     assert [one.get(settings).status_code for one in (laptop, copy, phone)] == [404, 404, 200]
     with django_assert_num_queries(1):
-        assert "My account" in phone.get("/sign-in/").text
+        assert "My account" in phone.get("/no-such-page/").text
 
 
 def test_an_account_keeps_its_latest_fifty_sign_ins(club):
