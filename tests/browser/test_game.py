@@ -64,7 +64,7 @@ def test_a_quick_game_starts_in_two_taps_and_scores_in_two_or_one(new_page, scri
     page.locator("label.suit-H").click()
     score(page, "East", "Euchred")
     expect(page.locator("#said")).to_have_text("East called hearts and was euchred: 2 to North & South.")
-    page.get_by_role("button", name="Use one tap").click()
+    page.get_by_role("button", name="Use one tap").press("Enter")
     page.get_by_role("button", name="+4 East & West").click()
     shows(page, 2, 4)
     page.get_by_role("button", name="Undo").click()

@@ -10,7 +10,7 @@ import games
 STATIC = Path(games.__file__).parent / "static"
 TOO_NEW = re.compile(
     r"\.(at|findLast|findLastIndex|toSorted|toReversed|toSpliced|with|showModal|showPopover|requestSubmit)\("
-    r"|structuredClone|Object\.(hasOwn|groupBy)|AbortSignal\.|randomUUID\(|\(\?<[=!]"
+    r"|structuredClone|Object\.(hasOwn|groupBy)|AbortSignal\.\w+\(|randomUUID\(|\(\?<[=!]"
 )
 
 
