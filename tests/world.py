@@ -25,15 +25,21 @@ from games.features.leagues.queries.fixtures import fixtures_of, load_state, usu
 from games.features.leagues.services import fixture_games, seasons
 from games.features.leagues.services.fixtures import enter_teams, move_fixture, plan_fixtures
 from games.features.leagues.services.rulings import make_season_ruling
+from games.features.money.services.payouts import pay_out_night
+from games.features.money.services.plans import set_terms
+from games.features.money.services.takings import take_fees
 from games.features.scoring.services.corrections import remove_hand
 from games.features.scoring.services.evenings import start_quick_game
 from games.features.scoring.services.hands import new_key, record_hand
+from games.features.signups.services import add_list, open_sign_ups
 from games.features.standings.services import make_ruling
 from games.features.tournaments.queries.cards import CardLine
 from games.features.tournaments.services.codes import event_link, make_table_links
 from games.features.tournaments.services.paper import type_card_line
 from games.models import Actor, Link, Season
 from games.rules import Hand, preset
+from games.sheets.pairs import Party
+from games.standings.fees import Extra, Terms
 from games.standings.season import Scoring
 from tests.factories import (
     ORGANISER,
@@ -104,6 +110,7 @@ def _furnish(place, people, length):
     create_team(club=club, actor=actor, members=[c.players[0], c.players[12]])
     _add_night(c)
     _add_tournaments(c)
+    _add_money_and_sign_ups(c)
     c.season_ruling = make_season_ruling(
         season=c.season,
         actor=actor,
@@ -240,6 +247,20 @@ def _add_tournaments(c):
     c.unbegun = tournament("Social", c.players[:9], "move-up")
 
 
+def _add_money_and_sign_ups(c):
+    """Fees half collected, a night paid out, and a full list with a pair waiting."""
+    extras = (Extra(f"{c.players[0]}'s pie"[:60], 200),)
+    terms = Terms(500, {"season": 100, "loners": 50, "house": 100}, name=c.name("Fund"), extras=extras)
+    for event in (c.tournament, c.closed_night, c.empty_night):
+        set_terms(event=event, actor=ORGANISER, terms=terms)
+    for event in (c.tournament, c.closed_night):
+        take_fees(event=event, actor=ORGANISER, players=c.players[:3])
+    pay_out_night(event=c.closed_night, actor=ORGANISER)
+    c.sign_up_link = open_sign_ups(event=c.empty_night, actor=ORGANISER, cap=3)
+    pasted = [Party([c.players[seat].name for seat in seats]) for seats in ((0, 2), (3,), (4, 5))]
+    add_list(event=c.empty_night, actor=ORGANISER, pasted=pasted)
+
+
 def _make_a_file(run):
     run.keep_file("games.csv", [b"date\r\n"])
     return Outcome()
@@ -306,6 +327,7 @@ def _usual(world, c, pattern):
         "reset": c.reset,
         "n": c.night_link,
         "t": c.table_link,
+        "s": c.sign_up_link,
         "e": c.event_link,
         "f": c.team_link,
         "m": c.members,
@@ -375,6 +397,9 @@ def _states(world, c, route):
         "event event-standings event-settings": stages | nights,
         "event-final-score event-take-out night-link-replace": of(usual=c.night),
         "event-files event-stats event-text event-log": of(night=c.night, empty=c.empty_night),
+        "event-money": of(closed=c.closed_night),
+        "event-sign-ups": of(usual=c.empty_night, unopened=c.tournament),
+        "season-pot": of(closed=c.closed_season),
         "event-reopen": of(usual=c.closed_night),
         "event-delete": of(usual=c.empty_night),
         "desk check-in event-rounds board event-paper event-print event-cards print-cards": stages,

@@ -29,7 +29,11 @@ from games.models.jobs import JobPiece as JobPiece
 from games.models.links import Actor as Actor
 from games.models.links import Link as Link
 from games.models.log import Change as Change
+from games.models.money import LedgerLine as LedgerLine
+from games.models.money import MoneyPlan as MoneyPlan
 from games.models.rulings import Ruling as Ruling
 from games.models.seasons import Season as Season
 from games.models.sign_ins import SignIn as SignIn
+from games.models.signups import SignUp as SignUp
+from games.models.signups import SignUpSheet as SignUpSheet
 from games.models.uploads import Upload as Upload

@@ -36,6 +36,8 @@ class Club(HasRules):
     sheet_columns = models.JSONField(default=list)
     #: Such as "America/Detroit". When it is empty, the club keeps the site's time.
     time_zone = models.CharField(max_length=64, blank=True, default="")
+    #: Set when it first has a fee. Until then, no page spends a query on money.
+    keeps_money = models.BooleanField(default=False)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="clubs")
     created_at = models.DateTimeField(auto_now_add=True)
 

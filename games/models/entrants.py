@@ -16,7 +16,6 @@ class Entrant(models.Model):
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
     team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
     present = models.BooleanField(default=True)
-    paid = models.BooleanField(default=False)
     #: Seated only to complete a table, and never ranked.
     fill_in = models.BooleanField(default=False)
     #: The table that they stay at all night.

@@ -31,6 +31,7 @@ class Link(models.Model):
         TABLE = "table", "Opens a table's current game"
         NIGHT = "night", "Starts games at a casual night"
         EVENT = "event", "Reads one event"
+        SIGN_UP = "signup", "Signs up for one event"
         TEAM = "team", "Opens a team's fixtures for a season"
         CALENDAR = "calendar", "Reads a season's dates"
         MEMBERS = "members", "Reads a private club"

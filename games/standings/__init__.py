@@ -2,6 +2,7 @@
 
 from games.standings.criteria import CRITERIA, Criterion
 from games.standings.meetings import Meeting, Side
+from games.standings.money import payouts
 from games.standings.options import Options
 from games.standings.prizes import Prize, prizes
 from games.standings.ranking import Meetings, Override, Row, rank
@@ -24,6 +25,7 @@ __all__ = [
     "Table",
     "Totals",
     "add_up",
+    "payouts",
     "prizes",
     "rank",
 ]

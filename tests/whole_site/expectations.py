@@ -76,6 +76,11 @@ _TABLE = [
     (ORGANISER, ORGANISER, "event-paper event-cards event-print"),
     (None, ORGANISER, "event-close event-reopen event-delete night-link-replace event-ruling-undo"),
     (None, ORGANISER, "event-paper-begin"),
+    # Money and sign-ups.
+    (ORGANISER, ORGANISER, "event-money event-fee event-sign-ups"),
+    (ORGANISER, None, "club-ledger season-ledger event-ledger"),
+    (CLUB_READER, ORGANISER, "season-pot"),
+    (holder("signup"), holder("signup"), "sign-up"),
     # Games.
     (GAME_READER, None, "game game-live game-menu game-rules game-history game-chart"),
     (GAME_READER, LAST_WORD, "game-share"),

@@ -24,8 +24,8 @@ NO_FRAMES = "frame-ancestors 'none'"
 INLINE = re.compile(
     r"<script(?![^>]*(?:src=|application/json))|<style|<[a-z][^<>]* (?:style|on[a-z]+|hx-on\S*)="
 )
-#: A link of one of these scopes writes nothing, and shows no more than the page that offers it.
-HARMLESS = ("watch", "event", "calendar")
+#: A link of one of these scopes changes no result, and shows no more than the page that offers it.
+HARMLESS = ("watch", "event", "calendar", "signup")
 #: What opening a page may note. It may also make a link to hand out.
 NOTED = {"phone_seen_at"}
 MADE_UP = Link(token="A" * 22, scope="made up")

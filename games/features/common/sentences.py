@@ -48,6 +48,16 @@ SENTENCES = {
     "link.team-replaced": "Replaced a team's link",
     "game.withdrawn": "Took the game out of the standings",
     "game.put-back": "Put the game back",
+    # Money
+    "money.terms": "Set the entry fee and its split",
+    "money.paid": "Marked an entry as paid: {after[amount]}",
+    "money.unpaid": "Marked an entry as not paid, and gave back {after[amount]}",
+    "money.settled": "Settled what someone owed: {after[amount]}",
+    "money.extra": "Added {after[name]}: {after[amount]}",
+    "money.undone": "Undid an entry in the ledger",
+    "money.paid-out": "Recorded the payout",
+    "money.pot-shares": "Changed how a season's pot is shared",
+    "money.season-paid-out": "Recorded the payout of a season's pot",
     # Tournaments
     "entrant.arrived": "Checked in number {after[number]}",
     "entrant.removed": "Took number {before[number]} off the list",
@@ -80,6 +90,14 @@ SENTENCES = {
     "round.clock-stopped": "Stopped round {after[number]}'s clock",
     "seats.swapped": "Swapped numbers {after[one]} and {after[other]} in round {after[number]}",
     "tournament.changed": "Changed the set-up",
+    # Sign-ups
+    "sign-ups.opened": "Opened the sign-ups, or changed their limit",
+    "sign-ups.closed": "Closed the sign-ups",
+    "sign-ups.link-replaced": "Replaced the sign-up link",
+    "sign-ups.added": "Added names to the sign-ups ({after[count]})",
+    "sign-ups.cancelled": "Cancelled sign-ups ({after[count]})",
+    "sign-ups.paired": "Paired the singles",
+    "sign-ups.changed": "Changed a sign-up",
     # Leagues
     "fixture.forfeited": "Recorded that a team forfeited its fixture",
     "fixture.forfeit-undone": "Took back a team's forfeit",

@@ -7,6 +7,7 @@ from games.features.leagues.views import (
     fixtures,
     playoffs,
     rulings,
+    season_pot,
     season_settings,
     seasons,
     sharing,
@@ -15,6 +16,7 @@ from games.features.leagues.views import (
 )
 
 urlpatterns = [
+    path("seasons/<int:pk>/pot/", season_pot.pot, name="season-pot"),
     path("clubs/<int:pk>/seasons/new/", season_settings.new, name="season-new"),
     path("seasons/<int:pk>/", seasons.table, name="season"),
     path("seasons/<int:pk>/standings.csv", heavy(seasons.table_csv), name="season-standings-csv"),

@@ -9,9 +9,23 @@ from django.db.models import Q, QuerySet
 
 from games.features.clubs.services.players import changing_player, with_aliases
 from games.features.clubs.services.remembered_names import remember_names
+from games.features.common.queries.roster import name_key
 from games.features.common.services.base import log
 from games.features.common.services.jobs.upkeep import forget_jobs
-from games.models import Actor, Award, Club, Division, Fixture, Game, Hand, Import, Player, Ruling, Team
+from games.models import (
+    Actor,
+    Award,
+    Club,
+    Division,
+    Fixture,
+    Game,
+    Hand,
+    Import,
+    Player,
+    Ruling,
+    SignUp,
+    Team,
+)
 from games.rules import limits
 
 _ANONYMOUS_REVIEW = "This game was marked for review. The note named a player who is now anonymous."
@@ -99,6 +113,8 @@ def make_anonymous(*, player: Player, actor: Actor, keep_titles: Collection[str]
         club.imports.filter(state=Import.State.SAVING).update(state=Import.State.CLEARING)
         _scrub_filenames(club, names | parts)
         forget_jobs(club)
+        _scrub_money(club, anywhere)
+        _scrub_sign_ups(club, player, names, anywhere, nearby)
         _scrub_places(club, ids, anywhere, nearby)
         _scrub_column(club.links.all(), "label", anywhere)
         _scrub_column(club.players.exclude(pk__in=ids), "note", anywhere)
@@ -145,6 +161,29 @@ def _scrub_places(club: Club, ids: list[int], anywhere: Scrub, nearby: Scrub) ->
     theirs = fixtures.filter(Q(match__home__members__in=ids) | Q(match__away__members__in=ids))
     _scrub_column(fixtures, "place", anywhere)
     _scrub_column(theirs, "place", nearby)
+
+
+def _scrub_money(club: Club, scrub: Scrub) -> None:
+    """A donation, an extra or a charity can be named after someone."""
+
+    def cut(text: str) -> str:
+        return scrub(text)[: limits.NAME_LENGTH]
+
+    _scrub_column(club.ledger.all(), "item", scrub)
+    for plan in club.money_plans.all():
+        if (terms := _scrub_typed_text(plan.terms, cut)) != plan.terms:
+            club.money_plans.filter(pk=plan.pk).update(terms=terms)
+
+
+def _scrub_sign_ups(club: Club, player: Player, names: set[str], anywhere: Scrub, nearby: Scrub) -> None:
+    """A sign-up holds a name as it was typed, until an organiser matches it to a player."""
+    people, keys = SignUp.objects.filter(event__club=club), set(map(name_key, names))
+    typed = {name for name in people.values_list("name", flat=True) if name_key(name) in keys}
+    people.filter(name__in=typed).update(name="", player=player)
+    ids = with_aliases(player)
+    _scrub_column(people.filter(Q(player__in=ids) | Q(partner__player__in=ids)), "team_name", nearby)
+    _scrub_column(people, "team_name", anywhere)
+    _scrub_column(people, "name", anywhere)
 
 
 def _scrub_column(rows: QuerySet, column: str, scrub: Scrub) -> None:

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games import formats
+from games.features.clubs.queries.holdings import holds_money
 from games.features.common.services.base import Refused, log, wake_games
 from games.features.common.services.locks import changing_event
 from games.features.common.services.names import checked_name
@@ -139,5 +140,9 @@ def delete_event(*, event: Event, actor: Actor) -> None:
     with changing_event(event, actor) as event:
         if has_scores(event):
             raise Refused("Scores have been entered here, so it can't be deleted. Close it instead.")
+        if holds_money(event):
+            raise Refused(
+                "This night holds money, so it can't be deleted. Give the money back, or close it instead."
+            )
         log(actor, "event.deleted", event.club, before=_settings(event))
         event.delete()

@@ -294,12 +294,6 @@ def set_number(*, event: Event, actor: Actor, entrant: Entrant, number: int) -> 
     return other
 
 
-def set_paid(*, event: Event, actor: Actor, entrant: Entrant, paid: bool) -> None:
-    with changing_tournament(event, actor):
-        if Entrant.objects.filter(pk=entrant.pk, event=event, paid=not paid).update(paid=paid):
-            log(actor, "entrant.paid" if paid else "entrant.unpaid", event, after=_for_log(entrant))
-
-
 def set_wishes(
     *,
     event: Event,

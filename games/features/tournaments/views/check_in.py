@@ -13,6 +13,8 @@ from games.features.common.queries.roster import Roster
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import form_page, is_htmx, posted, refusals
 from games.features.common.views.heavy import may_search
+from games.features.money.queries.accounts import Books
+from games.features.money.services.takings import set_paid
 from games.features.tournaments.forms.check_in import (
     LeaveForm,
     NumberForm,
@@ -38,11 +40,13 @@ _TAPS = ("arrive", "untick", "paid", "unpaid")
 
 
 def _state(tournament: Tournament) -> dict[str, Any]:
+    books = Books(tournament.event, entrants=tournament.entrants)
     return {
         "event": tournament.event,
         "tournament": tournament,
         "desk": Desk(tournament),
-        "paid": sum(entrant.paid for entrant in tournament.present.values()),
+        "paid": {account.who for account in books.accounts if account.is_paid},
+        "fee": books.fee,
         "movers": next_movers(tournament),
     }
 
@@ -94,14 +98,14 @@ def _tap(request: HttpRequest, tournament: Tournament, tap: str) -> HttpResponse
     )
     entrant = services.entrant_for(tournament, who)
     try:
-        if tap in ("arrive", "paid") and not (entrant and entrant.present):
+        if tap == "arrive" and not (entrant and entrant.present):
             [entrant] = services.check_in(event=event, actor=actor, who=[who])
         if entrant and tap == "untick":
             if tournament.begun:
                 raise Refused(f"Play has begun. Use More beside {who} to say that they are leaving.")
             services.leave(event=event, actor=actor, entrant=entrant)
-        elif entrant and tap != "arrive":
-            services.set_paid(event=event, actor=actor, entrant=entrant, paid=tap == "paid")
+        elif tap in ("paid", "unpaid"):
+            set_paid(event=event, actor=actor, who=who, paid=tap == "paid")
     except Refused as refusal:
         problem = str(refusal)
     if not is_htmx(request):

@@ -1,0 +1,204 @@
+"""Who is due what from a night or a season, beside what the ledger says they were paid."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from django.db.models import Q, Sum
+
+from games.features.money.queries.accounts import Books, Payer
+from games.features.money.queries.plans import pot_shares
+from games.features.standings.queries.tables import final_table
+from games.models import Club, Event, LedgerLine, Player, Season, Team
+from games.rules.english import ordinal
+from games.standings import Table, payouts, prizes
+from games.standings.fees import HOUSE, PLACES, POTS, SEASON, Terms
+from games.standings.options import PRIZES
+
+Kind = LedgerLine.Kind
+
+
+class Destination(NamedTuple):
+    """Where some of a payout goes: to a winner, to the house, or into a season's pot."""
+
+    kind: str
+    pot: str
+    who: Payer | None = None
+    season: int | None = None
+    #: Set on what is taken out of a pot, to keep it apart from what is put in.
+    item: str = ""
+
+
+class Share(NamedTuple):
+    to: Destination
+    #: Whom it is for, and why.
+    name: str
+    reason: str
+    due: int
+    recorded: int
+
+    @property
+    def difference(self) -> int:
+        return self.due - self.recorded
+
+
+@dataclass(frozen=True)
+class Payout:
+    shares: Sequence[Share]
+    is_recorded: bool
+
+    @property
+    def differences(self) -> list[Share]:
+        return [share for share in self.shares if share.difference]
+
+    @property
+    def handed_out(self) -> list[Share]:
+        return [one for one in self.shares if one.to.kind != Kind.POT and (one.due or one.recorded)]
+
+    @property
+    def pots(self) -> list[Share]:
+        return [one for one in self.shares if one.to.kind == Kind.POT and (one.due or one.recorded)]
+
+    @property
+    def raised(self) -> int:
+        """What the house or the charity is due in all."""
+        return sum(share.due for share in self.shares if share.to.kind == Kind.HOUSE)
+
+    @property
+    def summary(self) -> str:
+        """This differs whenever what remains to be paid does."""
+        return " ".join(
+            f"{one.to.kind},{one.to.pot},{one.to.who and one.to.who.pk},{one.difference}"
+            for one in self.differences
+        )
+
+
+TAKEN_OUT = "Taken out"
+
+
+def pot_balances(club: Club | int, season: int | None, leaving_out: Q | None = None) -> Counter[str]:
+    """The season's pot, and what its nights have carried over. Nights with no season share their pots."""
+    lines = LedgerLine.objects.filter(club=club, season=season, kind=Kind.POT).exclude(leaving_out or Q())
+    return Counter(dict(lines.values_list("pot").annotate(Sum("cents"))))
+
+
+def _recorded(lines: Iterable[LedgerLine]) -> Counter[Destination]:
+    recorded: Counter[Destination] = Counter()
+    for line in lines:
+        if line.kind in LedgerLine.PAYOUT:
+            season = line.season_id if line.kind == Kind.POT else None
+            recorded[Destination(line.kind, line.pot, line.who, season, line.item)] += line.cents
+    return recorded
+
+
+class _Due:
+    """Builds up what is due, with the reason for each prize."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.cents: Counter[Destination] = Counter()
+        self.reasons: dict[Destination, str] = {}
+        self._people: Mapping[int, Payer] = (Team if table.teams else Player).objects.in_bulk(
+            [row.competitor for row in table.rows]
+        )
+
+    def to_places(self, pot: str, cents: int, shares: Sequence[int]) -> int:
+        """Gives what is left over."""
+        rows = self.table.rows
+        amounts = payouts(cents, shares, [row.rank for row in rows])
+        level = Counter(row.rank for row in rows)
+        for row, amount in zip(rows, amounts, strict=True):
+            if amount and row.rank:
+                place = f"{ordinal(row.rank)} place"
+                self._prize(
+                    pot, row.competitor, amount, f"Tied for {place}" if level[row.rank] > 1 else place
+                )
+        return cents - sum(amounts)
+
+    def to_winners(self, pot: str, cents: int, winners: Sequence[int]) -> int:
+        amounts = payouts(cents, [1], [1] * len(winners))
+        for winner, amount in zip(winners, amounts, strict=True):
+            self._prize(pot, winner, amount, POTS[pot])
+        return cents - sum(amounts)
+
+    def _prize(self, pot: str, winner: int, cents: int, reason: str) -> None:
+        to = Destination(Kind.PRIZE, pot, self._people[winner])
+        self.cents[to], self.reasons[to] = cents, reason
+
+    def beside(self, recorded: Counter[Destination], terms: Terms) -> Payout:
+        order = {kind: place for place, kind in enumerate(LedgerLine.PAYOUT)}
+        places = sorted({**self.cents, **recorded}, key=lambda to: (order[Kind(to.kind)], to.pot != PLACES))
+        shares = [Share(to, *self._words(to, terms), self.cents[to], recorded[to]) for to in places]
+        return Payout(shares, is_recorded=bool(recorded))
+
+    def _words(self, to: Destination, terms: Terms) -> tuple[str, str]:
+        name = terms.pot_name(to.pot)
+        if to.kind == Kind.PRIZE:
+            return str(to.who), self.reasons.get(to, name)
+        if to.kind == Kind.HOUSE:
+            return name, ""
+        if to.item == TAKEN_OUT:
+            return name, "Taken from the pot"
+        return name, "Kept for the season" if to.pot == SEASON else "Carried over"
+
+
+def night_payout(books: Books) -> Payout:
+    """The takings, and what earlier nights carried over, shared out by the standings as they are now."""
+    event, terms = books.event, books.terms or Terms()
+    pots, recorded = books.takings(), _recorded(books.lines)
+    table = final_table(event)
+    due = _Due(table)
+    sides = [pot for pot in PRIZES if pots[pot]]
+    # Once it has paid out, a night keeps what it took then, whatever later nights have added.
+    taken = Counter({to: cents for to, cents in recorded.items() if to.item == TAKEN_OUT})
+    if not recorded and books.taken:
+        carried = pot_balances(event.club_id, event.season_id)
+        for pot in [*sides, *([PLACES] if terms.shares else [])]:
+            taken[Destination(Kind.POT, pot, None, event.season_id, TAKEN_OUT)] = -max(carried[pot], 0)
+    due.cents.update(taken)
+    for to, cents in taken.items():
+        pots[to.pot] -= cents
+
+    # The night's own side prizes keep their order, because it decides who gets what with one prize each.
+    keys = tuple(dict.fromkeys([*table.options.prizes, *(pot for pot in PRIZES if pots[pot])]))
+    winners = {
+        one.key: one.winners for one in prizes(replace(table, options=replace(table.options, prizes=keys)))
+    }
+    for pot in keys:
+        if winners.get(pot):
+            pots[pot] = due.to_winners(pot, pots[pot], winners[pot])
+        elif not terms.carry_over:
+            pots[PLACES] += pots.pop(pot, 0)
+    if not event.season_id:
+        pots[PLACES] += pots.pop(SEASON, 0)
+    if terms.shares:
+        pots[PLACES] = due.to_places(PLACES, pots[PLACES], terms.shares)
+    else:
+        pots[HOUSE] += pots.pop(PLACES, 0)
+    due.cents[Destination(Kind.HOUSE, HOUSE)] = pots.pop(HOUSE, 0)
+    for pot, cents in pots.items():
+        due.cents[Destination(Kind.POT, pot, None, event.season_id)] = cents
+    return due.beside(recorded, terms)
+
+
+def season_payout(season: Season, table: Table) -> Payout:
+    """The season's pot, with whatever its nights are still carrying over, shared out by `table`."""
+    pots = pot_balances(season.club_id, season.pk, leaving_out=Q(event=None))
+    due = _Due(table)
+    for pot, cents in pots.items():
+        due.cents[Destination(Kind.POT, pot, None, season.pk, TAKEN_OUT)] = -cents
+    whole = max(pots.total(), 0)
+    left = due.to_places(SEASON, whole, pot_shares(season)) + pots.total() - whole
+    due.cents[Destination(Kind.POT, SEASON, None, season.pk)] = left
+    own = season.ledger.filter(event=None).select_related("player__merged_into", "team").order_by("pk")
+    return due.beside(_recorded(own), Terms())
+
+
+def nights_not_paid_out(season: Season) -> list[Event]:
+    """The season's nights that still have money in the tin."""
+    nights = season.events.annotate(
+        taken=Sum("ledger__cents", filter=Q(ledger__kind__in=LedgerLine.CASH_IN), default=0),
+        shared=Sum("ledger__cents", filter=Q(ledger__kind__in=LedgerLine.PAYOUT), default=0),
+    )
+    return [night for night in nights.order_by("date", "pk") if night.taken != night.shared]

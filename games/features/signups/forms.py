@@ -1,0 +1,54 @@
+"""Signing up, and the organiser's forms for the list."""
+
+from typing import Any
+
+from django import forms
+
+from games.features.common.forms import KeyField, SeenForm, name_field
+from games.features.signups.services import settings_shown
+from games.models import SignUpSheet
+from games.rules import limits
+from games.sheets.pairs import Party, read_parties
+
+
+class SignUpForm(forms.Form):
+    key = KeyField()
+    name = name_field("Your first and last name", required=True, autocomplete="name")
+    partner = name_field("Your partner's name, if you are bringing one")
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.cleaned_data["name"], self.cleaned_data["partner"]) if name]
+
+
+class SheetForm(SeenForm, forms.Form):
+    cap = forms.IntegerField(
+        label="The most players",
+        help_text="Any more go on a waiting list. Leave it empty for no limit.",
+        min_value=1,
+        max_value=limits.PLAYERS_PER_EVENT,
+        required=False,
+    )
+    is_open = forms.BooleanField(label="The link takes sign-ups", required=False)
+
+    def __init__(self, *args: Any, sheet: SignUpSheet | None) -> None:
+        super().__init__(*args)
+        if sheet:
+            self.initial = {"cap": sheet.cap, "is_open": sheet.is_open}
+            self.shows(settings_shown(sheet.cap, sheet.is_open))
+        else:
+            del self.fields["is_open"]
+
+
+class ListForm(forms.Form):
+    names = forms.CharField(
+        label="Names",
+        help_text="One person or one pair on each line, such as “Ann Lee & Bob Ray”.",
+        widget=forms.Textarea({"rows": 5, "autocapitalize": "words"}),
+        max_length=limits.SIGN_UPS_PER_NIGHT * limits.TEAM_NAME_LENGTH,
+    )
+
+    def clean_names(self) -> list[Party]:
+        if parties := read_parties(self.cleaned_data["names"]):
+            return parties
+        raise forms.ValidationError("No names were found in that.")

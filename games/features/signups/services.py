@@ -1,0 +1,260 @@
+"""Signing up, cancelling, the waiting list, and what an organiser does with the list."""
+
+import datetime
+from collections.abc import Sequence
+
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from games.features.common.queries.roster import Roster, name_key
+from games.features.common.services.base import Refused, log
+from games.features.common.services.links import link_for, replace
+from games.features.common.services.locks import changing_club, changing_event
+from games.features.common.services.names import checked_name
+from games.features.common.services.roster import player_named, team_for
+from games.features.common.services.seen import Shown, check_unchanged
+from games.features.money.services.takings import set_paid
+from games.features.signups.queries import (
+    known_player,
+    parties,
+    places_left,
+    sheet_of,
+    sign_ups,
+    takes_sign_ups,
+)
+from games.features.standings.queries.tables import ranks_teams
+from games.features.tournaments.services.check_in import check_in
+from games.models import Actor, Event, Link, Player, SignUp, SignUpSheet, Team
+from games.models.links import new_token
+from games.rules import limits
+from games.sheets.pairs import Party
+
+_FULL = "The list is full, and so is its waiting list. Ask the organiser."
+
+
+def settings_shown(cap: int | None, is_open: bool) -> Shown:
+    return {"The most players": str(cap or ""), "Sign-ups": "open" if is_open else "closed"}
+
+
+def open_sign_ups(
+    *, event: Event, actor: Actor, cap: int | None = None, is_open: bool = True, saw: Shown | None = None
+) -> Link:
+    """Also changes the cap, or closes the list. A lower cap takes nobody's place away."""
+    with changing_event(event, actor) as event:
+        if old := sheet_of(event):
+            check_unchanged(saw, settings_shown(old.cap, old.is_open), settings_shown(cap, is_open))
+        SignUpSheet.objects.update_or_create(event=event, defaults={"cap": cap, "is_open": is_open})
+        _fill_places(event)
+        log(actor, "sign-ups.opened" if is_open else "sign-ups.closed", event, after={"cap": cap})
+        return link_for(Link.Scope.SIGN_UP, event=event)
+
+
+def replace_link(*, event: Event, actor: Actor, token: str) -> None:
+    """`token` is the link that the page showed, so pressing the button twice replaces it once."""
+    with changing_event(event, actor):
+        for link in Link.objects.valid().filter(event=event, scope=Link.Scope.SIGN_UP, token=token):
+            replace(link)
+            log(actor, "sign-ups.link-replaced", event)
+
+
+def _fill_places(event: Event) -> None:
+    """Move people up from the waiting list in order. A pair waits until there is room for both."""
+    people = sign_ups(event)
+    room, moved = places_left(people, sheet_of(event)), []
+    for party in parties([person for person in people if person.waiting]):
+        if room is None or len(party) <= room:
+            moved += [person.pk for person in party]
+            room = None if room is None else room - len(party)
+    SignUp.objects.filter(pk__in=moved).update(waiting=False)
+
+
+def _pair(one: SignUp, other: SignUp) -> None:
+    one.partner, other.partner = other, one
+    SignUp.objects.bulk_update([one, other], ["partner"])
+
+
+def _add(event: Event, names: Sequence[str], **fields: str) -> list[SignUp]:
+    party = [SignUp.objects.create(event=event, name=name, waiting=True, **fields) for name in names]
+    if len(party) == 2:
+        _pair(*party)
+    return party
+
+
+def _checked(names: Sequence[str]) -> list[str]:
+    names = [checked_name(name, "A player") for name in names]
+    if len(set(map(name_key, names))) < len(names):
+        raise Refused(
+            f"Both partners are called {names[0]}. Add a last name or an initial to tell them apart."
+        )
+    return names
+
+
+def sign_up(*, link: Link, names: Sequence[str], token: str, address: str, held: Sequence[str] = ()) -> None:
+    """Sign up one person or a pair. `token` lets them cancel, and `held` are this browser's earlier tokens.
+
+    A name that someone else has listed is accepted, because refusing it would say who is on the list.
+    """
+    assert link.event is not None
+    actor, names = Actor(link=link), _checked(names)
+    origin = salted_hmac("sign-up", f"{link.event_id} {address}").hexdigest()[:16]
+    with changing_event(link.event, actor) as event:
+        people = sign_ups(event)
+        if any(person.token == token for person in people):
+            return
+        if not takes_sign_ups(event, sheet_of(event)):
+            raise Refused("Sign-ups have closed. Ask the organiser.")
+        mine = {name_key(str(person)): person for person in people if person.token in held}
+        if again := [name for name in names if name_key(name) in mine]:
+            raise Refused(f"You have already signed up {again[0]}. To change partners, cancel first.")
+        hour_ago = timezone.now() - datetime.timedelta(hours=1)
+        nearby = [person for person in people if person.origin == origin and person.at > hour_ago]
+        if len(mine) + len(names) > limits.SIGN_UPS_PER_PHONE:
+            raise Refused(
+                f"One phone can sign up {limits.SIGN_UPS_PER_PHONE} people. Ask the organiser to add more."
+            )
+        if len(nearby) + len(names) > limits.SIGN_UPS_PER_HOUR:
+            raise Refused(
+                "Many people have signed up from this connection in the last hour. "
+                "Try again later or with wifi off, or ask the organiser."
+            )
+        if len(people) + len(names) > limits.SIGN_UPS_PER_NIGHT:
+            raise Refused(_FULL)
+        _add(event, names, token=token, origin=origin)
+        _fill_places(event)
+        if event.sign_ups.filter(waiting=True).count() > limits.WAITING_LIST:
+            raise Refused(_FULL)
+
+
+def cancel(*, event: Event, actor: Actor, ids: Sequence[int], tokens: Sequence[str] | None = None) -> int:
+    """Take people off the list, and say how many. A link's holder gives their `tokens`. Payments stay."""
+    with changing_event(event, actor) as event:
+        if not actor.is_organiser and event.closed_at:
+            raise Refused("This night is over.")
+        people = event.sign_ups.filter(pk__in=ids)
+        count, _ = (people if actor.is_organiser else people.filter(token__in=tokens or ())).delete()
+        if count:
+            _fill_places(event)
+            log(actor, "sign-ups.cancelled", event, after={"count": count})
+        return count
+
+
+def add_list(*, event: Event, actor: Actor, pasted: Sequence[Party]) -> int:
+    """Add those who are not listed yet, and say how many. Two listed singles on one line become a pair."""
+    with changing_event(event, actor) as event:
+        roster, people = Roster(event.club), sign_ups(event)
+
+        def identity(person: SignUp) -> object:
+            return known_player(person, roster) or name_key(person.name)
+
+        listed, added = {identity(person): person for person in people}, 0
+        for party in pasted:
+            members = []
+            for name in _checked(party.names):
+                if (key := identity(SignUp(name=name))) not in listed:
+                    [listed[key]] = _add(event, [name], token=new_token())
+                    added += 1
+                members.append(listed[key])
+            if len(people) + added > limits.SIGN_UPS_PER_NIGHT:
+                raise Refused(
+                    f"A night can have {limits.SIGN_UPS_PER_NIGHT} sign-ups, and this would pass that."
+                )
+            if len(set(members)) == 2:
+                _join(*members, team_name=party.team)
+        _fill_places(event)
+        if added:
+            log(actor, "sign-ups.added", event, after={"count": added})
+        return added
+
+
+def _join(one: SignUp, other: SignUp, *, team_name: str) -> None:
+    for person, wanted in ((one, other), (other, one)):
+        if person.partner_id not in (None, wanted.pk):
+            raise Refused(f"{person} is already listed with {person.partner}. Split that pair first.")
+    _pair(one, other)
+    one.waiting = other.waiting = one.waiting and other.waiting
+    if team_name:
+        one.team_name = other.team_name = checked_name(team_name, "A team", longest=limits.TEAM_NAME_LENGTH)
+    SignUp.objects.bulk_update([one, other], ["waiting", "team_name"])
+
+
+def pair_singles(*, event: Event, actor: Actor) -> SignUp | None:
+    """Pair those who have a place, in the order that they signed up. Gives the odd one out, if any."""
+    with changing_event(event, actor) as event:
+        singles = [person for person in sign_ups(event) if not (person.partner_id or person.waiting)]
+        for one, other in zip(singles[::2], singles[1::2], strict=False):
+            _pair(one, other)
+        if len(singles) > 1:
+            log(actor, "sign-ups.paired", event)
+        return singles[-1] if len(singles) % 2 else None
+
+
+def _party_of(event: Event, pk: int) -> list[SignUp]:
+    """The person, and then their partner if they have one."""
+    party = [person for person in sign_ups(event) if pk in (person.pk, person.partner_id)]
+    if not party:
+        raise Refused("They are no longer on the list.")
+    return sorted(party, key=lambda person: person.pk != pk)
+
+
+def split_pair(*, event: Event, actor: Actor, pk: int) -> None:
+    with changing_event(event, actor) as event:
+        SignUp.objects.filter(pk__in=[one.pk for one in _party_of(event, pk)]).update(
+            partner=None, team_name=""
+        )
+        _fill_places(event)
+        log(actor, "sign-ups.changed", event)
+
+
+def give_place(*, event: Event, actor: Actor, pk: int) -> None:
+    """Move someone up from the waiting list, even past the cap."""
+    with changing_event(event, actor) as event:
+        SignUp.objects.filter(pk__in=[one.pk for one in _party_of(event, pk)]).update(waiting=False)
+        log(actor, "sign-ups.changed", event)
+
+
+def rename(*, event: Event, actor: Actor, pk: int, name: str) -> None:
+    """Say who they are, as when "Bob" is the roster's "Bob Ray"."""
+    with changing_event(event, actor) as event:
+        SignUp.objects.filter(pk=_party_of(event, pk)[0].pk).update(
+            name=checked_name(name, "A player"), player=None
+        )
+        log(actor, "sign-ups.changed", event)
+
+
+def _player(event: Event, actor: Actor, person: SignUp) -> Player:
+    """Settle who they are, adding them to the roster if they are new. The caller holds the club's lock."""
+    if person.player is None:
+        person.player, person.name = player_named(club=event.club, actor=actor, name=person.name), ""
+        SignUp.objects.filter(pk=person.pk).update(player=person.player, name="")
+    return person.player.resolved
+
+
+def mark_paid(*, event: Event, actor: Actor, pk: int, paid: bool) -> None:
+    with changing_club(event.club, actor):
+        set_paid(event=event, actor=actor, who=_player(event, actor, _party_of(event, pk)[0]), paid=paid)
+
+
+def mark_here(*, event: Event, actor: Actor, pk: int | None = None) -> list[SignUp]:
+    """Check in one person or team or, with no `pk`, all who have a place. Gives those who lack a partner.
+
+    A casual night has no check-in, so there it only puts them on the roster.
+    """
+    has_teams = ranks_teams(event)
+    with changing_club(event.club, actor) as club:
+        if pk is None:
+            chosen = parties([person for person in sign_ups(event) if not person.waiting])
+        else:
+            chosen = [_party_of(event, pk)[: 2 if has_teams else 1]]
+        alone = [party[0] for party in chosen if has_teams and len(party) == 1]
+        who: list[Player | Team] = []
+        for party in (party for party in chosen if party[0] not in alone):
+            players = [_player(event, actor, person) for person in sorted(party, key=lambda one: one.pk)]
+            who += (
+                [team_for(club=club, actor=actor, members=players, name=party[0].team_name)]
+                if has_teams
+                else players
+            )
+    if event.kind == Event.Kind.TOURNAMENT:
+        # This may plan the seating again, which must not be done under the club's lock.
+        check_in(event=event, actor=actor, who=who)
+    return alone

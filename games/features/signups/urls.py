@@ -1,0 +1,8 @@
+from django.urls import path
+
+from games.features.signups import views
+
+urlpatterns = [
+    path("events/<int:pk>/sign-ups/", views.sign_ups, name="event-sign-ups"),
+    path("s/<slug:token>/", views.sign_up, name="sign-up"),
+]

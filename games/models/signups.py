@@ -1,0 +1,39 @@
+"""Who has said that they will come."""
+
+from django.db import models
+from django.utils import timezone
+
+from games.models.clubs import Player
+from games.models.events import Event
+from games.models.links import new_token
+from games.rules import limits
+
+
+class SignUpSheet(models.Model):
+    """A night has one once an organiser has opened its sign-ups."""
+
+    event = models.OneToOneField(Event, models.CASCADE, related_name="+")
+    #: The most players. Any more go on the waiting list.
+    cap = models.PositiveSmallIntegerField(null=True)
+    is_open = models.BooleanField(default=True)
+
+
+class SignUp(models.Model):
+    """One person. A stranger's typing stays out of the roster until an organiser acts on it."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="sign_ups")
+    #: As it was typed. It is emptied once `player` is known.
+    name = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
+    #: Partners point at each other.
+    partner = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    team_name = models.CharField(max_length=limits.TEAM_NAME_LENGTH, blank=True)
+    waiting = models.BooleanField(default=False)
+    #: Whoever holds this may see and cancel the sign-up. Two who signed up together share it.
+    token = models.CharField(max_length=32, default=new_token)
+    #: A keyed digest of the sender's network address. It is empty if an organiser added them.
+    origin = models.CharField(max_length=16, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.player.resolved) if self.player else self.name

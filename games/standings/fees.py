@@ -1,0 +1,68 @@
+"""An entry fee, its split, and the extras and fines that go with it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from games.standings.money import dollars
+from games.standings.options import PRIZES
+
+PLACES, SEASON, HOUSE = "places", "season", "house"
+#: Everywhere that money can go.
+POTS = {PLACES: "Place prizes", **PRIZES, SEASON: "Season pot", HOUSE: "The house"}
+USUAL_SHARES = (50, 30, 20)
+
+
+@dataclass(frozen=True)
+class Extra:
+    name: str
+    cents: int
+    pot: str = HOUSE
+    #: Charged from the score sheets, to each player of a side that is euchred.
+    when_euchred: bool = False
+
+
+@dataclass(frozen=True)
+class Terms:
+    #: For each player. A team pays for two.
+    fee: int = 0
+    #: The cents of each fee that go to each pot but the places, which get the rest.
+    cuts: Mapping[str, int] = field(default_factory=dict)
+    #: With none, the house gets what the places would.
+    shares: tuple[int, ...] = USUAL_SHARES
+    #: What the house or the charity is called.
+    name: str = ""
+    #: Whether a side pot that nobody wins waits for the next night. Otherwise it joins the place prizes.
+    carry_over: bool = True
+    extras: tuple[Extra, ...] = ()
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        extras = tuple(Extra(**extra) for extra in stored["extras"])
+        return cls(**{**stored, "shares": tuple(stored["shares"]), "extras": extras})
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def pot_name(self, pot: str) -> str:
+        return self.name if pot == HOUSE and self.name else POTS[pot]
+
+    def split(self, fees: int) -> Counter[str]:
+        """Where this much in entry fees goes."""
+        pots = Counter({pot: fees * cut // self.fee for pot, cut in self.cuts.items() if cut})
+        pots[PLACES] = fees - pots.total()
+        return pots
+
+    def described(self) -> dict[str, str]:
+        """The terms in words, under their headings."""
+        rest = {PLACES if self.shares else HOUSE: self.fee - sum(self.cuts.values())}
+        parts = Counter(rest) + Counter(self.cuts)
+        return {
+            "Entry fee": dollars(self.fee),
+            "Each fee goes to": ", ".join(
+                f"{self.pot_name(pot)} {dollars(cut)}" for pot, cut in parts.items()
+            ),
+            "Place prizes": ", ".join(f"{share}%" for share in self.shares),
+            "Extras and fines": ", ".join(f"{extra.name} {dollars(extra.cents)}" for extra in self.extras),
+        }

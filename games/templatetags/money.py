@@ -1,0 +1,54 @@
+"""What money and sign-ups add to other pages. Until a club uses them, these show nothing."""
+
+from typing import Any
+
+from django import template
+
+from games.features.money.queries.accounts import Books
+from games.features.money.queries.payouts import night_payout, pot_balances
+from games.features.money.queries.winnings import winnings
+from games.features.signups.queries import sheet_of
+from games.models import Event, Season
+from games.standings.money import dollars
+
+register = template.Library()
+
+register.filter("dollars", dollars)
+
+
+@register.filter
+def unsigned(cents: int) -> str:
+    return dollars(abs(cents))
+
+
+@register.inclusion_tag("money/tin.html")
+def money_panel(event: Event) -> dict[str, Any]:
+    """For an organiser: who owes and what is in the tin, and after closing who is paid what."""
+    if not (event.club.keeps_money and event.club.is_organiser):
+        return {}
+    books = Books(event)
+    if not (books.terms or books.taken):
+        return {}
+    return {"event": event, "books": books, "payout": night_payout(books) if event.closed_at else None}
+
+
+@register.inclusion_tag("money/winnings.html")
+def night_winnings(event: Event) -> dict[str, Any]:
+    return {"winnings": winnings(event)}
+
+
+@register.inclusion_tag("money/season_link.html")
+def season_pot(season: Season) -> dict[str, Any]:
+    if not season.club.keeps_money:
+        return {}
+    pots = pot_balances(season.club_id, season.pk).total()
+    return {"season": season, "pots": pots, "is_shown": pots or winnings(season)}
+
+
+@register.inclusion_tag("signups/summary.html")
+def sign_ups_summary(event: Event) -> dict[str, Any]:
+    if not event.club.is_organiser or event.closed_at:
+        return {}
+    waiting = list(event.sign_ups.values_list("waiting", flat=True))
+    is_shown = bool(waiting or sheet_of(event))
+    return {"event": event, "is_shown": is_shown, "count": waiting.count(False), "waiting": sum(waiting)}

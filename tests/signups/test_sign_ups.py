@@ -1,0 +1,127 @@
+import datetime
+import uuid
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from games.features.signups.queries import open_link, parties, sign_ups
+from games.features.signups.services import open_sign_ups
+from games.models import Event
+from games.rules import limits
+from games.sheets.pairs import Party, read_parties
+from tests.factories import ORGANISER, make_night, make_players, organiser_client
+from tests.money.making import books, fresh, set_fee
+from tests.tournaments.making import make_tournament
+
+pytestmark = pytest.mark.django_db
+
+
+def opened(event, cap=None):
+    Event.objects.filter(pk=event.pk).update(date=timezone.localdate() + datetime.timedelta(days=3))
+    return f"/s/{open_sign_ups(event=event, actor=ORGANISER, cap=cap).token}/"
+
+
+def join(url, name, partner="", phone=None, address="192.0.2.1", key=None):
+    phone = phone or Client()
+    data = {"name": name, "partner": partner, "key": key or uuid.uuid4()}
+    phone.page = phone.post(url, data, REMOTE_ADDR=address, follow=True).text
+    return phone
+
+
+def listed(event, waiting=False):
+    return [" & ".join(map(str, party)) for party in parties(sign_ups(event)) if party[0].waiting == waiting]
+
+
+def pk_of(event, name):
+    return next(person.pk for person in sign_ups(event) if str(person) == name)
+
+
+def test_the_cap_the_waiting_list_and_cancelling(club):
+    event = make_night(club).event
+    url = opened(event, cap=3)
+    ann, cy = join(url, "Ann", "Bob"), join(url, "Cy", "Di")
+    assert ("You are signed up" in ann.page, "number 1 on the waiting list" in cy.page) == (True, True)
+    join(url, "Ed")
+    join(url, "Flo", "Gus")
+    assert (listed(event), listed(event, True)) == (["Ann & Bob", "Ed"], ["Cy & Di", "Flo & Gus"])
+    ann.post(url, {"cancel": pk_of(event, "Bob")})
+    assert listed(event) == ["Ann", "Ed"]
+    ann.post(url, {"cancel": pk_of(event, "Ann")})
+    assert listed(event) == ["Cy & Di", "Ed"]
+    opened(event, cap=1)
+    assert listed(event) == ["Cy & Di", "Ed"]
+    assert not club.players.exists()
+
+
+def test_a_stranger_reads_and_cancels_nothing_of_others(club):
+    event = make_night(club).event
+    url = opened(event)
+    join(url, "Zelda", "Yorick")
+    stranger = join(url, "Zelda")
+    assert ("Yorick" in stranger.page, "You are signed up" in stranger.page) == (False, True)
+    stranger.post(url, {"cancel": pk_of(event, "Yorick")})
+    assert listed(event) == ["Zelda & Yorick", "Zelda"]
+    assert stranger.get(event.get_absolute_url()).status_code == 404
+    assert "Listed twice" in organiser_client(club).get(f"/events/{event.pk}/sign-ups/").text
+    other_phone = Client().get(url, {"mine": sign_ups(event)[0].token}, follow=True)
+    assert "Zelda and Yorick" in other_phone.text
+
+
+def test_repeats_count_once_and_floods_are_stopped(club, monkeypatch):
+    event = make_night(club).event
+    url, key = opened(event, cap=1), uuid.uuid4()
+    join(url, "Ann", key=key)
+    phone = join(url, "Ann", key=key)
+    assert "already signed up ann" in join(url, "ann", phone=phone).page
+    for number in range(limits.SIGN_UPS_PER_PHONE):
+        join(url, f"Friend {number}", phone=phone)
+    assert "One phone can sign up" in phone.page
+    pages = [join(url, f"Stranger {number}").page for number in range(limits.SIGN_UPS_PER_HOUR)]
+    assert ("from this connection" in pages[-1], event.sign_ups.count()) == (True, limits.SIGN_UPS_PER_HOUR)
+    monkeypatch.setattr(limits, "WAITING_LIST", limits.SIGN_UPS_PER_HOUR)
+    assert "on the waiting list" in join(url, "Bob", address="192.0.2.2").page
+    assert "so is its waiting list" in join(url, "Cy", address="192.0.2.3").page
+    assert event.sign_ups.count() == limits.SIGN_UPS_PER_HOUR + 1
+
+
+def test_closing_the_list_and_replacing_its_link(club):
+    event, client = make_night(club).event, organiser_client(club)
+    assert open_link(event) is None
+    url, page = opened(event), f"/events/{event.pk}/sign-ups/"
+    token = open_link(fresh(event)).token
+    client.post(page, {"action": "sheet"})
+    assert ("Sign-ups have closed" in join(url, "Ann").page, open_link(fresh(event))) == (True, None)
+    client.post(page, {"action": "replace", "link": token})
+    assert Client().get(url).status_code == 404
+
+
+def test_pasting_pairs_pairing_singles_and_checking_in():
+    event = make_tournament(0, "swiss")
+    make_players(event.club, ["Ed"])
+    set_fee(event)
+    client, page = organiser_client(event.club), f"/events/{event.pk}/sign-ups/"
+    for _ in range(2):
+        client.post(page, {"action": "list", "names": "Aces: Ann & Bob\ned\nFlo\nGus"})
+    client.post(page, {"action": "paid", "person": pk_of(event, "ed")})
+    assert not event.entrants.exists()
+    assert "Gus still needs a partner" in client.post(page, {"action": "pair"}, follow=True).text
+    client.post(page, {"action": "all-here"})
+    assert {str(one.who): one.owes for one in books(event).accounts} == {"Aces": 1000, "Ed & Flo": 500}
+    assert "5 signed up, 1 paid, 4 here" in client.get(page).text
+    client.post(page, {"action": "remove", "person": pk_of(event, "Ed")})
+    assert (books(event).in_tin, event.entrants.count()) == (500, 2)
+
+
+def test_pairs_as_people_paste_them():
+    text = (
+        "Teams:\n1. Ann Lee & Bob Ray\n2) Aces: Cy/Di\nEd Fox, Flo Day\nGus Hay\tHal Ito\n- Ivy and Jo\nKit\n"
+    )
+    assert read_parties(text) == [
+        Party(["Ann Lee", "Bob Ray"]),
+        Party(["Cy", "Di"], "Aces"),
+        Party(["Ed Fox", "Flo Day"]),
+        Party(["Gus Hay", "Hal Ito"]),
+        Party(["Ivy", "Jo"]),
+        Party(["Kit"]),
+    ]
