@@ -1,5 +1,6 @@
 """The `euchre-league` command, which is also `manage.py`."""
 
+import io
 import os
 import sys
 
@@ -11,6 +12,10 @@ from euchre_league import __version__
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows a pipe or a file gets a local code page, which can't hold every player's name.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "euchre_league.settings")
     try:
         django.setup()

@@ -65,6 +65,4 @@ def _postgresql(url: str) -> dict[str, Any]:
     if config["ENGINE"] != "django.db.backends.postgresql":
         raise wrong
     options = {"connect_timeout": 5, "tcp_user_timeout": 20_000, **config.get("OPTIONS", {})}
-    # Make every commit durable, and have PostgreSQL release the locks of a web process that has died.
-    ours = "-c synchronous_commit=on -c tcp_keepalives_idle=20 -c tcp_keepalives_interval=5"
-    return {**config, "OPTIONS": {**options, "options": f"{ours} {options.get('options', '')}".strip()}}
+    return {**config, "OPTIONS": options}

@@ -1,16 +1,16 @@
-import io
-import sys
+import os
 from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 
+from games.features.common.queries.addresses import LISTENING_ON
 from games.features.common.services.links import one_time_link
-from games.features.hosting.server import assets
+from games.features.hosting.server import assets, desktop
 from games.features.hosting.server.chores import Chores
-from games.features.hosting.server.running import Server, free_port
-from games.features.hosting.server.welcome import welcome
+from games.features.hosting.server.running import Server, check_port_number, free_port
+from games.features.hosting.server.welcome import address_here, welcome
 from games.features.hosting.services.upgrades import make_ready
 from games.management.base import SiteCommand
 from games.models import Link
@@ -24,27 +24,31 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="0.0.0.0", help="the address to listen on (default: all)")
         parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
+        parser.add_argument("--no-browser", action="store_true", help="don't open the site in a browser")
 
-    def handle(self, *, host: str, port: int, **options: Any) -> None:
-        if not 0 <= port <= 65535:
-            raise CommandError("A port is a number from 0 to 65535.")
+    def handle(self, *, host: str, port: int, no_browser: bool, **options: Any) -> None:
+        check_port_number(port)
         free_port(host, port)
         make_ready()
         static_folder = assets.collect()
         host, port = free_port(host, port)
+        os.environ[LISTENING_ON] = host
         token = (
             "" if User.objects.exists() else one_time_link(Link.Scope.SETUP, lasts=timedelta(days=7)).token
         )
-        chores = Chores(port)
+        chores, stay_awake = Chores(port), desktop.StayAwake()
 
         def when_up() -> None:
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(errors="replace")
             self.stdout.write(welcome(host, port, setup_token=token, colour=self.stdout.isatty()))
             self.stdout.flush()
             chores.start()
+            if desktop.is_at_a_desktop():
+                stay_awake.start()
+                if not no_browser:
+                    desktop.open_browser(address_here(host, port) + (f"/setup/{token}/" if token else "/"))
 
         try:
             Server(host, port, when_up=when_up).run(static_folder)
         finally:
             chores.stop()
+            stay_awake.stop()

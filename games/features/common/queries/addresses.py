@@ -1,27 +1,106 @@
 """The address at which phones can reach this site."""
 
-from ipaddress import ip_address
+import os
+import re
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import IntEnum
+from ipaddress import IPv4Address, ip_address, ip_network
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
 
-#: Interfaces of containers, virtual machines and tunnels, which no phone on the wifi can reach.
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg", "zt")
+#: `serve` sets this variable, so that each process that it starts knows which address it listens on.
+LISTENING_ON = "_EUCHRE_LISTENING_ON"
+
+
+class NetworkKind(IntEnum):
+    """The likeliest to hold the phones comes first. Nobody turns on a hotspot unless they mean to use it."""
+
+    HOTSPOT = 1
+    WIFI = 2
+    CABLE = 3
+    VIRTUAL = 4
+
+
+_KIND_NAMES = {
+    NetworkKind.HOTSPOT: "This computer's hotspot",
+    NetworkKind.WIFI: "Wifi",
+    NetworkKind.CABLE: "Cable or other network",
+    NetworkKind.VIRTUAL: "VPN or virtual machine",
+}
+#: The adapter's name and the address that Windows, macOS and Linux each give their own hotspot.
+_HOTSPOTS = [
+    ("wi-fi direct|hosted network", ip_network("192.168.137.0/24")),
+    (r"^bridge\d", ip_network("192.168.2.1")),
+    ("^(wl|ap)", ip_network("10.42.0.1")),
+]
+#: Linux and macOS give an adapter a short name. Windows gives its maker's description.
+_VIRTUAL = re.compile(
+    "^(docker|podman|br-|bridge|veth|virbr|lx[cd]|cni|vmnet|vnic|vbox|u?tun|tap|ppp|ipsec|gpd|wg|zt|feth)"
+    "|virtual|vmware|parallels|hyper-v|vpn|tunnel|wintun|wireguard|tailscale|zerotier|nordlynx|mullvad"
+    "|proton|anyconnect|pangp|fortinet|juniper|sonicwall|hamachi|cloudflare|loopback"
+)
+_WIFI = re.compile(r"^(wl|en0$)|wi-?fi|wireless|wlan|802\.11")
+
+
+@dataclass(frozen=True, order=True)
+class Network:
+    """One of this computer's own IPv4 addresses, and what is at the other end of it."""
+
+    kind: NetworkKind
+    is_public: bool
+    address: str
+
+    def __str__(self) -> str:
+        return f"{_KIND_NAMES[self.kind]} ({self.address})"
+
+
+def own_networks() -> list[Network]:
+    """Every network that this computer is on, the likeliest for a hall's phones first."""
+    found = []
+    for adapter in ifaddr.get_adapters():
+        for one in adapter.ips:
+            if isinstance(one.ip, str):
+                ip = IPv4Address(one.ip)
+                if not (ip.is_loopback or ip.is_link_local or ip.is_unspecified):
+                    kind = _kind(adapter.nice_name.lower(), ip, one.network_prefix)
+                    found.append(Network(kind, ip.is_global, one.ip))
+    return sorted(found)
 
 
 def wifi_addresses() -> list[str]:
-    """This machine's own IPv4 addresses, the likeliest for a home or hall wifi first."""
-    found = []
-    for adapter in ifaddr.get_adapters():
-        name = adapter.nice_name.lower()
-        virtual = name.startswith(_VIRTUAL) or "virtual" in name
-        for ip in (ip_address(one.ip) for one in adapter.ips if isinstance(one.ip, str)):
-            if not (ip.is_loopback or ip.is_link_local):
-                wireless = name.startswith("wl") or "wi-fi" in name or "wireless" in name
-                found.append((virtual, not ip.is_private, not wireless, str(ip)))
-    return [address for *_, address in sorted(found)]
+    return [network.address for network in own_networks()]
+
+
+def _kind(name: str, ip: IPv4Address, prefix: int) -> NetworkKind:
+    if any(re.search(pattern, name) and ip in network for pattern, network in _HOTSPOTS):
+        return NetworkKind.HOTSPOT
+    # A network of one or two addresses is a tunnel, whatever it is called.
+    if _VIRTUAL.search(name) or prefix >= 31:
+        return NetworkKind.VIRTUAL
+    return NetworkKind.WIFI if _WIFI.search(name) else NetworkKind.CABLE
+
+
+def choice_file() -> Path:
+    """It holds the address that an organiser picked. That belongs to this computer, so no backup has it."""
+    return Path(settings.DATA_DIR, "address-for-phones")
+
+
+def phone_networks() -> list[Network]:
+    """The networks that the site listens on. The organiser's choice comes first, if it is one of them."""
+    host = os.environ.get(LISTENING_ON, "0.0.0.0")
+    # On Windows, a socket for every IPv6 address takes no IPv4 connections.
+    is_on_all = host == "0.0.0.0" or (host == "::" and sys.platform != "win32")
+    networks = [network for network in own_networks() if is_on_all or network.address == host]
+    with suppress(OSError):
+        chosen = choice_file().read_text(errors="replace")
+        networks.sort(key=lambda network: network.address != chosen)
+    return networks
 
 
 def is_this_machine(host: str) -> bool:
@@ -31,11 +110,18 @@ def is_this_machine(host: str) -> bool:
         return host == "localhost" or host.endswith(".localhost")
 
 
+def networks_for(request: HttpRequest) -> list[Network]:
+    """The networks to choose from, for a browser on this computer. Any other has an address that works."""
+    host = urlsplit(f"//{request.get_host()}").hostname or ""
+    is_here = is_this_machine(host) or host == request.META.get("REMOTE_ADDR")
+    return phone_networks() if is_here and not settings.PUBLIC_URL else []
+
+
 def site_address(request: HttpRequest) -> str:
     """Where a phone should go, even while the organiser browses on localhost. No trailing slash."""
     if settings.PUBLIC_URL:
         return str(settings.PUBLIC_URL)
     seen = urlsplit(f"{request.scheme}://{request.get_host()}")
-    if is_this_machine(seen.hostname or "") and (addresses := wifi_addresses()):
-        return f"{seen.scheme}://{addresses[0]}{f':{seen.port}' if seen.port else ''}"
+    if networks := networks_for(request):
+        return f"{seen.scheme}://{networks[0].address}{f':{seen.port}' if seen.port else ''}"
     return seen.geturl()

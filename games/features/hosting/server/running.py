@@ -3,7 +3,9 @@
 import errno
 import signal
 import socket
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,11 @@ _KEEPALIVE_OPTIONS = {
 }
 
 
+def check_port_number(port: int) -> None:
+    if not 0 <= port <= 65535:
+        raise CommandError("A port is a number from 0 to 65535.")
+
+
 def free_port(host: str, port: int) -> tuple[str, int]:
     """Check that the port is free, and give the address and port. Granian would silently share it."""
     try:
@@ -45,6 +52,27 @@ def free_port(host: str, port: int) -> tuple[str, int]:
         if failure.errno == errno.EACCES:
             raise CommandError(f"This account may not use port {port}: try --port 8000.") from failure
         raise CommandError(f"“{host}” is not an address of this machine.") from failure
+
+
+def drop_silent_phones(listener: socket.socket) -> None:
+    """Python may know an option that this system refuses. The site works without any of them."""
+    options = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)] + [
+        (socket.IPPROTO_TCP, getattr(socket, name), value)
+        for name, value in _KEEPALIVE_OPTIONS.items()
+        if hasattr(socket, name)
+    ]
+    for level, option, value in options:
+        with suppress(OSError):
+            listener.setsockopt(level, option, value)
+
+
+class _InterruptibleEvent(threading.Event):
+    """Waits in short steps, because on Windows Ctrl+C is handled only once a wait has ended."""
+
+    def wait(self, timeout: float | None = None) -> bool:
+        while timeout is None and not super().wait(0.25):
+            pass
+        return super().wait(timeout)
 
 
 class Server(MPServer):
@@ -70,6 +98,7 @@ class Server(MPServer):
             log_dictconfig=settings.LOGGING,
         )
         self.when_up = when_up
+        self.main_loop_interrupt = _InterruptibleEvent()
 
     def run(self, static_folder: Path) -> None:
         # A connection must not be shared with a forked process.
@@ -100,8 +129,5 @@ class Server(MPServer):
         listener = socket.socket(fileno=holder.get_fd())
         self._shd, self._sso = holder, listener
         listener.set_inheritable(True)
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for name, value in _KEEPALIVE_OPTIONS.items():
-            if hasattr(socket, name):
-                listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        drop_silent_phones(listener)
         listener.listen(self.backlog)

@@ -6,15 +6,16 @@ from ipaddress import ip_address
 import segno
 from django.conf import settings
 
-from games.features.common.queries.addresses import wifi_addresses
+from games.features.common.queries.addresses import phone_networks
 
 
 def welcome(host: str, port: int, *, setup_token: str, colour: bool) -> str:
     bound = ip_address(host)
-    hosts = wifi_addresses() if bound.is_unspecified else [] if bound.is_loopback else [host]
+    hosts = [network.address for network in phone_networks()]
+    if not (hosts or bound.is_unspecified or bound.is_loopback):
+        hosts = [host]
     for_phones = [settings.PUBLIC_URL] if settings.PUBLIC_URL else [_url(one, port) for one in hosts]
-    here = _url("localhost" if bound.is_unspecified else host, port)
-    address = for_phones[0] if for_phones else here
+    address = for_phones[0] if for_phones else address_here(host, port)
 
     lines = ["", f"Euchre League is running at {address}", ""]
     if for_phones:
@@ -35,6 +36,11 @@ def welcome(host: str, port: int, *, setup_token: str, colour: bool) -> str:
         "Keep this running while people play. Ctrl+C stops it.",
     ]
     return "\n".join(lines)
+
+
+def address_here(host: str, port: int) -> str:
+    """Where this computer's own browser should go. That stays the same when the wifi changes."""
+    return settings.PUBLIC_URL or _url("localhost" if ip_address(host).is_unspecified else host, port)
 
 
 def _url(host: str, port: int) -> str:

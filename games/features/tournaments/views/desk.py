@@ -9,8 +9,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from games.features.common import access
-from games.features.common.queries.addresses import site_address
+from games.features.common.queries.addresses import networks_for, site_address
 from games.features.common.queries.versions import hands_version
+from games.features.common.services.addresses import choose_address
 from games.features.common.views.handling import form_page, refusals
 from games.features.common.views.heavy import may_search
 from games.features.common.views.polling import stamp_of, unchanged
@@ -66,7 +67,8 @@ def desk(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if "version" in request.GET:
         return render(request, "tournaments/desk.html#live", context)
-    return render(request, "tournaments/desk.html", context | {"address": site_address(request)})
+    context |= {"address": site_address(request), "networks": networks_for(request)}
+    return render(request, "tournaments/desk.html", context)
 
 
 def _act(request: HttpRequest, event: Event) -> HttpResponse:
@@ -85,6 +87,9 @@ def _act(request: HttpRequest, event: Event) -> HttpResponse:
         elif action == "clock":
             minutes, later = form.cleaned_data["minutes"] or 0, form.cleaned_data["every_round"]
             rounds.set_clock(event=event, actor=actor, number=number, minutes=minutes, from_now_on=later)
+        elif action == "address":
+            choose_address(request.POST.get("address", ""), among=networks_for(request))
+            messages.success(request, f"Links and QR codes use {site_address(request)}.")
         elif action == "small-game":
             return redirect(rounds.start_small_game(event=event, actor=actor))
         elif action == "see-seating":

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+
+class GamesConfig(AppConfig):
+    name = "games"
+
+    def ready(self) -> None:
+        connection_created.connect(_set_up_postgresql)
+
+
+def _set_up_postgresql(connection: Any, **_signal: Any) -> None:
+    """Make every commit durable, and have PostgreSQL release the locks of a web process that has died.
+
+    These are set after connecting, because PgBouncer refuses a connection that brings them as `options`.
+    """
+    if connection.vendor == "postgresql":
+        connection.connection.execute(
+            "SET synchronous_commit = on; SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5"
+        )
