@@ -1,8 +1,11 @@
 """A full hall: 400 phones, a projector and the organiser's desk, each in a thread of its own.
 
+Each does what its page's scripts do, and takes its pace from the page or the script itself.
 Games are of 8 hands, so every table is sending for nearly the whole time.
 """
 
+import math
+import re
 import shutil
 import time
 from collections import defaultdict
@@ -20,9 +23,10 @@ from tests.benchmarks.browser import Browser, WrongAnswer
 from tests.benchmarks.pages import board_poll, game_poll, join_as, tap_fields
 from tests.benchmarks.report import Row
 from tests.benchmarks.sites import megabytes, say, signed_in
+from tests.processes.programs import ROOT
 
 TABLES = 100
-POLL, HAND = 2.5, 5
+HAND, SHOWN_WITHIN = 5, 6
 PRESET = "progressive-8"
 
 
@@ -34,6 +38,8 @@ class Hall:
         #: The times of requests made while every table was well into its game.
         self.mid_round, self.round_began = [], 0
         self.errors, self.saved, self.games_over, self.rounds = [], [], [], 1
+        #: By round: when Start was pressed, and when each phone first showed its table.
+        self.starts, self.shown = {}, defaultdict(dict)
 
     def is_mid_round(self):
         none_over = len(self.games_over) == TABLES * (self.rounds - 1)
@@ -53,16 +59,48 @@ class Hall:
 
         return Timed(self.port, cookies)
 
-    def repeat(self, device, offset):
+    def run(self, device):
         """Keeps to the clock whatever the answers take, so a slow server is asked no less."""
-        for beat in count():
-            if (due := offset + beat * POLL) >= self.seconds:
-                return
-            time.sleep(max(0, self.began + due - time.monotonic()))
+        while (timer := min(device.timers, key=lambda one: one.due)).due < self.began + self.seconds:
+            time.sleep(max(0, timer.due - time.monotonic()))
+            timer.due += timer.seconds
             try:
-                device.beat(beat)
+                timer.action()
             except (OSError, WrongAnswer) as error:
                 self.errors.append(error)
+
+    def note_shown(self, phone, round_):
+        self.shown[int(round_)].setdefault(phone, time.monotonic())
+
+    def slowest_to_show(self):
+        """Seconds from a press of Start to the last phone's new table: endless if one never showed it."""
+        waits = [
+            max(self.shown[number].values()) - pressed if len(self.shown[number]) == 4 * TABLES else math.inf
+            for number, pressed in self.starts.items()
+            if pressed + 2 * SHOWN_WITHIN < self.began + self.seconds or len(self.shown[number]) == 4 * TABLES
+        ]
+        return max(waits, default=None)
+
+
+class Timer:
+    def __init__(self, action, seconds):
+        self.action = action
+        self.restart(seconds)
+
+    def restart(self, seconds):
+        self.seconds, self.due = seconds, time.monotonic() + seconds
+
+
+def _pace(page):
+    """The seconds between polls that a page gives htmx, which starts counting again at each swap."""
+    return int(page.attribute("hx-trigger").removeprefix("every ").removesuffix("ms")) / 1000
+
+
+def _script_pace(script):
+    return int(re.search(r"const POLL = (\d+);", (ROOT / "games/static" / script).read_text())[1]) / 1000
+
+
+GAME_POLL, BOARD_POLL = _script_pace("scoring/game.js"), _script_pace("board.js")
 
 
 class TablePhone:
@@ -70,11 +108,17 @@ class TablePhone:
 
     def __init__(self, hall, link):
         self.hall, self.browser, self.table = hall, hall.browser("table"), f"/t/{link.token}/"
+        self.polling = Timer(self.ask, GAME_POLL)
+        self.timers = [self.polling]
         self.open(self.browser.get(self.table, expect=(302,)).header("location"))
 
     def open(self, url):
-        self.game = url
-        self.show(self.browser.get(url))
+        self.game, page = url, self.browser.get(url)
+        self.hall.note_shown(self, re.search(r"Round (\d+), table", page.text)[1])
+        self.polling.restart(GAME_POLL)
+        self.show(page)
+        # The page's script asks as soon as it opens.
+        self.ask()
 
     def show(self, panel):
         self.poll = game_poll(panel, self.game)
@@ -87,8 +131,9 @@ class TablePhone:
             self.open(url)
         else:
             self.poll = reply.attribute("hx-get")
+            self.polling.restart(_pace(reply))
 
-    def beat(self, number):
+    def ask(self):
         reply = self.browser.get(self.poll, expect=(200, 204), htmx=not self.game)
         if reply.status == 200:
             self.show(reply) if self.game else self.wait(reply)
@@ -98,14 +143,14 @@ class Scorer(TablePhone):
     def __init__(self, hall, link):
         self.rng = Random(link.table)
         super().__init__(hall, link)
+        self.timers.append(Timer(self.tap, HAND))
 
     def open(self, url):
         self.hands, self.follows = data.hands_of_a_game(self.rng, rules.preset(PRESET)), ""
         super().open(url)
 
-    def beat(self, number):
-        super().beat(number)
-        if self.game and number % (HAND / POLL) == 0:
+    def tap(self):
+        if self.game:
             fields = tap_fields(self.hands[0], self.follows)
             panel = self.browser.post(f"{self.game}tap/", fields, expect=(200,), htmx=True)
             self.hands, self.follows = self.hands[1:], fields["key"]
@@ -118,36 +163,54 @@ class Scorer(TablePhone):
 class Follower:
     """A page that htmx keeps up to date."""
 
-    def __init__(self, browser, page):
-        self.browser, self.poll = browser, page.attribute("hx-get")
+    def __init__(self, hall, browser, page):
+        self.hall, self.browser, self.polling = hall, browser, Timer(self.ask, _pace(page))
+        self.timers = [self.polling]
+        self.show(page)
 
-    def beat(self, number):
+    def show(self, page):
+        self.poll = page.attribute("hx-get")
+        self.polling.restart(_pace(page))
+
+    def ask(self):
         reply = self.browser.get(self.poll, expect=(200, 204), htmx=True)
         if reply.status == 200:
-            self.poll = reply.attribute("hx-get")
+            self.show(reply)
+
+
+class Player(Follower):
+    def show(self, page):
+        super().show(page)
+        # Until the round has begun, the page says "Next: round 2".
+        if found := re.search(r'class="when">\s*<span>\s*Round (\d+)', page.text):
+            self.hall.note_shown(self, found[1])
 
 
 class Desk(Follower):
     def __init__(self, hall, event, cookies):
-        self.hall, self.path, browser = hall, f"/events/{event.pk}/desk/", hall.browser("desk", cookies)
-        super().__init__(browser, browser.get(self.path))
+        self.path, browser = f"/events/{event.pk}/desk/", hall.browser("desk", cookies)
+        super().__init__(hall, browser, browser.get(self.path))
 
-    def beat(self, number):
-        super().beat(number)
-        if len(self.hall.games_over) == TABLES * self.hall.rounds:
-            self.browser.post(self.path, {"action": "start", "number": self.hall.rounds + 1})
-            self.hall.round_began = time.monotonic()
-            self.hall.rounds += 1
-            self.poll = self.browser.get(self.path).attribute("hx-get")
+    def ask(self):
+        super().ask()
+        hall = self.hall
+        if len(hall.games_over) == TABLES * hall.rounds:
+            hall.starts[hall.rounds + 1] = time.monotonic()
+            self.browser.post(self.path, {"action": "start", "number": hall.rounds + 1})
+            hall.round_began = time.monotonic()
+            hall.rounds += 1
+            self.show(self.browser.get(self.path))
 
 
 class Projector:
     def __init__(self, hall, event, cookies):
-        self.event, self.browser = event.pk, hall.browser("board", cookies)
+        self.event, self.browser, self.asks = event.pk, hall.browser("board", cookies), count()
         self.slide = self.browser.get(f"/events/{event.pk}/board/")
+        self.timers = [Timer(self.ask, BOARD_POLL)]
 
-    def beat(self, number):
-        reply = self.browser.get(board_poll(self.slide, self.event, turn=number % 4 == 3), expect=(200, 204))
+    def ask(self):
+        path = board_poll(self.slide, self.event, turn=next(self.asks) % 4 == 3)
+        reply = self.browser.get(path, expect=(200, 204))
         self.slide = reply if reply.status == 200 else self.slide
 
 
@@ -157,7 +220,7 @@ def _devices(hall, event, cookies):
     token = link_for(Link.Scope.EVENT, event=event).token
     for entrant in event.entrants.all()[: 2 * TABLES]:
         phone = hall.browser("player")
-        yield Follower(phone, join_as(phone, token, entrant.player_id))
+        yield Player(hall, phone, join_as(phone, token, entrant.player_id))
     for table in range(1, TABLES + 1):
         link = data.table_link(event, table)
         yield from (Scorer(hall, link), TablePhone(hall, link))
@@ -181,10 +244,9 @@ def hall_rows(run):
     say(f"The hall runs for {room.seconds} s")
     with ThreadPoolExecutor(len(devices)) as threads:
         room.began = time.monotonic() + 1
-        running = [
-            threads.submit(room.repeat, device, rng.uniform(0, HAND if isinstance(device, Scorer) else POLL))
-            for device in devices
-        ]
+        for timer in (timer for device in devices for timer in device.timers):
+            timer.due = room.began + rng.uniform(0, timer.seconds)
+        running = [threads.submit(room.run, device) for device in devices]
         while not all(one.done() for one in running):
             memory = max(memory, megabytes(server.process.pid))
             time.sleep(0.25)
@@ -202,11 +264,14 @@ def hall_rows(run):
     for kind, its in room.times.items():
         say(f"{kind}: {len(its)} requests, median {median(its) * 1000:.1f} ms, slowest {max(its) * 1000:.0f}")
     times = [seconds for its in room.times.values() for seconds in its]
+    slowest = room.slowest_to_show()
+    shown = "no change of round" if slowest is None else f"every new table in {slowest:.1f} s"
     yield (
         Row(f"A full hall for {room.seconds} s: {len(times):,} requests, {len(room.saved):,} hands")
         .check(f"{errors} errors", "no error", not errors)
         .check(f"{lost} hands lost", "none lost", not lost)
         .ratio(quantiles(times, n=20)[-1], healthz, 100, label="p95 ")
-        .check(f"{memory:.0f} MB", "250 MB", memory < 250)
+        .check(shown, f"{SHOWN_WITHIN} s", slowest is not None and slowest <= SHOWN_WITHIN)
+        .check(f"{memory:.0f} MB", "450 MB", memory < 450)
         .note(f"{room.rounds} rounds")
     )

@@ -93,6 +93,7 @@ def tap_fields(hand, follows):
         "follows": follows,
         "dealer": hand.dealer,
         "seating": 1,
+        "age": 0,
         "trump": hand.trump or "",
     }
 

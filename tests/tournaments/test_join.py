@@ -141,6 +141,25 @@ def test_only_the_first_phone_after_a_change_costs_more_than_a_query(size, djang
         assert second.get(f"{second.address}live/?version={event.version}").status_code == 204
 
 
+def test_a_large_hall_shares_a_snapshot_for_a_moment_but_never_into_the_next_round(monkeypatch):
+    monkeypatch.setattr(hall, "LARGE_HALL", 7)
+    monkeypatch.setattr(hall, "_REUSE_SECONDS", 600)
+    event = make_tournament(8, rounds=3)
+    games = start_next(event)
+    phone = phone_of(event, sitting(games[0])[0])
+    page = phone.get(phone.address).text
+    assert 'hx-trigger="every 4000ms"' in page
+    score(games[0])
+    assert phone.get(re.search('hx-get="([^"]+)"', page)[1]).status_code == 204
+    score(games[1])
+    games = start_next(event)
+    assert "Round 2 of 3" in sees(phone) and "Next:" not in sees(phone)
+    for game in games:
+        score(game)
+    monkeypatch.setattr(hall, "_REUSE_SECONDS", -1)
+    assert "Next: round 3" in sees(phone)
+
+
 def test_a_phone_sees_each_change_as_a_new_process_would():
     event = make_tournament(12, rounds=3)
     games = start_next(event)

@@ -69,7 +69,9 @@ def organiser(request: HttpRequest) -> User:
 def link(token: str, *scopes: str) -> Link:
     """A valid link of one of these scopes, with what it points at."""
     links = Link.objects.valid().filter(token=token, scope__in=scopes)
-    found = _first(links.select_related("club", "event__club", "season", "team", "user"))
+    # Every table's phones ask at once as a round starts, and each join takes time to build.
+    others = () if scopes == (Scope.TABLE,) else ("club", "season", "team", "user")
+    found = _first(links.select_related("event__club", *others))
     if owner := found.event.club if found.event else found.club:
         keep_time(owner.time_zone)
     return found
@@ -166,7 +168,8 @@ def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
 def game_for_taps(request: HttpRequest, ref: str) -> GameAccess:
     """`game` for writing. Taps that waited under a replaced link go through once its successor is opened."""
     try:
-        return game(request, ref, change=True)
+        # A write reads the event and the round itself, once it holds their locks.
+        return game(request, ref, change=True) if is_id(ref) else _linked_game(ref, True, "parent")
     except Http404:
         old = _first(Link.objects.filter(token=ref, scope=Scope.GAME).select_related("game", "parent"))
     held = [pk for name in (_SIGNS, _GRANTS, _RECENT) for pk in request.session.get(name, [])]

@@ -12,7 +12,26 @@ from games.models import Event, Game, Link
 #: The largest id that a database can hold. SQLite refuses even to compare a larger number.
 LARGEST_ID = 2**63 - 1
 
-# These two are written in SQL because building their subqueries in the ORM costs as much as the whole poll.
+# These are written in SQL because building them in the ORM costs as much as the rest of the poll.
+_LINKED_GAME = """
+    SELECT g.version FROM games_link l JOIN games_game g ON g.id = l.game_id
+    WHERE l.token = %s AND l.revoked_at IS NULL
+"""
+_LINKED_EVENT = """
+    SELECT e.id, e.uid, e.version FROM games_link l JOIN games_event e ON e.id = l.event_id
+    WHERE l.token = %s AND l.scope = %s AND l.revoked_at IS NULL
+"""
+_LINKED_TABLE = """
+    SELECT e.version,
+        (SELECT g.id || '.' || g.version FROM games_game g
+            WHERE g.event_id = e.id AND g."table" = l."table" ORDER BY g.id DESC LIMIT 1)
+    FROM games_link l JOIN games_event e ON e.id = l.event_id
+    WHERE l.token = %s AND l.scope = %s AND l.revoked_at IS NULL
+"""
+_LAST_START = """
+    SELECT MAX(r.id) FROM games_round r JOIN games_stage s ON s.id = r.stage_id
+    WHERE s.event_id = %s AND r.started_at IS NOT NULL
+"""
 _HANDS_VERSION = """
     SELECT version, phone_seen_at,
         (SELECT SUM(g.version) FROM games_game g WHERE g.event_id = e.id),
@@ -35,6 +54,12 @@ class EventVersion(NamedTuple):
     version: int
 
 
+class TableVersion(NamedTuple):
+    event: int
+    #: The id and version of the table's newest game, such as "41.9".
+    game: str | None
+
+
 def game_version(pk: int) -> str | None:
     return _text(_first(Game.objects.filter(pk=pk).values_list("version")))
 
@@ -55,15 +80,24 @@ def club_version(pk: int) -> str | None:
 
 
 def linked_game_version(token: str) -> str | None:
-    links = Link.objects.filter(token=token, revoked_at=None, game__isnull=False)
-    return _text(_first(links.values_list("game__version")))
+    return _text(_select(_LINKED_GAME, token))
 
 
 def linked_event_version(token: str, scope: str) -> EventVersion | None:
     """The version of the event that a link of this scope opens."""
-    links = Link.objects.filter(token=token, scope=scope, revoked_at=None)
-    row = _first(links.values_list("event", "event__uid", "event__version"))
-    return EventVersion(*row) if row else None
+    row = _select(_LINKED_EVENT, token, str(scope))
+    return EventVersion(row[0], UUID(str(row[1])), row[2]) if row else None
+
+
+def linked_table_version(token: str) -> TableVersion | None:
+    row = _select(_LINKED_TABLE, token, Link.Scope.TABLE.value)
+    return TableVersion(*row) if row else None
+
+
+def last_started_round(event: int) -> int | None:
+    """The id of the round that was started last."""
+    row = _select(_LAST_START, event)
+    return row[0] if row else None
 
 
 def _first(rows: QuerySet[Any, Any]) -> tuple[Any, ...] | None:

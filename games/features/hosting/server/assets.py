@@ -2,6 +2,8 @@
 
 import hashlib
 import shutil
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,11 @@ _UNUSED = ["*.map", "redoc*", "ext", "htma*", "htmx-4*"]
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     #: Only a stylesheet's `url()` is rewritten. Django would also insist on the source maps.
     patterns = (("*.css", (r"""(?P<matched>url\(['"]?(?P<url>.*?)["']?\))""",)),)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # The folder never changes, and a game's page asks for 25 of its addresses.
+        self.url: Callable[..., str] = cache(super().url)
 
     def create_compressor(self, **options: Any) -> Compressor:
         # Browsers take brotli only over https, and making it would add seconds to the first start.

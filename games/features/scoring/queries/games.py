@@ -146,7 +146,13 @@ _SEATS = Seat.objects.select_related("player__merged_into").order_by("number", "
 
 
 def load_sheet(game: Game) -> Sheet:
-    return Sheet(game, list(_HANDS.filter(game_id=game.pk)), list(_SEATS.filter(game_id=game.pk)))
+    # Every tap reads this, and the ORM takes longer to write the query than the database does to answer it.
+    hands = Hand.objects.raw("SELECT * FROM games_hand WHERE game_id = %s ORDER BY id", [game.pk])
+    return Sheet(game, list(hands), list(_SEATS.filter(game_id=game.pk)))
+
+
+def side_names_of(game: Game) -> list[str]:
+    return Sheet(game, [], list(_SEATS.filter(game_id=game.pk))).side_names()
 
 
 def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:

@@ -1,20 +1,28 @@
 """The keypad: the engine's choices as buttons. The game page and the phone's own drawing both use it."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from games import rules
 from games.rules import Choice, Kind, Rules, words
 from games.rules.sheet import SIGNS
 
+#: Private characters that stand for each seat's name.
+BLANK_NAMES = tuple(chr(0xE000 + seat) for seat in range(6))
+_BLANK = re.compile(f"[{''.join(BLANK_NAMES)}]")
+
 
 def keypad(house: Rules, names: tuple[str, ...], dealer: int) -> SafeString:
-    """The keypad's HTML. The buttons are cached for the whole game, so the dealer is marked afterwards."""
+    """The keypad's HTML. All games under the same rules share one drawing, and it is filled in here."""
     mark = f'data-deals="{dealer}"'
-    return SafeString(_buttons(house, names, _barred(house, dealer)).replace(f"{mark} hidden", mark))
+    blank = _buttons(house, _barred(house, dealer)).replace(f"{mark} hidden", mark)
+    shown = dict(zip(BLANK_NAMES, map(escape, names), strict=False))
+    return SafeString(_BLANK.sub(lambda found: shown[found[0]], blank))
 
 
 @lru_cache(maxsize=256)
@@ -47,8 +55,9 @@ def _bids(choices: list[Choice]) -> list[dict[str, Any]]:
 
 
 @lru_cache(maxsize=256)
-def _buttons(house: Rules, names: tuple[str, ...], barred: frozenset[str]) -> str:
+def _buttons(house: Rules, barred: frozenset[str]) -> str:
     """Its arguments are all that it depends on, so it can't go stale."""
+    names = BLANK_NAMES[: house.seats]
     sides, choices = words.side_names(house, names), list(rules.choices(house).values())
 
     def button(choice: Choice) -> dict[str, Any]:

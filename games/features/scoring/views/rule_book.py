@@ -14,15 +14,14 @@ from django.template.loader import render_to_string
 
 from games.features.scoring.forms.hands import KIND_NAMES
 from games.features.scoring.services.evenings import with_new_partners
-from games.features.scoring.views.keypad import has_one_tap, keypad
+from games.features.scoring.views.keypad import BLANK_NAMES, has_one_tap, keypad
 from games.features.scoring.views.panel import goal_of, margin_of
 from games.rules import CALLS, NO_TRUMP, PRESETS, SUITS, Hand, Kind, Rules, words
 from games.rules.portable import ending_data, entry_data, every_hand
 from games.sheets.columns import SEAT_FACTS
 from games.sheets.rules_text import write_rules
 
-#: Private characters that stand for each seat's name, and for the words that name trump.
-_NAMES = tuple(chr(0xE000 + seat) for seat in range(6))
+#: A private character that stands for the words that name trump.
 _TRUMP = chr(0xE008)
 
 
@@ -38,7 +37,7 @@ def book_name(house: Rules) -> str:
 @lru_cache(maxsize=32)
 def rule_book(house: Rules) -> str:
     """The book as JSON, which is safe to put inside a `<script>`."""
-    names = _NAMES[: house.seats]
+    names = BLANK_NAMES[: house.seats]
     hands = every_hand(house)
     called = next(hand for hand in hands if hand.kind == Kind.PLAYED)
     trumps = SUITS | ({NO_TRUMP: "no trump"} if house.no_trump else {})

@@ -4,6 +4,7 @@ After a change, every phone in the hall asks at once, so each process keeps one 
 shares it. A request reads the event's version first, and gets a new snapshot if the version has changed.
 """
 
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 
-from games.features.common.queries.versions import EventVersion
+from games.features.common.queries.versions import EventVersion, last_started_round
 from games.features.scoring.queries.knockout import Draw, Tally, load_draw
 from games.features.scoring.queries.unsettled import Unsettled, unsettled
 from games.features.standings.queries.tables import final_table
@@ -32,6 +33,10 @@ from games.standings import Row, Table
 
 T = TypeVar("T")
 _MOST_EVENTS = 8
+#: With more entrants than this, phones would keep the server busy unless they were paced.
+LARGE_HALL = 100
+#: How far behind the results a player's phone may be in a large hall, besides the time between its polls.
+_REUSE_SECONDS = 2
 
 
 class Attendee(NamedTuple):
@@ -106,6 +111,7 @@ class Hall:
     """
 
     event: Event
+    read_at: float = field(default_factory=time.monotonic, repr=False)
     _parts: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
     _lock: RLock = field(default_factory=RLock, init=False, repr=False)
 
@@ -164,6 +170,10 @@ class Hall:
         tournament = self._tournament
         is_good = tournament.seating_is_printed or tournament.is_planned(tournament.places)
         return tuple(planned_rounds(tournament, tournament.upcoming)) if is_good else ()
+
+    @property
+    def is_large(self) -> bool:
+        return len(self._tournament.entrants) > LARGE_HALL
 
     @property
     def has_teams(self) -> bool:
@@ -265,15 +275,30 @@ _halls: OrderedDict[UUID, Hall] = OrderedDict()
 _halls_lock = Lock()
 
 
-def cached_hall(latest: EventVersion) -> Hall | None:
+def _cached_hall(latest: EventVersion) -> Hall | None:
     hall = _halls.get(latest.uid)
     return hall if hall and (hall.event.pk, hall.event.version) == (latest.pk, latest.version) else None
+
+
+def recent_hall(latest: EventVersion) -> Hall | None:
+    """The snapshot of this version or, in a large hall, a slightly older one of the same round.
+
+    Results come many times a second there as a round ends, and each would cost a new snapshot.
+    """
+    hall = _halls.get(latest.uid)
+    if hall is None or hall.event.pk != latest.pk:
+        return None
+    if hall.event.version == latest.version:
+        return hall
+    if time.monotonic() - hall.read_at > _REUSE_SECONDS or not hall.is_large:
+        return None
+    return hall if hall.current and hall.current.pk == last_started_round(latest.pk) else None
 
 
 def hall_of(event: Event) -> Hall:
     """The snapshot of an event that was just read. Visitors share it, so take no rights from its `event`."""
     with _halls_lock:
-        if hall := cached_hall(EventVersion(event.pk, event.uid, event.version)):
+        if hall := _cached_hall(EventVersion(event.pk, event.uid, event.version)):
             return hall
         hall = _halls[event.uid] = Hall(event)
         _halls.move_to_end(event.uid)

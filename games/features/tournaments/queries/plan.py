@@ -15,6 +15,12 @@ from games.standings.table import players_beside
 
 #: Enough of a table's latest games to hold two rounds of the longest matches.
 _RECENT_GAMES = 20
+_LATEST_FIRST = (
+    Game.objects.filter(round__isnull=False)
+    .select_related("round")
+    .defer("round__plan")
+    .order_by("-round__number", "-pk")
+)
 
 
 class Occupant(NamedTuple):
@@ -186,8 +192,7 @@ def table_games(event: Event, table: int) -> list[Game]:
 
     So starting the next round never interrupts a table. Closing the earlier round leaves only the latest.
     """
-    games = Game.objects.filter(event=event, table=table, round__isnull=False).select_related("round")
-    recent = games.defer("round__plan").order_by("-round__number", "-pk")[:_RECENT_GAMES]
+    recent = _LATEST_FIRST.filter(event=event.pk, table=table)[:_RECENT_GAMES]
     rounds = [list(its)[::-1] for _, its in groupby(recent, lambda game: game.round_id)]
     found = [_game_in_turn(its) for its in rounds[:1]]
     if len(rounds) > 1 and not any(game.entries for game in rounds[0]):

@@ -28,6 +28,11 @@ def note_visit_from_phone(request: HttpRequest, event: Event) -> None:
             note_phone(event)
 
 
+def pace(*, is_large: bool) -> str:
+    """How often a waiting phone asks for news. A slower pace spreads out a large hall's change of round."""
+    return "every 4000ms" if is_large else "every 2500ms"
+
+
 def clock(hall: Hall) -> dict[str, Any] | None:
     """For `hall/clock.html`. It carries the seconds left, since a phone's own time may be wrong."""
     round_ = hall.current

@@ -13,9 +13,9 @@ from games.features.common import access
 from games.features.common.queries.versions import linked_event_version
 from games.features.common.views.handling import form_page
 from games.features.common.views.polling import unchanged
-from games.features.tournaments.queries.hall import Attendee, Hall, Spot, cached_hall, hall_of
+from games.features.tournaments.queries.hall import Attendee, Hall, Spot, hall_of, recent_hall
 from games.features.tournaments.queries.plan import Occupant
-from games.features.tournaments.views.hall import clock, note_visit_from_phone
+from games.features.tournaments.views.hall import clock, note_visit_from_phone, pace
 from games.models import Link
 from games.rules.english import ordinal
 from games.rules.words import score_text
@@ -60,30 +60,26 @@ def live(request: HttpRequest, token: str) -> HttpResponse:
     latest = linked_event_version(token, Link.Scope.EVENT)
     if latest is None:
         return HttpResponseClientRefresh()
-    if request.GET.get("version") == str(latest.version):
-        response = unchanged()
-    else:
-        hall = cached_hall(latest)
-        if hall is None:
-            event = access.link(token, Link.Scope.EVENT).event
-            assert event
-            hall = hall_of(event)
-        is_choosing = "change" in request.GET
-        context = _context(request, hall, token, is_choosing=is_choosing)
-        if "me" in context:
-            response = HttpResponse(render_to_string("tournaments/hall/me.html", context))
-        else:
-            response = (
-                HttpResponse(render_to_string("tournaments/hall/names.html", context))
-                if is_choosing
-                else HttpResponseClientRefresh()
-            )
-    response["Cache-Control"] = "no-store"
-    return response
+    seen = request.GET.get("version", "")
+    if seen == str(latest.version):
+        return unchanged()
+    hall = recent_hall(latest)
+    if hall is None:
+        event = access.link(token, Link.Scope.EVENT).event
+        assert event
+        hall = hall_of(event)
+    if access.is_id(seen) and hall.event.version <= int(seen) < latest.version:
+        return unchanged()
+    is_choosing = "change" in request.GET
+    context = _context(request, hall, token, is_choosing=is_choosing)
+    if "me" not in context and not is_choosing:
+        return HttpResponseClientRefresh(headers={"Cache-Control": "no-store"})
+    part = render_to_string(f"tournaments/hall/{'names' if is_choosing else 'me'}.html", context)
+    return HttpResponse(part, headers={"Cache-Control": "no-store"})
 
 
 def _context(request: HttpRequest, hall: Hall, token: str, *, is_choosing: bool) -> dict[str, Any]:
-    context = {"poll": f"/e/{token}/live/?version={hall.event.version}"}
+    context = {"poll": f"/e/{token}/live/?version={hall.event.version}", "pace": pace(is_large=hall.is_large)}
     me = None if is_choosing else _attendee(hall, request.COOKIES.get(_cookie(hall.event.club_id), ""))
     return context | (_night_of(hall, me) if me else {"roll": hall.roll})
 

@@ -12,15 +12,16 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from games import formats
 from games.features.common import access
-from games.features.common.queries.versions import linked_event_version
+from games.features.common.queries.versions import linked_table_version
 from games.features.common.services.base import LinkRevoked, Refused
 from games.features.common.services.links import link_for
 from games.features.common.views.polling import unchanged
-from games.features.scoring.queries.games import load_sheet
-from games.features.tournaments.queries.plan import awaits_confirmation, current_game, table_games
+from games.features.scoring.queries.games import side_names_of
+from games.features.tournaments.queries.hall import LARGE_HALL
+from games.features.tournaments.queries.plan import awaits_confirmation, table_games
 from games.features.tournaments.services.rounds import open_table
-from games.features.tournaments.views.hall import note_visit_from_phone
-from games.models import Game, Link, Round
+from games.features.tournaments.views.hall import note_visit_from_phone, pace
+from games.models import Entrant, Game, Link, Round
 
 
 @require_safe
@@ -28,17 +29,13 @@ from games.models import Game, Link, Round
 def table(request: HttpRequest, token: str) -> HttpResponse:
     is_poll = "version" in request.GET
     if is_poll:
-        latest = linked_event_version(token, Link.Scope.TABLE)
+        latest = linked_table_version(token)
         if latest is None:
             return HttpResponseClientRefresh()
-        if request.GET["version"] == str(latest.version):
+        if request.GET["version"] == str(latest.event) or request.GET.get("game", "") == latest.game:
             return unchanged()
     link = access.link(token, Link.Scope.TABLE)
     assert link.event
-    if "game" in request.GET and request.GET["game"] == _finished_state(
-        current_game(link.event, link.table or 0)
-    ):
-        return unchanged()
     note_visit_from_phone(request, link.event)
     access.note_sign(request, link)
     try:
@@ -47,18 +44,19 @@ def table(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404 from None
     if address := context.get("go"):
         return HttpResponseClientRedirect(address) if is_poll else redirect(address)
-    context |= {"event": link.event, "table": link.table}
+    is_large = Entrant.objects.filter(event=link.event_id).count() > LARGE_HALL
+    context |= {"event": link.event, "table": link.table, "pace": pace(is_large=is_large)}
     return render(
         request, "tournaments/hall/table.html#live" if is_poll else "tournaments/hall/table.html", context
     )
 
 
-def _finished_state(game: Game | None) -> str | None:
+def _finished_state(game: Game) -> str | None:
     """Identify a finished game's version, so that its phones don't redraw when another table finishes.
 
     A game in a match gives None, since its next game starts when the table's code is opened.
     """
-    return f"{game.pk}.{game.version}" if game and game.finished and not game.match_id else None
+    return f"{game.pk}.{game.version}" if game.finished and not game.match_id else None
 
 
 def _is_left_over(game: Game) -> bool:
@@ -76,9 +74,11 @@ def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
     """
     event, number, actor = link.event, link.table or 0, access.actor(request, link)
     assert event
-    with suppress(Refused):
-        open_table(event=event, actor=actor, table=number)
     games = table_games(event, number)
+    if games and games[0].match_id and games[0].finished:
+        with suppress(Refused):
+            open_table(event=event, actor=actor, table=number)
+        games = table_games(event, number)
     if not games:
         return {}
     game = games[0]
@@ -95,7 +95,7 @@ def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
         }
 
     def with_sides(offered: dict[str, Any]) -> dict[str, Any]:
-        sides = load_sheet(offered["game"]).side_names()
+        sides = side_names_of(offered["game"])
         return offered | {"sides": list(zip(sides, offered["game"].scores, strict=True))}
 
     now = offer(game)
