@@ -24,8 +24,12 @@ class MeetingHistory:
     """Who played whom. For each of a competitor's games it keeps their side, their opponents and the game."""
 
     def __init__(self, meetings: Iterable[Meeting], totals: Mapping[int, Totals]) -> None:
-        self._rates = {one: rate for one, sums in totals.items() if (rate := sums.win_rate) is not None}
         self._games: defaultdict[int, list[tuple[Side, tuple[int, ...], Meeting]]] = defaultdict(list)
+        self.add(meetings, totals)
+
+    def add(self, meetings: Iterable[Meeting], totals: Mapping[int, Totals]) -> None:
+        """Take in later games, and everyone's totals after them."""
+        self._rates = {one: rate for one, sums in totals.items() if (rate := sums.win_rate) is not None}
         for meeting in meetings:
             for own in meeting.sides:
                 opponents: tuple[int, ...] = ()

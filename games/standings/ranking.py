@@ -12,6 +12,8 @@ from games.standings.totals import Totals
 
 #: Gives at least the games of these competitors. It is called at most once, and only if a tie needs it.
 Meetings = Callable[[Collection[int]], Iterable[Meeting]]
+#: For a caller that ranks many times over, and keeps one history up to date.
+KeptHistory = Callable[[], MeetingHistory]
 Figures = Mapping[int, float | None]
 
 _MOST_FIGURES_QUOTED = 4
@@ -52,18 +54,20 @@ def rank(
     among: Collection[int] | None = None,
     placings: Mapping[int, int] | None = None,
     overrides: Mapping[int, Override] | None = None,
+    history: KeptHistory | None = None,
 ) -> list[Row]:
     """Rows, best first. Those who share a rank stay in the order of `totals`, which decides nothing.
 
     `lead` is a figure of the caller's own (highest first) that ranks ahead of all of `criteria`.
     `among` ranks only some, though everyone's totals count toward opponents' strength.
     `placings` (1 is best) put those competitors first, in that order, with no tie-break between them.
+    `history` takes the place of `meetings`.
     """
     placings, overrides = placings or {}, overrides or {}
     chosen = totals if among is None else set(among)
     rows = {one: Row(one, sums) for one, sums in totals.items() if one in chosen}
     ranked = [one for one, row in rows.items() if row.totals.took_part or one in placings or one in overrides]
-    tie_breaker = _TieBreaker(rows, totals, meetings)
+    tie_breaker = _TieBreaker(rows, totals, meetings, history)
 
     first = CRITERIA[criteria[0]] if lead is None else Criterion("", "", None)
     if lead is None:
@@ -113,11 +117,19 @@ def _assign_ranks(groups: Sequence[list[int]], wanted: Mapping[int, int]) -> Ite
 
 
 class _TieBreaker:
-    def __init__(self, rows: Mapping[int, Row], totals: Mapping[int, Totals], meetings: Meetings) -> None:
-        self.rows, self.totals, self.meetings = rows, totals, meetings
+    def __init__(
+        self,
+        rows: Mapping[int, Row],
+        totals: Mapping[int, Totals],
+        meetings: Meetings,
+        kept: KeptHistory | None,
+    ) -> None:
+        self.rows, self.totals, self.meetings, self.kept = rows, totals, meetings, kept
         self._history: MeetingHistory | None = None
 
     def history(self, groups: Sequence[Sequence[int]]) -> MeetingHistory:
+        if self.kept:
+            return self.kept()
         # A later tie-break only splits these groups further, so their games are read once.
         if self._history is None:
             self._history = MeetingHistory(

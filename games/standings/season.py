@@ -1,15 +1,15 @@
 """A season's table: what each night is worth, which nights count, and who has qualified."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from games.standings.criteria import CRITERIA, number
 from games.standings.matches import MatchScore
-from games.standings.meetings import Meeting
+from games.standings.meetings import Meeting, MeetingHistory
 from games.standings.options import Options
-from games.standings.ranking import Meetings, Override, Row, rank
+from games.standings.ranking import Figures, Meetings, Override, Row, rank
 from games.standings.totals import PLACES, Totals, add_up
 
 
@@ -180,6 +180,14 @@ def _night_figures(night: SeasonNight, scoring: Scoring) -> dict[int, float | No
     }
 
 
+def _unranked(totals: Mapping[int, Totals], lead: Figures, qualified: Collection[int]) -> list[Row]:
+    """Those who have not qualified, in the order that they would take."""
+    rows = rank(totals, (), lead=lead, among=totals.keys() - qualified)
+    for row in rows:
+        row.rank, row.tied = None, False
+    return rows
+
+
 class SeasonTables:
     """The table after any number of a season's nights, which are given in order."""
 
@@ -232,10 +240,40 @@ class SeasonTables:
         qualified = {line.row.competitor for line in self.after(count) if not line.needs} or set(
             self._figures
         )
-        return [
-            {line.row.competitor: (line.row.rank, line.row.figure) for line in self.after(nights, qualified)}
-            for nights in range(1, count + 1)
-        ]
+        last = [line.row for line in self.after(count, qualified)]
+        tables = [*self._before_the_last_night(qualified), last] if count else []
+        return [{row.competitor: (row.rank, row.figure) for row in rows} for rows in tables]
+
+    def _before_the_last_night(self, qualified: Collection[int]) -> Iterator[list[Row]]:
+        """The rows of `after` for each earlier night, from sums that are carried forward."""
+        sums: dict[int, Totals] = {}
+        lead: dict[int, float | None] = {}
+        best: dict[int, dict[int, float]] = defaultdict(dict)
+        weighed: dict[int, tuple[float, int]] = defaultdict(lambda: (0, 0))
+        history, unread = MeetingHistory((), sums), list[SeasonNight]()
+
+        def history_so_far() -> MeetingHistory:
+            if unread:
+                history.add((game for night in unread for game in night.meetings(self._figures)), sums)
+                unread.clear()
+            return history
+
+        for index, night in enumerate(self.nights[:-1]):
+            unread.append(night)
+            for one, totals in night.totals.items():
+                if index not in self._figures.get(one, ()):
+                    continue
+                sums[one] = add_up([sums.get(one, Totals()), totals])
+                new = {} if (figure := self._figures[one][index]) is None else {index: figure}
+                if self.scoring.best_nights:
+                    best[one] = self._counted_nights(one, best[one] | new)
+                    weighed[one] = self._weigh(one, best[one])
+                else:
+                    weighed[one] = self._weigh(one, new, *weighed[one])
+                lead[one] = self._season_figure(*weighed[one])
+            in_order = {one: sums[one] for one in self._figures if one in sums}
+            rows = rank(in_order, self.tie_breaks, lead=lead, among=qualified, history=history_so_far)
+            yield rows + _unranked(in_order, lead, qualified)
 
     def after(self, count: int, qualified: Collection[int] | None = None) -> list[SeasonLine]:
         """Those who have qualified, best first, and then the rest in the order that they would take."""
@@ -247,7 +285,7 @@ class SeasonTables:
                 attended = sum(map(_attended, nights))
                 counted = self._counted_nights(one, figures)
                 cells = {i: NightScore(f, f is not None and i not in counted) for i, f in figures.items()}
-                totals[one], lead[one] = add_up(nights), self._season_figure(one, counted)
+                totals[one], lead[one] = add_up(nights), self._season_figure(*self._weigh(one, counted))
                 totals[one].cuts = rulings.cuts.get(one, ())
                 needed = 0 if one in rulings.overrides else self.scoring.min_nights or 0
                 parts[one] = cells, attended, max(needed - attended, 0)
@@ -265,9 +303,7 @@ class SeasonTables:
             among=qualified,
             overrides=rulings.overrides,
         )
-        for row in rank(totals, (), lead=lead, among=totals.keys() - qualified):
-            row.rank, row.tied = None, False
-            rows.append(row)
+        rows += _unranked(totals, lead, qualified)
         return [SeasonLine(row, *parts[row.competitor]) for row in rows]
 
     def _counted_nights(self, one: int, figures: Mapping[int, float | None]) -> dict[int, float]:
@@ -280,11 +316,19 @@ class SeasonTables:
         nights = sorted((index for index in known if index not in openings), key=lambda i: -known[i])
         return {index: known[index] for index in (*openings, *nights[:best])}
 
-    def _season_figure(self, one: int, counted: Mapping[int, float]) -> float | None:
+    def _weigh(
+        self, one: int, counted: Mapping[int, float], total: float = 0, weight: int = 0
+    ) -> tuple[float, int]:
+        """Add these nights to a sum and its weight. In an average per game, a night weighs its games."""
+        by_game = self.scoring.scheme == "game_average"
+        for index, figure in counted.items():
+            its = self.nights[index].totals[one].scored_games if by_game else 1
+            total, weight = total + figure * its, weight + its
+        return total, weight
+
+    def _season_figure(self, total: float, weight: int) -> float | None:
         if self.scoring.scheme == "game_average":
-            weights = {index: self.nights[index].totals[one].scored_games for index in counted}
-            total = sum(counted[index] * games for index, games in weights.items())
-            return round(total / sum(weights.values()), PLACES) if counted else None
+            return round(total / weight, PLACES) if weight else None
         if self.scoring.scheme == "night_average":
-            return round(sum(counted.values()) / len(counted), _SUMMED_PLACES) if counted else None
-        return round(sum(counted.values()), _SUMMED_PLACES)
+            return round(total / weight, _SUMMED_PLACES) if weight else None
+        return round(total, _SUMMED_PLACES)

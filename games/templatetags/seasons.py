@@ -6,7 +6,7 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from games.features.leagues.queries.seasons import SeasonTable
+from games.features.leagues.queries.seasons import NIGHTS_A_PAGE, SeasonTable
 from games.models import Season
 from games.rules.english import short_date
 from games.standings import CRITERIA, Totals
@@ -30,8 +30,12 @@ def season_rows(
     brief: bool = False,
     until: datetime.date | None = None,
     mine: int | None = None,
+    nights_page: int | None = None,
 ) -> dict[str, Any]:
-    """`brief` leaves out the nights and all links, for visitors who may not be allowed to follow them."""
+    """`brief` leaves out the nights and all links, for visitors who may not be allowed to follow them.
+
+    The nights are shown newest first, and `nights_page` counts from 1.
+    """
     everyone = [line.row.totals for line in table.lines]
     columns = {
         result: column
@@ -41,7 +45,8 @@ def season_rows(
     headings = [table.heading, "Nights", *(column.heading for column in columns.values())]
     # Written as HTML, since the template does not escape the addresses that are made from it.
     games = reverse("season-games", args=[season.pk]) + (f"?until={until}&amp;" if until else "?")
-    nights = () if brief else table.nights
+    skipped = ((nights_page or 1) - 1) * NIGHTS_A_PAGE
+    nights = [] if brief else list(enumerate(table.nights))[::-1][skipped : skipped + NIGHTS_A_PAGE]
     profile = profile_address(teams=table.teams)
 
     def row(line: SeasonLine) -> dict[str, Any]:
@@ -51,7 +56,7 @@ def season_rows(
         cells = [(_figure(line.row.figure), their_games, False), (str(line.attended), their_games, False)]
         for result, column in columns.items():
             cells.append((_count(column, totals), f"{their_games}&amp;result={result}", False))
-        for index, night in enumerate(nights):
+        for index, night in nights:
             if score := line.cells.get(index):
                 cells.append((_figure(score.figure), f"{their_games}&amp;event={night.pk}", score.dropped))
             else:
@@ -79,7 +84,7 @@ def season_rows(
         "headings": headings,
         "nights": [
             {"name": night.name, "date": short_date(night.date), "address": f"{games}event={night.pk}"}
-            for night in nights
+            for _, night in nights
         ],
         "qualified": [row(line) for line in table.lines if not line.needs],
         "unqualified": [row(line) for line in table.lines if line.needs],

@@ -175,3 +175,18 @@ def test_the_figure_that_ranks_is_among_the_files_first_columns(season):
     response = organiser_client(season.club).get(f"/seasons/{season.pk}/standings.csv")
     header, first, *_ = csv.reader(io.StringIO(response.getvalue().decode("utf-8-sig")))
     assert (header[8:10], first[8:10]) == (["season_score", "nights"], ["10", "1"])
+
+
+def test_the_newest_night_comes_first_and_earlier_ones_are_a_page_away(season):
+    players = make_players(season.club)
+    for day in range(1, 23):
+        make_game(night(season, day), players, score=(10, day % 10))
+    client = organiser_client(season.club)
+
+    def shown(query):
+        page = client.get(f"/seasons/{season.pk}/{query}").text
+        assert ">220<" in page
+        return [int(day) for day in re.findall(r'title="Night (\d+)"', page)], "Earlier nights" in page
+
+    assert shown("") == shown("?nights=x") == (list(range(22, 2, -1)), True)
+    assert shown("?nights=2") == ([2, 1], False)

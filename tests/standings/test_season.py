@@ -1,8 +1,10 @@
+from random import Random
+
 import pytest
 
 from games.standings import Meeting, Options, Side, Totals
 from games.standings.matches import MatchScore
-from games.standings.season import Scoring, SeasonNight, SeasonTables
+from games.standings.season import SCHEMES, Scoring, SeasonNight, SeasonTables
 
 
 def scored(points, games=1, **more):
@@ -108,3 +110,28 @@ def test_a_forfeits_worth_enters_no_average():
     assert summary(tables(nights, scheme="night_average").table()) == [(1, 1, 18)]
     assert summary(tables(nights, scheme="game_average").table()) == [(1, 1, 9)]
     assert summary(tables(nights).table()) == [(1, 1, 46)]
+
+
+@pytest.mark.parametrize("best_nights", [None, 3])
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_the_race_is_the_table_after_each_night_and_reads_each_nights_games_once(scheme, best_nights):
+    rng, nights, reads = Random(1), [], []
+    for index in range(12):
+        here, totals, games = rng.sample(range(1, 8), 4), {}, []
+        for winner, loser in (here[:2], here[2:]):
+            lost = rng.choice((8, 9))
+            totals[winner], totals[loser] = scored(10, wins=1), scored(lost, losses=1)
+            games.append(Meeting((Side((winner,), 10, True), Side((loser,), lost, False))))
+
+        def meetings(_, index=index, games=games):
+            reads.append(index)
+            return games
+
+        nights.append(SeasonNight(totals, dict(zip(here, (1, 3, 1, 3), strict=True)), meetings=meetings))
+    season = tables(nights, ("wins", "head_to_head", "strength"), scheme=scheme, best_nights=best_nights)
+    race = season.race()
+    # The last night's table is worked out twice more, from the start.
+    assert 1 <= reads.count(0) <= 3
+    assert [[(one, *place) for one, place in night.items()] for night in race] == [
+        summary(season.after(count)) for count in range(1, 13)
+    ]

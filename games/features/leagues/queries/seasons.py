@@ -20,6 +20,8 @@ from games.standings.columns import for_export
 from games.standings.matches import MatchScore, forfeit_worth
 from games.standings.season import SCHEMES, Scoring, SeasonLine, SeasonNight, SeasonRulings, SeasonTables
 
+#: A longer season's standings show their earlier nights on further pages.
+NIGHTS_A_PAGE = 20
 #: The export columns that only a season has, each with the function that reads its cell.
 _SEASON_EXPORT: dict[str, Callable[[SeasonLine], float | None]] = {
     "season_score": lambda line: for_export(line.row.figure),

@@ -19,6 +19,7 @@ from games.features.leagues.queries.fixtures import FixtureState, fixtures_of, l
 from games.features.leagues.queries.season_awards import season_honours
 from games.features.leagues.queries.season_games import bare_totals, season_games, with_sides
 from games.features.leagues.queries.seasons import (
+    NIGHTS_A_PAGE,
     last_night,
     next_date,
     season_options,
@@ -44,9 +45,12 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
     season = access.season(request, pk)
     form, by, until = _chosen_order_and_date(request)
     official = Scoring.from_json(season.scoring).scheme
+    standings = season_table(season, by=by, until=until)
+    most_nights = max(len(part.nights) for part in standings.parts)
     context = {
         "season": season,
-        "table": season_table(season, by=by, until=until),
+        "table": standings,
+        "nights": Paginator(range(most_nights), NIGHTS_A_PAGE).get_page(request.GET.get("nights")),
         "honours": season_honours(season),
         "form": form,
         "by": by,

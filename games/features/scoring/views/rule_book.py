@@ -66,7 +66,7 @@ def rule_book(house: Rules) -> str:
 
 def _around_trump(house: Rules, hand: Hand, suit: str) -> tuple[str, str, str]:
     """A hand's sentence in three parts, of which the middle one names trump."""
-    names = _NAMES[: house.seats]
+    names = BLANK_NAMES[: house.seats]
     plain, full = (words.sentence(house, replace(hand, trump=one), names) for one in (None, suit))
     differs = next(at for at, letter in enumerate(plain) if letter != full[at])
     start = plain.rindex(" ", 0, differs)
@@ -75,22 +75,24 @@ def _around_trump(house: Rules, hand: Hand, suit: str) -> tuple[str, str, str]:
 
 def _sentence(house: Rules, hand: Hand) -> str:
     if hand.kind != Kind.PLAYED:
-        return words.sentence(house, hand, _NAMES[: house.seats])
+        return words.sentence(house, hand, BLANK_NAMES[: house.seats])
     before, _, after = _around_trump(house, hand, "H")
     return before + _TRUMP + after
 
 
 def _questions(house: Rules, hands: list[Hand]) -> list[dict[str, Any]]:
     """What the phone asks to find one of these hands. Each answer is a fact's value and its label."""
-    seats = list(enumerate(_NAMES[: house.seats]))
-    sides = words.side_names(house, _NAMES[: house.seats])
+    seats = list(enumerate(BLANK_NAMES[: house.seats]))
+    sides = words.side_names(house, BLANK_NAMES[: house.seats])
     numbers = [(number, str(number)) for number in range(house.tricks + 1)]
     every = "All seven" if house.tricks == 7 else "All five"
 
     def values_of(fact: str) -> list[Any]:
         return list(dict.fromkeys(filter(None, (getattr(hand, fact) for hand in hands))))
 
-    best = [(who, "They were level" if who[1:] else _NAMES[who[0]]) for who in values_of("best_defenders")]
+    best = [
+        (who, "They were level" if who[1:] else BLANK_NAMES[who[0]]) for who in values_of("best_defenders")
+    ]
     ranges = [(pair, f"{pair[0]} to {pair[1]}") for pair in values_of("tricks_between")]
     awards = [(points, words.who_scored(points, sides)) for points in values_of("points")]
     asked: list[tuple[str, str, bool, list[Any]]] = [
@@ -115,7 +117,7 @@ def _questions(house: Rules, hands: list[Hand]) -> list[dict[str, Any]]:
 
 
 def _blank_pages(house: Rules) -> dict[str, str]:
-    names = _NAMES[: house.seats]
+    names = BLANK_NAMES[: house.seats]
     context = {
         "csrf_token": "none",
         "visitor": {"can_score": True},

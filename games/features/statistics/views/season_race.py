@@ -20,11 +20,18 @@ def race_context(season: Season, follow: int) -> dict[str, Any]:
     if follow in order and follow not in shown:
         shown[-1] = follow
 
-    def behind(pk: int, places: dict[int, tuple[int | None, float | None]]) -> float | None:
+    leads = [
+        max((figure for rank, figure in places.values() if rank and figure is not None), default=None)
+        for places in race.places
+    ]
+
+    def behind(pk: int) -> list[float | None]:
         # Chart the gap to the leader, because lines of the totals would lie too close together.
-        figures = [figure for rank, figure in places.values() if rank and figure is not None]
-        figure = places.get(pk, (None, None))[1]
-        return None if figure is None or not figures else figure - max(figures)
+        figures = (places.get(pk, (None, None))[1] for places in race.places)
+        return [
+            None if figure is None or lead is None else figure - lead
+            for figure, lead in zip(figures, leads, strict=True)
+        ]
 
     def reading(rank: int | None, figure: float | None) -> Reading:
         if figure is None:
@@ -35,7 +42,7 @@ def race_context(season: Season, follow: int) -> dict[str, Any]:
 
     dates = [short_date(night.date) for night in race.nights]
     return {
-        "chart": line_chart(dates, [(race.names[pk], [behind(pk, p) for p in race.places]) for pk in shown]),
+        "chart": line_chart(dates, [(race.names[pk], behind(pk)) for pk in shown]),
         "dates": dates,
         "figure_name": race.figure_name,
         "rows": [
