@@ -4,7 +4,9 @@ from typing import Any
 
 from django import template
 
+from games.features.common.queries.periods import Period
 from games.features.money.queries.accounts import Books
+from games.features.money.queries.ledger import lines_in
 from games.features.money.queries.payouts import night_payout, pot_balances
 from games.features.money.queries.winnings import winnings
 from games.features.signups.queries import sheet_of
@@ -43,6 +45,11 @@ def season_pot(season: Season) -> dict[str, Any]:
         return {}
     pots = pot_balances(season.club_id, season.pk).total()
     return {"season": season, "pots": pots, "is_shown": pots or winnings(season)}
+
+
+@register.inclusion_tag("money/ledger.html")
+def ledger_downloads(period: Period, scope: str) -> dict[str, Any]:
+    return {"is_shown": lines_in(period).exists(), "route": f"{scope}-ledger", "pk": period.pk}
 
 
 @register.inclusion_tag("signups/summary.html")

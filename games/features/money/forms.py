@@ -184,8 +184,10 @@ class TermsForm(SeenForm, forms.Form):
 class DoorForm(forms.Form):
     """Fees from people who have not played or checked in yet."""
 
+    prefix = "door"
+
     def __init__(self, *args: Any, players: Sequence[Player]) -> None:
-        super().__init__(*args, prefix="door")
+        super().__init__(*args)
         by_id = {str(player.pk): player for player in players}
         self.fields["players"] = forms.TypedMultipleChoiceField(
             label="Who has paid",
@@ -203,10 +205,11 @@ class DoorForm(forms.Form):
 
 
 class ExtraForm(forms.Form):
+    prefix = "extra"
     key = KeyField()
 
     def __init__(self, *args: Any, terms: Terms, accounts: Sequence[Account]) -> None:
-        super().__init__(*args, prefix="extra")
+        super().__init__(*args)
         payers = {account.ref: account.who for account in accounts}
         extras = [(extra.name, f"{extra.name}, {dollars(extra.cents)}") for extra in terms.extras]
         self.fields["name"] = forms.ChoiceField(label="What", choices=extras)
@@ -222,12 +225,13 @@ class ExtraForm(forms.Form):
 
 
 class GiftForm(forms.Form):
+    prefix = "gift"
     key = KeyField()
     name = forms.CharField(label="What it is", max_length=limits.NAME_LENGTH, initial="Donation")
     cents = AmountField("Amount, in dollars", required=True)
 
     def __init__(self, *args: Any, event: Event, terms: Terms) -> None:
-        super().__init__(*args, prefix="gift")
+        super().__init__(*args)
         self.fields["pot"] = forms.ChoiceField(label="Goes to", choices=_pots(event, terms))
 
 

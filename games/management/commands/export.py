@@ -10,6 +10,7 @@ from django.core.management.base import CommandError
 from games.features.common.queries.periods import Period
 from games.features.common.queries.roster import name_key
 from games.features.files.queries.exports import EXPORTS, export_table
+from games.features.money.queries.ledger import ledger_sheet
 from games.management.base import SiteCommand
 from games.management.naming import all_named, one_named
 from games.models import Club, Event
@@ -19,10 +20,10 @@ _ROWS_PER_REPORT = 50_000
 
 
 class Command(SiteCommand):
-    help = "Export standings, players' statistics, games or hands."
+    help = "Export standings, players' statistics, games, hands or the ledger of money."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("what", choices=list(EXPORTS))
+        parser.add_argument("what", choices=[*EXPORTS, "ledger"])
         parser.add_argument("--club", metavar="NAME", required=True)
         parser.add_argument("--season", metavar="NAME", help="only this season")
         parser.add_argument(
@@ -40,7 +41,7 @@ class Command(SiteCommand):
             events = events.filter(season=period)
         if given["event"]:
             period = _event(list(events.order_by("-date")), given["event"])
-        table = export_table(what, period)
+        table = ledger_sheet(period) if what == "ledger" else export_table(what, period)
         pieces = WRITERS[format](replace(table, rows=self._counting(table.rows)))
         if output:
             with Path(output).open("wb") as file:

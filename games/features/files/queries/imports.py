@@ -12,11 +12,13 @@ from games.models import (
     Event,
     Game,
     Import,
+    LedgerLine,
     Match,
     Player,
     RememberedName,
     Ruling,
     Seat,
+    SignUp,
     Team,
 )
 from games.rules.english import counted
@@ -65,6 +67,8 @@ def shared_nights(done: Import) -> set[int]:
         counts = Q(undone_at=None) if rows.model is Ruling else Q()
         for found in (added, rows.filter(counts, event__in=made).exclude(imported_by=done)):
             shared.update(found.values_list("event", flat=True).distinct())
+    for kept in (LedgerLine, SignUp):
+        shared.update(kept.objects.filter(event__in=made).values_list("event", flat=True).distinct())
     return shared
 
 
@@ -91,7 +95,7 @@ def changes_since(done: Import) -> list[LaterChange]:
             len(shared),
             "night has",
             "nights have",
-            "been given other results since, and will stay with those.",
+            "been given other results, money or sign-ups since, and will stay with those.",
         ),
         (
             len(staying),

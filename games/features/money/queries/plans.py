@@ -1,5 +1,7 @@
 """Which fee a night has."""
 
+from typing import Any
+
 from django.db.models import Q
 
 from games.models import Event, MoneyPlan, Season
@@ -34,5 +36,5 @@ def terms_for(event: Event) -> Terms | None:
 def pot_shares(season: Season) -> tuple[int, ...]:
     """How the season's places share its pot. A season starts with the shares of the one before."""
     plans = MoneyPlan.objects.filter(season__in=[season.pk, season.previous_id], pot_shares__isnull=False)
-    shares = dict(plans.values_list("season", "pot_shares"))
+    shares: dict[int | None, Any] = dict(plans.values_list("season", "pot_shares"))
     return tuple(shares.get(season.pk) or shares.get(season.previous_id) or USUAL_SHARES)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from games.features.common.services.base import Refused, log
-from games.features.common.services.locks import changing_club
 from games.features.common.services.roster import player_named
 from games.features.money.queries.accounts import Books, Payer, heads, resolved
 from games.features.money.queries.ledger import undo_key
@@ -39,15 +38,21 @@ def _for_log(who: Payer | None, cents: int) -> dict[str, object]:
     return {"team" if isinstance(who, Team) else "player": who and who.pk, "amount": dollars(cents)}
 
 
+def _take_fee(books: Books, actor: Actor, who: Payer) -> None:
+    account = books.account(who)
+    cents = min(books.fee * heads(who) - account.fees_paid[who], account.fee_left)
+    _write(books, [_line(Kind.FEE if cents else Kind.TICK, who, cents)])
+    account.fees_paid[who] += cents
+    log(actor, "money.paid", books.event, after=_for_log(who, cents))
+
+
 def set_paid(*, event: Event, actor: Actor, who: Payer, paid: bool) -> None:
     """Take their entry fee, or give it back. This neither checks them in nor signs them up."""
     who = resolved(who)
     with changing_money(event, actor) as books:
         account = books.account(who)
         if paid and not books.has_paid(who):
-            cents = min(books.fee * heads(who) - account.fees_paid[who], account.fee_left)
-            _write(books, [_line(Kind.FEE if cents else Kind.TICK, who, cents)])
-            log(actor, "money.paid", event, after=_for_log(who, cents))
+            _take_fee(books, actor, who)
         elif not paid and (account.ticks or account.fee_paid):
             # One of a team gets back their own fee, unless the team paid as one.
             is_own = who != account.who and (who in account.ticks or account.fees_paid[who])
@@ -65,10 +70,11 @@ def set_paid(*, event: Event, actor: Actor, who: Payer, paid: bool) -> None:
 
 def take_fees(*, event: Event, actor: Actor, players: Sequence[Player], newcomer: str = "") -> None:
     """Take several fees at the door. The `newcomer` is added to the roster if they are not on it."""
-    with changing_club(event.club, actor) as club:
-        new = [player_named(club=club, actor=actor, name=newcomer)] if newcomer else []
-        for player in [*players, *new]:
-            set_paid(event=event, actor=actor, who=player, paid=True)
+    with changing_money(event, actor) as books:
+        new = [player_named(club=event.club, actor=actor, name=newcomer)] if newcomer else []
+        for player in dict.fromkeys(one.resolved for one in [*players, *new]):
+            if not books.has_paid(player):
+                _take_fee(books, actor, player)
 
 
 def settle_up(*, event: Event, actor: Actor, who: Payer, cents: int) -> None:

@@ -113,7 +113,7 @@ def move_results(
         Ruling.objects.filter(pk__in=totals, event=source).update(event=target)
         wake_games(pk__in=games)
         log(actor, "scores.moved", target, after={"results": len(games) + len(totals)})
-        if not (source.games.exists() or source.byes.exists() or source.rulings.exists()):
+        if not any(rows.exists() for rows in (source.games, source.byes, source.rulings, source.ledger)):
             Event.objects.filter(pk=source.pk).delete()
 
 
