@@ -1,6 +1,16 @@
 from django.urls import path
 
-from games.features.clubs.views import accounts, casual, clubs, events, past_games, roster, sharing
+from games.features.clubs.views import (
+    accounts,
+    casual,
+    clubs,
+    events,
+    ladders,
+    night_totals,
+    past_games,
+    roster,
+    sharing,
+)
 from games.features.common.urls import GAME
 
 urlpatterns = [
@@ -30,6 +40,7 @@ urlpatterns = [
     path("clubs/<int:pk>/players/", roster.players, name="club-players"),
     path("clubs/<int:pk>/teams/new/", roster.new_team, name="team-new"),
     path("clubs/<int:pk>/nights/new/", casual.new_night, name="night-new"),
+    path("clubs/<int:pk>/ladders/new/", ladders.new_ladder, name="ladder-new"),
     path("clubs/<int:pk>/final-score/", past_games.club_score, name="club-final-score"),
     path("players/<int:pk>/edit/", roster.edit_player, name="player-edit"),
     path("teams/<int:pk>/edit/", roster.edit_team, name="team-edit"),
@@ -39,6 +50,8 @@ urlpatterns = [
     path("events/<int:pk>/reopen/", events.reopen, name="event-reopen"),
     path("events/<int:pk>/delete/", events.delete, name="event-delete"),
     path("events/<int:pk>/final-score/", past_games.event_score, name="event-final-score"),
+    path("events/<int:pk>/totals/", night_totals.night_totals, name="event-totals"),
+    path("events/<int:pk>/ladder/", ladders.ladder_ranking, name="event-ladder"),
     path("events/<int:pk>/take-out/", casual.withdraw, name="event-take-out"),
     path("events/<int:pk>/night-link/replace/", casual.replace_link, name="night-link-replace"),
     path("n/<slug:token>/", casual.night, name="night"),

@@ -14,12 +14,14 @@ from games.features.common.services.locks import changing_club, changing_event
 from games.features.common.services.roster import player_named
 from games.features.scoring.queries.games import load_sheets
 from games.features.scoring.services.games import create_game
+from games.features.standings.queries.night_totals import totals_of
 from games.models import Actor, Club, Event, Game, Link, Player, Season
 from games.rules import Rules, limits
 
 NIGHT_NAME = "Card night"
 #: An unfinished game older than this was abandoned, so the same players may start afresh.
 _STILL_PLAYING = datetime.timedelta(hours=2)
+_PAST_MIDNIGHT = datetime.timedelta(hours=6)
 
 
 def open_night(
@@ -54,9 +56,18 @@ def _check_open(event: Event) -> None:
         raise Refused("This night has closed, so no more games can start.")
 
 
-def check_room(event: Event) -> None:
-    if event.games.count() >= limits.GAMES_PER_NIGHT:
-        raise Refused(f"A night can hold {limits.GAMES_PER_NIGHT:,} games, and this one is full.")
+def check_room(event: Event, date: datetime.date) -> None:
+    """A ladder never fills up, so there the limit is for each day."""
+    games = event.games.filter(date=date) if event.is_ladder else event.games
+    if games.count() >= limits.GAMES_PER_NIGHT:
+        span = "A day on a ladder" if event.is_ladder else "A night"
+        raise Refused(f"{span} can hold {limits.GAMES_PER_NIGHT:,} games, and this one is full.")
+
+
+def is_another_day(event: Event) -> bool:
+    """Whether a night's code is being used on a day that is not the night's. It runs on past midnight."""
+    evening = timezone.localdate(timezone.now() - _PAST_MIDNIGHT)
+    return not event.is_ladder and event.date not in (timezone.localdate(), evening)
 
 
 def add_guest(*, event: Event, actor: Actor, name: str) -> Player:
@@ -69,10 +80,11 @@ def sides_of(rules: Rules, players: Sequence[Player]) -> list[frozenset[int]]:
     return [frozenset(ids[side :: rules.sides]) for side in range(rules.sides)]
 
 
-def start_game(*, event: Event, actor: Actor, players: Sequence[Player]) -> Game:
+def start_game(*, event: Event, actor: Actor, players: Sequence[Player], on_the_night: bool = False) -> Game:
     """Start a game for these players, clockwise, or return the one that they are already playing.
 
-    This is why a double tap, or two phones at one table, start only one game.
+    This is why a double tap, or two phones at one table, start only one game. It is dated today, unless it
+    is part of the night, or `on_the_night` says that it was.
     """
     with changing_event(event, actor) as event:
         _check_open(event)
@@ -83,5 +95,13 @@ def start_game(*, event: Event, actor: Actor, players: Sequence[Player]) -> Game
             seated = [seat.player for seat in sheet.occupants()]
             if set(sides_of(sheet.game.rules, seated)) == set(sides_of(stage.rules, players)):
                 return sheet.game
-        check_room(event)
-        return create_game(actor=actor, stage=stage, players=players)
+        with_totals = totals_of(event)
+        if totalled := [player for player in players if player.resolved_id in with_totals]:
+            raise Refused(
+                f"{totalled[0]} has a total for this night, so a game would count their points twice. "
+                "An organiser can remove the total."
+            )
+        is_today = event.is_ladder or (is_another_day(event) and not on_the_night)
+        date = timezone.localdate() if is_today else event.date
+        check_room(event, date)
+        return create_game(actor=actor, stage=stage, players=players, date=date)

@@ -46,9 +46,15 @@ def night_for(
 
     `opened_from` is the night whose own form was used. `chosen` answers `WhichNight`.
     """
+    if opened_from and opened_from.is_ladder:
+        return opened_from
     with changing_club(club, actor) as club:
-        that_day = list(club.events.filter(date=date).select_related("season").order_by("pk"))
+        that_day = list(
+            club.events.filter(date=date, ladder_order="").select_related("season").order_by("pk")
+        )
         offered = [one for one in that_day if one.kind == Event.Kind.CASUAL or _seats_individuals(one)]
+        ladders = [] if opened_from else list(club.events.exclude(ladder_order="").filter(closed_at=None))
+        offered += ladders
         if opened_from and opened_from not in offered:
             offered.append(opened_from)
         if picked := next((one for one in offered if str(one.pk) == chosen), None):
@@ -60,10 +66,10 @@ def night_for(
             message = f"That date is not the date of {opened_from}. Which night does this game count in?"
             raise WhichNight(message, offered, may_make_one=usual is None)
         if usual and has_totals([usual]):
-            message = (
-                f"{usual} was brought in as each player’s total, and a game entered there counts on top."
-            )
+            message = f"{usual} has each player’s total, and a game entered there counts on top."
             raise WhichNight(message, offered, may_make_one=False)
+        if not usual and ladders and chosen != NEW_NIGHT:
+            raise WhichNight("Does this game count on the ladder, or in a night?", offered, may_make_one=True)
         if not usual and offered and chosen != NEW_NIGHT:
             message = "That date already has a night. A second one counts separately, toward qualifying too."
             raise WhichNight(message, offered, may_make_one=True)
@@ -106,7 +112,7 @@ def enter_final_score(
     with changing_event(event, actor) as event:
         if repeat := event.games.filter(uid=uid).first():
             return repeat
-        check_room(event)
+        check_room(event, date)
         alike = _alike(event, date, players, _results(rules, players, engine.replay(rules, [hand])))
         if len(alike) > alike_seen:
             raise SameGame(alike)

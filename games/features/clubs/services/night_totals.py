@@ -1,4 +1,4 @@
-"""Setting players' totals for a night that has no games on record, and their opening balances."""
+"""Setting players' totals for a night whose games are not on record, and their opening balances."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -8,7 +8,9 @@ from django.utils import timezone
 
 from games.features.common.services.base import Refused, log
 from games.features.common.services.locks import changing_event
-from games.features.standings.queries.night_totals import totals_of
+from games.features.common.services.seen import Shown, check_unchanged
+from games.features.standings.queries.night_totals import players_with_games, totals_of
+from games.features.standings.queries.tables import ranks_teams
 from games.models import Actor, Event, Player, Ruling
 from games.rules import limits
 
@@ -27,17 +29,45 @@ class NightTotal(NamedTuple):
     def of(cls, ruling: Ruling) -> "NightTotal":
         return cls(ruling.value, **ruling.counts)
 
+    def __str__(self) -> str:
+        """Such as "52" or "52, wins 3, loners 1"."""
+        counts = (f"{name} {count}" for name, count in list(self._asdict().items())[1:] if count is not None)
+        return ", ".join([str(self.points), *counts])
+
     def as_ruling(self, player: Player, kind: str) -> Ruling:
         counts = {name: count for name, count in self._asdict().items() if count is not None}
         return Ruling(key=uuid4().hex, kind=kind, player=player, value=counts.pop("points"), counts=counts)
 
 
+def total_label(player: Player | str) -> str:
+    return f"{player}’s total"
+
+
+def shown_totals(totals: Mapping[Player, NightTotal | None]) -> Shown:
+    return {total_label(player): str(total or "") for player, total in totals.items()}
+
+
+def why_no_totals(event: Event) -> str:
+    """Empty if players can be given totals here."""
+    if event.is_ladder:
+        return "A ladder counts games, so it takes no totals."
+    if ranks_teams(event):
+        return "Teams are ranked here, so enter each game’s score. Totals are for single players."
+    return ""
+
+
 def set_night_totals(
-    *, event: Event, actor: Actor, totals: Mapping[Player, NightTotal | None], kind: str = Ruling.Kind.TOTAL
+    *,
+    event: Event,
+    actor: Actor,
+    totals: Mapping[Player, NightTotal | None],
+    kind: str = Ruling.Kind.TOTAL,
+    saw: Shown | None = None,
 ) -> None:
     """Give each of these players their total, or take it away with `None`. Other players keep theirs.
 
     A total that is replaced stays on record as undone, and sending the same totals again changes nothing.
+    `saw` is every total that the sender's page showed, as `shown_totals` gives them.
     """
     wanted = {player.resolved: total for player, total in totals.items()}
     with changing_event(event, actor) as event:
@@ -46,10 +76,15 @@ def set_night_totals(
         changed = {player: total for player, total in wanted.items() if total != now.get(player.pk)}
         if not changed:
             return
-        new = []
+        if saw is not None:
+            stored = shown_totals({player: now.get(player.pk) for player in changed})
+            check_unchanged({label: saw.get(label, "") for label in stored}, stored)
+        if reason := why_no_totals(event):
+            raise Refused(reason)
+        new, with_games = [], players_with_games(event)
         for player, total in changed.items():
             if total is not None:
-                _check(event, player, total, kind, is_first=player.pk not in kept)
+                _check(event, player, total, kind, is_doubled=player.pk in with_games - kept.keys())
                 new.append(total.as_ruling(player, kind))
                 new[-1].event = event
                 new[-1].imported_by_id = kept[player.pk].imported_by_id if player.pk in kept else None
@@ -59,11 +94,11 @@ def set_night_totals(
         log(actor, "totals.set", event, before={"rulings": replaced}, after={"totals": len(changed)})
 
 
-def _check(event: Event, player: Player, total: NightTotal, kind: str, *, is_first: bool) -> None:
+def _check(event: Event, player: Player, total: NightTotal, kind: str, *, is_doubled: bool) -> None:
     if player.club_id != event.club_id:
         raise Refused(f"{player} is not in this club.")
-    if is_first and (event.kind != Event.Kind.CASUAL or event.games.filter(entries__gt=0).exists()):
-        raise Refused("This night is scored game by game, so a total would count its points twice.")
+    if is_doubled:
+        raise Refused(f"{player} has games here, so a total would count their points twice.")
     most = limits.BALANCE if kind == Ruling.Kind.OPENING else limits.SCORE
     if abs(total.points) > most:
         raise Refused(f"{player}’s points must be from −{most:,} to {most:,}.")

@@ -38,7 +38,7 @@ def warn_of_double_counting(request: HttpRequest, event: Event) -> None:
             f"This season also has {other} on that date. Each counts as a night, toward qualifying too.",
         )
     if has_totals([event]):
-        messages.warning(request, "This night was brought in as each player’s total. Its games count on top.")
+        messages.warning(request, "This night has each player’s total. Its games count on top.")
 
 
 @never_cache
@@ -120,6 +120,10 @@ def night(request: HttpRequest, token: str) -> HttpResponse:
 
     access.grant(request, link)
     request.session[NIGHT_SCANNED] = token
+    if request.GET.get("show") == "standings":
+        return redirect("event-standings", event.pk)
+    on_the_night = request.POST.get("played") == "night"
+    context |= {"is_another_day": casual.is_another_day(event), "on_the_night": on_the_night}
     actor, rules = access.actor(request, link), event.stages.latest("number").rules
     picked = list(map(str, request.POST.values()))
     form = StartGameForm(posted(request), rules=rules, players=_players(event, picked))
@@ -134,7 +138,8 @@ def night(request: HttpRequest, token: str) -> HttpResponse:
         form = StartGameForm(rules=rules, players=form.players, initial=form.picks_with(None))
     elif form.is_valid() and not guest_form.is_bound:
         with refusals(form):
-            return _to_game(link, casual.start_game(event=event, actor=actor, players=form.seated))
+            game = casual.start_game(event=event, actor=actor, players=form.seated, on_the_night=on_the_night)
+            return _to_game(link, game)
     return render(request, "clubs/casual/night.html", context | {"form": form})
 
 

@@ -29,17 +29,21 @@ def club(request: HttpRequest, pk: int) -> HttpResponse:
     today = timezone.localdate()
     # An open night stays "tonight" for a few hours past midnight.
     evening = timezone.localdate(timezone.now() - timedelta(hours=6))
-    is_current = Q(date__gte=today) | Q(date=evening, closed_at=None)
+    is_current = Q(date__gte=today, ladder_order="") | Q(date=evening, closed_at=None)
+    is_current |= Q(ladder_order__gt="", closed_at=None)
     events = club.events.select_related("season")
     current = list(events.filter(is_current).order_by("date", "pk")[:100])
     pages = Paginator(events.exclude(is_current).order_by("-date", "-pk"), NIGHTS_A_PAGE)
     page = pages.get_page(request.GET.get("page"))
     past = list(page)
     count_games([*current, *past])
+    ladders = [event for event in current if event.is_ladder]
+    current = [event for event in current if not event.is_ladder]
     context = {
         "club": club,
         "tonight": [event for event in current if event.date <= today],
         "coming": [event for event in current if event.date > today],
+        "ladders": ladders,
         "past": past,
         "page": page,
         "seasons": club.seasons.order_by("-pk"),

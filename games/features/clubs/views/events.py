@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import F
+from django.forms import HiddenInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -21,7 +22,7 @@ from games.features.common.views.handling import form_page, posted, refusals
 from games.features.common.views.polling import stamp_of, unchanged
 from games.features.scoring.forms.house_rules import RulesForm
 from games.features.scoring.queries.unsettled import unsettled
-from games.models import Event, Link
+from games.models import Event, Game, Link
 
 GAMES_A_PAGE = 60
 #: The session's key for the night link that this phone last opened, so that it can find its way back.
@@ -58,6 +59,9 @@ def event(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "clubs/casual/event.html#games", context)
     if is_organiser and event.kind == Event.Kind.CASUAL:
         context["link"] = link_for(Link.Scope.NIGHT, event=event)
+        context["is_standing_code"] = not event.season_id and any(
+            line.game.date > event.date and line.game.set_by == Game.SetBy.LINK for line in context["lines"]
+        )
     elif token := request.session.get(NIGHT_SCANNED):
         context["scanned"] = Link.objects.valid().filter(event=event, token=token).first()
     return render(request, "clubs/casual/event.html", context)
@@ -72,6 +76,9 @@ def event_settings(request: HttpRequest, pk: int) -> HttpResponse:
     )
     if event.kind == Event.Kind.FIXTURES and "season" in form.fields:
         form.fields["season"].disabled = True
+    if event.is_ladder:
+        form.fields["date"].disabled, form.fields["date"].widget = True, HiddenInput()
+        form.fields.pop("season", None)
     rules = event.stages.latest("number").rules
     seats = None if event.kind == Event.Kind.CASUAL else rules.seats
     rules_form = RulesForm(posted(request), current=rules, seats=seats)

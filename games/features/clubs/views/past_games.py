@@ -39,7 +39,9 @@ def event_score(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _final_score(request: HttpRequest, club: Club, event: Event | None) -> HttpResponse:
     rules = event.stages.latest("number").rules if event else club.rules
-    initial: dict[str, object] = {"date": min(event.date, timezone.localdate())} if event else {}
+    initial: dict[str, object] = {}
+    if event and not event.is_ladder:
+        initial["date"] = min(event.date, timezone.localdate())
     initial |= {name: request.GET[name] for name in ("date", "season") if name in request.GET}
     # Old scores may well name someone who has since retired.
     players = sorted(Roster(club).players(retired=True), key=lambda player: player.retired)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from games import formats
-from games.features.common.queries.doubts import in_question, unfinished
+from games.features.common.queries.doubts import in_question, night_totals, unfinished
 from games.features.common.queries.strike_outs import is_struck_out
 from games.features.scoring.queries.knockout import draw_from
 from games.models import Award, Division, Entrant, Event, Fixture, Game, Season, Seat, Stage
@@ -33,13 +34,18 @@ def unsettled(owner: Event | Season, *, closing: bool = False) -> list[Unsettled
     if not (closing or getattr(owner, "may_be_unsettled", True)):
         return []
     here = {"event" if isinstance(owner, Event) else "event__season": owner.pk}
-    games: dict[Stage, list[Game]] = defaultdict(list)
+    games: dict[Any, list[Game]] = defaultdict(list)
     for row in _stages_with_games(Stage.objects.filter(**here)):
         games[row] += filter(None, [getattr(row, "game", None)])
     found = []
     for stage, its_games in games.items():
         is_over = closing or stage.event.closed_at is not None
-        items = [item for game in its_games if (item := _about_game(game, is_over))]
+        # Where the cards were handed in as totals, a game that was only seated needs no score.
+        expected = [game for game in its_games if game.entries or game.held or not stage.has_totals]
+        items = [item for game in expected if (item := _about_game(game, is_over))]
+        if stage.counts_twice:
+            text = "Someone has both games and a total for the night, so their points may count twice."
+            items.append(Unsettled(text, f"/events/{stage.event_id}/totals/", "Check the totals"))
         if stage.is_knockout:
             items += _about_knockout(stage, its_games, is_over)
         night = "" if isinstance(owner, Event) else f"{stage.event}: "
@@ -63,13 +69,20 @@ def title_playoffs() -> QuerySet[Event]:
 
 def _stages_with_games(stages: QuerySet[Stage]) -> Iterator[Any]:
     """A row for each game that may matter, as its stage with `game` set, and for a knockout that has none."""
-    wanted = in_question("game__") | unfinished("game__") | Q(format=formats.KNOCKOUT)
+    wanted = in_question("game__") | unfinished("game__") | Q(format=formats.KNOCKOUT) | Q(counts_twice=True)
     first_team = Seat.objects.filter(game=OuterRef("game__pk"), number=0).values("team")[:1]
     # The champion that a closed season recorded, if it came from this event: the season's latest playoffs.
     playoffs = title_playoffs().filter(season=OuterRef("season")).order_by("-date", "-pk")
     crowned = Award.objects.filter(season=OuterRef("event__season"), figure=Award.WON_PLAYOFFS)
     crowned = crowned.alias(won=Subquery(playoffs.values("pk")[:1])).filter(won=OuterRef("event"))
-    rows: Any = stages.annotate(game=FilteredRelation("games")).filter(wanted)
+    person = Coalesce("player__merged_into", "player")
+    played = Seat.objects.filter(game__stage=OuterRef(OuterRef("pk")), counted=True, fill_in=False)
+    totals = night_totals().filter(event=OuterRef("event"))
+    doubled = totals.annotate(person=person).filter(
+        Exists(played.alias(who=person).filter(who=OuterRef("person")))
+    )
+    rows: Any = stages.annotate(has_totals=Exists(totals), counts_twice=Exists(doubled))
+    rows = rows.annotate(game=FilteredRelation("games")).filter(wanted)
     rows = rows.annotate(first_team=Subquery(first_team), crowned=Subquery(crowned.values("team")[:1]))
     rows = rows.select_related("event", "game__round", "game__match__home", "game__match__away")
     for row in rows.order_by("event__date", "pk", "game__pk"):
@@ -131,6 +144,7 @@ def _about_knockout(stage: Any, games: list[Game], is_over: bool) -> list[Unsett
 
 def _rounds_not_begun(stages: QuerySet[Stage]) -> Iterator[Unsettled]:
     firsts = stages.filter(number=1, event__kind=Event.Kind.TOURNAMENT, event__closed_at=None)
+    firsts = firsts.filter(~Exists(night_totals().filter(event=OuterRef("event"))))
     counts = firsts.select_related("event").annotate(
         planned=Count("rounds", distinct=True),
         begun=Count("rounds", Q(rounds__started_at__isnull=False) | Q(rounds__plan=None), distinct=True),

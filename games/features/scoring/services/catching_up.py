@@ -15,7 +15,7 @@ from games.features.common.services.base import Refused
 from games.features.common.services.locks import changing_club
 from games.features.scoring.queries.evenings import who_could_sit
 from games.features.scoring.services.evenings import check_quota, saved_player, start_quick_game
-from games.features.scoring.services.games import changing_game, create_game, settle
+from games.features.scoring.services.games import changing_game, create_game, date_after, settle
 from games.models import Actor, Game, Link, Player
 from games.rules import Rules, limits
 
@@ -74,6 +74,7 @@ def start_following_game(*, game: Game, actor: Actor, key: str, names: Sequence[
             actor=actor,
             players=players,
             stage=game.stage,
+            date=date_after(game),
             house_rules=game.rules,
             uid=uid,
             evening=game.evening,

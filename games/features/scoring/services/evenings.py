@@ -17,7 +17,7 @@ from games.features.common.services.locks import changing_club
 from games.features.common.services.roster import player_named
 from games.features.common.services.seen import Shown
 from games.features.scoring.queries.games import is_closed, load_sheet
-from games.features.scoring.services.games import changing_game, create_game, settle
+from games.features.scoring.services.games import changing_game, create_game, date_after, settle
 from games.features.scoring.services.table import seat_player
 from games.models import Actor, Game, Link, Player
 from games.rules import Rules, limits
@@ -96,6 +96,7 @@ def start_next_game(
             actor=actor,
             players=players,
             stage=game.stage,
+            date=date_after(game),
             house_rules=game.rules,
             evening=game.evening,
             origin=game.origin,

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games import rules
+from games.features.common.queries.club_time import keep_time
 from games.features.common.services.base import Refused, bump_event, log, recheck_link
 from games.features.scoring.queries.games import Sheet, load_sheet
 from games.features.scoring.services.dependants import follow_correction
@@ -35,11 +36,12 @@ def draft_game(
     stand-in or a fill-in. For a substitute, also give the seat's `number` and `from_position`, which is their
     first entry, counting from 1.
 
-    The rules default to the stage's, and the date to the event's. `fields` are passed to `Game`.
+    The rules default to the stage's, and the date to the event's or, on a ladder, to today.
+    `fields` are passed to `Game`.
     """
     event = stage.event if stage else None
     game = Game(stage=stage, event=event, club_id=event.club_id if event else None, **fields)
-    game.date = date or (event.date if event else timezone.localdate())
+    game.date = date or (event.date if event and not event.is_ladder else timezone.localdate())
     game.set_rules(house_rules or (stage.rules if stage else rules.preset()))
 
     seats = [one if isinstance(one, Seat) else Seat(player=one) for one in players]
@@ -108,6 +110,21 @@ def changing_game(game: Game, actor: Actor) -> Iterator[Sheet]:
         yield load_sheet(locked)
 
 
+def date_after(game: Game) -> datetime.date | None:
+    """The date of the next game at this table. A night's games keep one date, even past midnight."""
+    return game.date if game.event and not game.event.is_ladder else None
+
+
+def _date_by_first_hand(sheet: Sheet) -> None:
+    """A ladder's game may be started one day and played on another, or be sent long after it was played."""
+    game = sheet.game
+    if game.club and sheet.live and len(sheet.live) == len(sheet.hands):
+        with timezone.override(None):
+            keep_time(game.club.time_zone)
+            game.date = timezone.localdate(sheet.live[0].tapped_at)
+        game.save(update_fields=["date"])
+
+
 def settle(sheet: Sheet, actor: Actor, *, wake_event: bool = False, reseated: bool = False) -> None:
     """Finish a change to a game: store its results, and deal with later games that depend on them.
 
@@ -119,6 +136,8 @@ def settle(sheet: Sheet, actor: Actor, *, wake_event: bool = False, reseated: bo
     sheet.changed()
     if game.removal_id and sheet.live:
         start_afresh(sheet)
+    if game.event and game.event.is_ladder and not game.entries:
+        _date_by_first_hand(sheet)
     store_results(sheet, actor, wake_event=wake_event or reseated)
     if was_finished and game.round_id:
         # Changing seats can give the win to the other team, although the same side has won.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from games.features.scoring.queries import knockout
+from games.features.standings.queries.ladders import Ladder
 from games.features.standings.queries.results import Results
 from games.features.standings.queries.sql import Scope
 from games.models import Club, Event, Stage
@@ -41,6 +42,8 @@ def event_table(
 
 def final_table(event: Event, *, by: str = "", stages: Sequence[Stage] | None = None) -> Table:
     """The event's table as its pages, boards and exports show it. Passing its `stages` saves a query."""
+    if event.is_ladder and not by:
+        return Ladder(event).reorder(event_table(event, by="win_rate"))
     if stages is None:
         stages = list(event.stages.order_by("number")) if event.kind == Event.Kind.TOURNAMENT else []
     if not stages:

@@ -27,6 +27,8 @@ RULING_FORMS: dict[str, type[RulingForm]] = {"adjust": AdjustmentForm, "rank": O
 @form_page
 def event_ranking(request: HttpRequest, pk: int) -> HttpResponse:
     event = access.event(request, pk, change=True)
+    if event.is_ladder:
+        return redirect("event-ladder", pk)
     form = OptionsForm(posted(request), stored=event.standings_options, teams=ranks_teams(event))
     if form.is_valid():
         set_event_options(event=event, actor=access.actor(request), options=form.options)
@@ -49,6 +51,8 @@ def club_ranking(request: HttpRequest, pk: int) -> HttpResponse:
 @form_page
 def event_rulings(request: HttpRequest, pk: int) -> HttpResponse:
     event = access.event(request, pk, change=True)
+    if event.is_ladder:
+        return redirect("event-ladder", pk)
     context = {
         "event": event,
         "layout": "common/layout/event.html",

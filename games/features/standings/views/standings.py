@@ -11,11 +11,13 @@ from games.features.common import access
 from games.features.common.queries.versions import club_version, event_version
 from games.features.common.views.downloads import download
 from games.features.common.views.polling import stamp_of, unchanged
+from games.features.standings.queries.ladders import Ladder
 from games.features.standings.queries.tables import club_table, final_table, standings_sheet
-from games.models import Club, Event
+from games.models import Club, Event, Link
 from games.standings import CRITERIA, Options, Table
 
 _SWITCHES = ("points", "wins")
+_PAIRS_SHOWN = 30
 
 
 @require_safe
@@ -25,6 +27,8 @@ def event_standings(request: HttpRequest, pk: int) -> HttpResponse:
         return unchanged()
     event = access.event(request, pk)
     stamp = stamp_of("event", pk, event.version)
+    if event.is_ladder:
+        return _ladder_page(request, event, stamp)
     table = final_table(event, by=_chosen_order(request))
     return _page(request, "standings/event.html", event, table, {"event": event, "stamp": stamp})
 
@@ -59,6 +63,23 @@ def club_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     return download(
         f"{club.name} all-time standings", standings_sheet(club_table(club, by=_chosen_order(request)))
     )
+
+
+def _ladder_page(request: HttpRequest, event: Event, stamp: str) -> HttpResponse:
+    ladder = Ladder(event)
+    pairs = ladder.pairs()
+    context = {
+        "event": event,
+        "stamp": stamp,
+        "players": ladder.players(),
+        "pairs": pairs[:_PAIRS_SHOWN],
+        "pairs_left_out": len(pairs[_PAIRS_SHOWN:]),
+    }
+    if "version" in request.GET:
+        return render(request, "standings/ladder.html#live", context)
+    links = Link.objects.valid().filter(event=event, scope=Link.Scope.NIGHT)
+    held = (link.token for link in links if event.club.is_organiser or access.has_opened(request, link))
+    return render(request, "standings/ladder.html", context | {"play": next(held, None)})
 
 
 def _chosen_order(request: HttpRequest) -> str:

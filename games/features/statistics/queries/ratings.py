@@ -1,52 +1,10 @@
 """A club's or a season's ratings."""
 
-import json
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import groupby
-from operator import attrgetter
-
-from django.db.models import TextField
-from django.db.models.functions import Cast, Coalesce
-
 from games.features.common.queries.periods import Period
+from games.features.standings.queries.rated_games import rated_games
 from games.features.statistics.queries.statistics import cached_for, played_seats
-from games.models import Game
-from games.rules import Ending
-from games.standings.ratings import BID_POINTS, RatedGame, Rating, game_length, rate
+from games.standings.ratings import Rating, rate
 
 
 def ratings(period: Period) -> list[Rating]:
-    return cached_for(period, "ratings", lambda: rate(_rated_games(period)))
-
-
-def _rated_games(period: Period) -> Iterator[RatedGame]:
-    seats = played_seats(period).filter(no_score=False)
-    # A club has few distinct sets of rules and scores, so they come as text and each is parsed once.
-    games = Game.objects.filter(pk__in=seats.filter(number=0).values("game")).values_list(
-        "pk", Cast("house_rules", TextField()), Cast("scores", TextField()), "ending"
-    )
-    endings = {
-        pk: _scores_and_length(rules, scores, ending) for pk, rules, scores, ending in games.iterator()
-    }
-    rows = (
-        seats.order_by("game_id")
-        .annotate(person=Coalesce("player__merged_into", "player"))
-        .values_list("game_id", "side", "person", "from_position", named=True)
-    )
-    for game_id, group in groupby(rows.iterator(), attrgetter("game_id")):
-        table = list(group)
-        # A margin can't be split between a player and their mid-game substitute.
-        if game_id in endings and not any(seat.from_position for seat in table):
-            scores, length = endings[game_id]
-            sides = [tuple(seat.person for seat in table if seat.side == side) for side in range(len(scores))]
-            yield RatedGame(sides, scores, length)
-
-
-@lru_cache(maxsize=1024)
-def _scores_and_length(house_rules: str, scores: str, ending: str) -> tuple[tuple[float, ...], float]:
-    rules = json.loads(house_rules)
-    unit = BID_POINTS if rules.get("bid_tricks") else 1
-    points = tuple(score / unit for score in json.loads(scores))
-    target = rules["target"] and rules["target"] / unit
-    return points, game_length(target, rules["hand_limit"], points, bell=ending == Ending.BELL)
+    return cached_for(period, "ratings", lambda: rate(game for _, game in rated_games(played_seats(period))))

@@ -7,6 +7,7 @@ from heapq import nlargest, nsmallest
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Exists
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -22,6 +23,7 @@ from games.features.statistics.queries.meetings import (
     records_between,
     result_lines,
 )
+from games.features.statistics.queries.night_totals import own_totals, total_rows
 from games.features.statistics.queries.ratings import ratings
 from games.features.statistics.queries.statistics import Kind, Names, results_of
 from games.features.statistics.views.parts import period_query, rating_rows
@@ -123,8 +125,9 @@ def _period(request: HttpRequest, club: Club) -> Period:
 
 def _summary(profile: Profile) -> Context:
     results = profile.results
+    totals = total_rows(profile.period, profile.names, profile.pk)
     if not results:
-        return {}
+        return {"totals": own_totals(totals)}
     own = summarise(results)
     recent = results[-FORM_GAMES:]
     lines = profile.lines(recent)
@@ -132,11 +135,16 @@ def _summary(profile: Profile) -> Context:
     night = [result for result in results if result.date == last.date and result.event_id == last.event_id]
     night_games = {result.game_id for result in night}
     event_ids = list(dict.fromkeys(result.event_id for result in reversed(results)))[:_EVENTS_OFFERED]
+    # This also asks whether there are totals, which spares most players a query for them.
     events = list(
-        Event.objects.filter(pk__in=event_ids).order_by("-date", "-pk").values("pk", "name", "date")
+        Event.objects.filter(pk__in=event_ids)
+        .order_by("-date", "-pk")
+        .values("pk", "name", "date", has_totals=Exists(totals))
     )
     context = {
         "own": own,
+        "totals": own_totals(totals) if events and events[0]["has_totals"] else None,
+        "winner_only": sum(result.no_score for result in results),
         "readings": {key: measure.read(own) for key, measure in MEASURES.items()},
         "calling": [(MEASURES[key].label, MEASURES[key].read(own)) for key in CALLING],
         "events": events,
@@ -144,6 +152,7 @@ def _summary(profile: Profile) -> Context:
             "event": next((event for event in events if event["pk"] == last.event_id), None),
             "date": last.date,
             "own": summarise(night),
+            "has_scores": not all(result.no_score for result in night),
             "lines": [line for line in lines if line.game_id in night_games],
         },
         "chart": bar_chart([short_date(r.date) for r in recent], [r.margin for r in recent]),
@@ -153,10 +162,11 @@ def _summary(profile: Profile) -> Context:
                 str(line.game_id),
                 line.outcome,
                 line.score,
-                signed(r.margin),
+                "" if r.no_score else signed(r.margin),
             )
             for line, r in zip(lines[::-1], recent[::-1], strict=True)
         ],
+        "has_margins": not all(result.no_score for result in recent),
         "form_record": summarise(recent).record,
         "bests": [(title, own.bests[key]) for key, title in BESTS.items() if key in own.bests],
         "by_seat": _calls(own, {seat: _SEAT_NAMES[seat] for seat in SEATS}, always="1230"),
@@ -198,6 +208,13 @@ def _paged(profile: Profile, results: list[Result]) -> Context:
     number = whole_number(profile.request.GET.get("page", "")) or 1
     page = Paginator(results[::-1], GAMES_A_PAGE).get_page(number)
     return {"page": page, "lines": profile.lines(list(page))}
+
+
+def _games(profile: Profile) -> Context:
+    return {
+        "totals": own_totals(total_rows(profile.period, profile.names, profile.pk)),
+        **_paged(profile, profile.results),
+    }
 
 
 def _company(profile: Profile) -> Context:
@@ -275,7 +292,7 @@ def _standing(profile: Profile) -> Context:
 
 _SECTIONS: dict[str, Callable[[Profile], Context]] = {
     "summary": _summary,
-    "games": lambda profile: _paged(profile, profile.results),
+    "games": _games,
     "company": _company,
     "best": _best_company,
     "versus": _versus,

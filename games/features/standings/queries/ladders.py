@@ -1,0 +1,98 @@
+"""A ladder's standings, and how one game moved its players, as pages show them."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.db.models.functions import Coalesce
+
+from games.features.standings.queries.rated_games import rated_games
+from games.models import Event, Game, Player, Seat
+from games.rules.english import counted, ordinal
+from games.standings import Table
+from games.standings.ladder import LadderGame, Move, Rung, moves, pair_rungs, player_rungs
+from games.standings.measures import signed
+
+
+class LadderLine(NamedTuple):
+    rung: Rung
+    name: str
+    figure: str
+
+
+class MoveLine(NamedTuple):
+    name: str
+    #: Such as "2nd" and "up 1", or "No place yet" and "2 more games".
+    place: str
+    change: str
+    #: Positive for a move up.
+    places: int
+    figure_before: str
+    figure: str
+
+
+class Ladder:
+    """It reads the games that count once, in the order in which they were finished."""
+
+    def __init__(self, event: Event) -> None:
+        self.by_rating = event.ladder_order == Event.LadderOrder.RATING
+        self.minimum = event.ladder_minimum
+        seats = Seat.objects.filter(game__event=event, counted=True, forfeit=False)
+        rated = dict(rated_games(seats)) if self.by_rating else {}
+        rows = seats.filter(last_occupant=True).order_by("game__finished_at", "game_id")
+        sides: dict[int, dict[tuple[int, str], set[int]]] = defaultdict(lambda: defaultdict(set))
+        person = Coalesce("player__merged_into", "player")
+        for game, side, outcome, player in rows.values_list("game_id", "side", "outcome", person):
+            sides[game][side, outcome].add(player)
+        self.games = {
+            game: LadderGame({tuple(who): outcome for (_, outcome), who in its.items()}, rated.get(game))
+            for game, its in sides.items()
+        }
+        names = Player.objects.filter(club=event.club_id).values_list("pk", "name", "note")
+        self.names = {pk: Player.shown_name(name, note) for pk, name, note in names}
+
+    def players(self) -> list[LadderLine]:
+        rungs = player_rungs(list(self.games.values()), minimum=self.minimum, by_rating=self.by_rating)
+        return [LadderLine(rung, self._name(rung), self._figure(rung)) for rung in rungs]
+
+    def pairs(self) -> list[LadderLine]:
+        rungs = pair_rungs(list(self.games.values()), minimum=self.minimum)
+        return [LadderLine(rung, self._name(rung), f"{rung.figure:.0%}") for rung in rungs]
+
+    def moves(self, game: Game) -> list[MoveLine]:
+        """What this game did when it was finished. There is nothing if it doesn't count."""
+        if game.pk not in self.games:
+            return []
+        so_far = list(self.games.values())[: list(self.games).index(game.pk) + 1]
+        return list(map(self._move_line, moves(so_far, minimum=self.minimum, by_rating=self.by_rating)))
+
+    def reorder(self, table: Table) -> Table:
+        """The event's table, ranked by win rate, in the ladder's order. Exports and messages use it."""
+        unplaced = {row.competitor: row for row in table.rows}
+        rows = []
+        for rung, _, figure in self.players():
+            if row := unplaced.pop(rung.players[0], None):
+                why = f"Rating {figure}" if self.by_rating else ""
+                why = f"Needs {counted(rung.games_needed, 'more game')}" if rung.games_needed else why
+                rows.append(replace(row, rank=rung.rank, tied=rung.tied, why=why, needs_cut=False))
+        rows += [replace(row, rank=None, tied=False, why="", needs_cut=False) for row in unplaced.values()]
+        return replace(table, rows=rows, options=replace(table.options, prizes=()))
+
+    def _name(self, rung: Rung) -> str:
+        return " & ".join(sorted(self.names[player] for player in rung.players))
+
+    def _figure(self, rung: Rung) -> str:
+        return signed(rung.figure, 2) if self.by_rating else f"{rung.figure:.0%}"
+
+    def _move_line(self, move: Move) -> MoveLine:
+        before, after = move
+        if after.rank is None:
+            place, change = "", f"Needs {counted(after.games_needed, 'more game')}"
+        else:
+            place = "Tied " * after.tied + ordinal(after.rank)
+            change = (
+                f"{'Up' if move.places > 0 else 'Down'} {abs(move.places)}" if move.places else "No change"
+            )
+            change = change if before and before.rank else "New"
+        was = self._figure(before) if before else ""
+        return MoveLine(self._name(after), place, change, move.places, was, self._figure(after))

@@ -1,0 +1,144 @@
+import html
+import re
+
+import pytest
+
+from games.features.clubs.services.casual import start_game
+from games.features.clubs.services.night_totals import NightTotal, set_night_totals
+from games.features.common.services.base import Refused
+from games.features.scoring.queries.unsettled import unsettled
+from games.features.standings.queries.night_totals import totals_of
+from games.features.standings.queries.tables import final_table
+from games.models import Event, Player
+from games.rules import Hand, Kind
+from tests.factories import NAMES, ORGANISER, make_game, make_night, make_players, organiser_client
+
+pytestmark = pytest.mark.django_db
+
+
+class Grid:
+    """One open copy of the page. It sends back the hidden fields of the answer that it last had."""
+
+    def __init__(self, event):
+        self.client, self.url = organiser_client(event.club), f"/events/{event.pk}/totals/"
+        self.text = self.client.get(self.url).text
+
+    def save(self, *rows):
+        data = {
+            box: [[*row, "", ""][at] for row in rows]
+            for at, box in enumerate(("name", "points", "wins", "loners"))
+        }
+        for name, value in re.findall(r'name="(seen|new)" value="([^"]*)"', self.text):
+            data.setdefault(name, []).append(html.unescape(value))
+        answer = self.client.post(self.url, data)
+        self.text = answer.text
+        return answer.status_code == 302
+
+
+@pytest.fixture
+def players(club):
+    return make_players(club, NAMES)
+
+
+@pytest.fixture
+def stage(club, players):
+    return make_night(club)
+
+
+def stored(event):
+    return {str(one.player): NightTotal.of(one)[:3] for one in totals_of(event).values()}
+
+
+def test_totals_are_saved_changed_and_removed(stage):
+    assert Grid(stage.event).save(("ann ", "52", "3", "1"), ("Bob", "60"), ("Cy", ""), ("Di", "0"))
+    assert stored(stage.event) == {"Ann": (52, 3, 1), "Bob": (60, None, None), "Di": (0, None, None)}
+    table = final_table(stage.event)
+    assert [table.name(row) for row in table.rows] == ["Bob", "Ann", "Di"]
+    assert Grid(stage.event).save(("Ann", "53"), ("Bob", ""), ("Di", "0"))
+    assert stored(stage.event) == {"Ann": (53, None, None), "Di": (0, None, None)}
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (("Bob", "5x"), "whole number"),
+        (("Bob", "1000"), "up to 999"),
+        (("Bob", "", "3"), "Give the total too"),
+        (("Bob", "5", "-1"), "Wins must be"),
+        (("", "5"), "Whose total"),
+        (("ANN", "5"), "in an earlier row"),
+    ],
+)
+def test_a_bad_row_saves_nothing_and_keeps_what_was_typed(stage, row, message):
+    grid = Grid(stage.event)
+    assert not grid.save(("Ann", "52"), row)
+    assert message in grid.text
+    assert 'value="52"' in grid.text
+    assert stored(stage.event) == {}
+
+
+def test_a_new_name_is_asked_about_first(stage):
+    grid = Grid(stage.event)
+    assert not grid.save(("Anne", "52"))
+    assert not grid.save(("Zed", "52"))
+    assert "The roster has no Zed" in grid.text
+    assert grid.save(("Zed", "52"))
+    assert (Player.objects.count(), list(stored(stage.event))) == (7, ["Zed"])
+
+
+def test_a_stale_grid_overwrites_nothing(stage):
+    Grid(stage.event).save(("Ann", "10"), ("Bob", "20"))
+    stale = Grid(stage.event)
+    Grid(stage.event).save(("Ann", "11"), ("Bob", "21"), ("Cy", "31"), ("Di", "41"))
+    rows = ("Ann", "10"), ("Bob", "22"), ("Cy", "32")
+    assert not stale.save(*rows)
+    assert "Bob’s total was “20”, and is now “21”. Cy’s total was empty" in stale.text
+    assert stored(stage.event)["Bob"][0] == 21
+    assert stale.save(*rows)
+    assert {name: total[0] for name, total in stored(stage.event).items()} == {
+        "Ann": 11,
+        "Bob": 22,
+        "Cy": 32,
+        "Di": 41,
+    }
+
+
+@pytest.mark.parametrize("kind", ["casual", "tournament"])
+def test_a_total_never_goes_on_top_of_the_same_players_games(club, players, kind):
+    stage = make_night(club, kind=kind)
+    make_game(stage, players[:4], score=(10, 4))
+    grid = Grid(stage.event)
+    assert not grid.save(("Ann", "50"), ("Ed", "40"))
+    assert "Ann has games here" in grid.text
+    with pytest.raises(Refused, match="Ann has games here"):
+        set_night_totals(event=stage.event, actor=ORGANISER, totals={players[0]: NightTotal(5)})
+    assert grid.save(("Ed", "40"))
+    assert unsettled(stage.event) == []
+    with pytest.raises(Refused, match="Ed has a total"):
+        start_game(event=stage.event, actor=ORGANISER, players=players[1:5])
+
+    Player.objects.filter(name="Ann").update(merged_into=players[4])
+    assert "may count twice" in grid.client.get(f"/events/{stage.event.pk}/standings/").text
+    assert "Ed has games here too" in Grid(stage.event).text
+
+
+def test_a_night_of_teams_says_why_it_takes_no_totals(club):
+    grid = Grid(make_night(club, kind=Event.Kind.FIXTURES).event)
+    assert not grid.save(("Ann", "5"))
+    assert "Totals are for single players" in grid.text
+
+
+def test_the_players_page_shows_totals_balances_and_games_with_only_a_winner(club, stage, players):
+    ann, client = players[0], organiser_client(club)
+    set_night_totals(event=stage.event, actor=ORGANISER, totals={ann: NightTotal(33, wins=2)})
+    opening = make_night(club, "Opening").event
+    set_night_totals(event=opening, actor=ORGANISER, totals={ann: NightTotal(5000)}, kind="opening")
+    for show in ("summary", "games"):
+        page = client.get(f"/players/{ann.pk}/?show={show}").text
+        assert all(words in page for words in ("5,033", "33 (wins 2)", "Opening balance"))
+        assert "No finished games" not in page
+    assert "5,033" not in client.get(f"/players/{ann.pk}/?event={stage.event.pk}").text
+
+    make_game(make_night(club), players[:4], hands=[Hand(kind=Kind.WINNER, maker=0)])
+    page = client.get(f"/players/{ann.pk}/").text
+    assert all(words in page for words in ("5,033", "a winner and no score", "with no score on record"))
