@@ -58,3 +58,8 @@ def test_a_club_moves_from_a_laptop_to_a_server_and_back(new_site, tmp_path):
     new_game = "from tests.factories import make_game; print(make_game(score=(10, 2)).pk)"
     assert server.python(new_game) == second_laptop.python(new_game) == str(len(original["games_game"]) + 1)
     assert "agrees" in server.run("audit").stdout
+
+
+def test_any_name_can_be_printed_to_a_pipe_that_has_a_windows_code_page(new_site, tmp_path):
+    said = new_site(PYTHONIOENCODING="cp1252").run("backup", tmp_path / "Łódź.zip").stdout
+    assert "Łódź.zip" in said

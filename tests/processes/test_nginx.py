@@ -1,17 +1,15 @@
-"""The set-up of docs/hosting.md: its own nginx configuration, https, two servers and one PostgreSQL."""
+"""The larger site of docs/hosting.md: its own nginx configuration, https, two servers and one PostgreSQL."""
 
 import os
-import re
 import shutil
 import ssl
 import subprocess
-from http.cookies import SimpleCookie
-from urllib.parse import urlencode
 
 import pytest
 
 from tests.factories import PASSWORD
-from tests.processes.programs import ROOT, Address, Site, free_port, is_listening, wait_until
+from tests.processes.programs import Address, Site, free_port, is_listening, wait_until
+from tests.processes.proxies import documented, submit
 from tests.processes.scoring import HANDS_IN_A_GAME, Table
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
@@ -22,27 +20,28 @@ pytestmark = pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason=
 def start_nginx(tmp_path):
     running = []
 
-    def start(port, servers):
+    def start(port, plain_port, servers):
         certify = (
             "openssl req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem -subj /CN=test"
         )
         names = ["-addext", "subjectAltName=IP:127.0.0.1"]
         subprocess.run([*certify.split(), *names], cwd=tmp_path, check=True, capture_output=True)
-        documented = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.S)[1]
-        for old, new in {
-            "listen 443": f"listen 127.0.0.1:{port}",
-            ":8001 ": f":{servers[0].port} ",
-            ":8002 ": f":{servers[1].port} ",
-            "/etc/ssl/euchre": str(tmp_path),
-            "/var/log/nginx": str(tmp_path),
-        }.items():
-            assert old in documented
-            documented = documented.replace(old, new)
+        block = documented(
+            "nginx",
+            {
+                "listen 443": f"listen 127.0.0.1:{port}",
+                "listen 80": f"listen 127.0.0.1:{plain_port}",
+                ":8001 ": f":{servers[0].port} ",
+                ":8002 ": f":{servers[1].port} ",
+                "/etc/ssl/euchre": str(tmp_path),
+                "/var/log/nginx": str(tmp_path),
+            },
+        )
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         scratch = " ".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
         (tmp_path / "nginx.conf").write_text(
             f"daemon off; master_process off; pid nginx.pid; error_log nginx.log; events {{}}\n"
-            f"http {{ access_log off; {scratch}\n{documented}}}"
+            f"http {{ access_log off; {scratch}\n{block}}}"
         )
         running.append(subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "nginx.log"]))
         wait_until(lambda: is_listening(port), "nginx")
@@ -54,21 +53,6 @@ def start_nginx(tmp_path):
         nginx.wait()
 
 
-def submit(front, path, fields, **headers):
-    """Fetch a form and post it, as a browser would."""
-    page = front.ask(path)
-    cookie = SimpleCookie(page.headers["Set-Cookie"])["csrftoken"]
-    assert cookie["secure"]
-    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
-    sent = {
-        "Origin": f"https://127.0.0.1:{front.port}",
-        "Referer": f"https://127.0.0.1:{front.port}{path}",
-        "Cookie": f"csrftoken={cookie.value}",
-        "Content-Type": "application/x-www-form-urlencoded",
-    }
-    return front.ask(path, body=urlencode({**fields, "csrfmiddlewaretoken": token}), headers=sent | headers)
-
-
 def test_two_servers_share_one_game_and_either_can_die(new_site, start_nginx, tmp_path, request):
     port = free_port()
     settings = {"EUCHRE_PUBLIC_URL": f"https://127.0.0.1:{port}", "EUCHRE_SECRET_KEY": "shared by both " * 4}
@@ -77,8 +61,10 @@ def test_two_servers_share_one_game_and_either_can_die(new_site, start_nginx, tm
     other = Site(tmp_path / "other", DATABASE_URL=site.environment["DATABASE_URL"], **settings)
     request.addfinalizer(other.close)
     one, two = (server.ready() for server in [site.start(), other.start()])
-    front = start_nginx(port, [one, two])
+    plain = Address(free_port())
+    front = start_nginx(port, plain.port, [one, two])
 
+    assert plain.ask("/sign-in/").headers["Location"] == "https://127.0.0.1/sign-in/"
     assert one.ask("/sign-in/").headers["Location"] == f"https://127.0.0.1:{port}/sign-in/"
     assert "max-age" in front.ask("/sign-in/").headers["Strict-Transport-Security"]
     account = {"username": "ann", "password": PASSWORD, "again": PASSWORD, "club_name": "Elm"}

@@ -1,0 +1,27 @@
+import os
+import shutil
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.processes.programs import free_port, is_listening, wait_until
+
+PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+
+
+@pytest.mark.skipif(not PGBOUNCER, reason="it needs PgBouncer")
+def test_the_site_connects_through_pgbouncer_and_commits_durably(new_site, postgresql):
+    port, name = free_port(), urlsplit(postgresql.new_database()).path
+    settings = postgresql.folder / "pgbouncer.ini"
+    settings.write_text(
+        f"[databases]\n* = host=127.0.0.1 port={postgresql.port} user=euchre\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+    )
+    site = new_site(DATABASE_URL=f"postgres://euchre@127.0.0.1:{port}{name}")
+    with subprocess.Popen([PGBOUNCER, "--quiet", settings], user=postgresql.user) as pgbouncer:
+        try:
+            wait_until(lambda: is_listening(port), "PgBouncer")
+            assert site.query("SHOW synchronous_commit", "SHOW tcp_keepalives_idle") == ["on", "20"]
+        finally:
+            pgbouncer.terminate()
