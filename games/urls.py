@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("games.features.signups.urls")),
     path("", include("games.features.leagues.urls")),
     path("", include("games.features.statistics.urls")),
+    path("", include("games.features.news.urls")),
     path("", include("games.features.files.urls")),
     path("", include("games.features.hosting.urls")),
     path("api/v1/", api.urls),

@@ -26,7 +26,7 @@ def games_only(set_up: SetUp) -> str:
 
 def rotating(set_up: SetUp) -> str:
     players = set_up.entrants
-    partnerships = _rounds(set_up, [players]) * 2 * (players // 4)
+    partnerships = rounds_in(set_up, [players]) * 2 * (players // 4)
     if partnerships <= players * (players - 1) // 2:
         return _in_rounds(set_up, "A new partner every round.")
     return _in_rounds(set_up, "Some people will be partners more than once.")
@@ -40,7 +40,9 @@ def move_up(set_up: SetUp) -> str:
 
 def swiss(set_up: SetUp) -> str:
     everyone = [set_up.entrants]
-    rematches = " Some must meet twice." if _rounds(set_up, everyone) > _rounds_to_meet_all(everyone) else ""
+    rematches = (
+        " Some must meet twice." if rounds_in(set_up, everyone) > _rounds_to_meet_all(everyone) else ""
+    )
     return _in_rounds(set_up, f"Teams with like records meet.{rematches}")
 
 
@@ -50,7 +52,7 @@ def round_robin(set_up: SetUp) -> str:
         return f"too few for {count} pools, since a pool needs 2 teams."
     pools = [len(pool) for pool in seating.split_pools(range(set_up.entrants), count)]
     within = f" in its pool, of which there are {count}" if count > 1 else ""
-    all_meet = _rounds(set_up, pools) >= _rounds_to_meet_all(pools)
+    all_meet = rounds_in(set_up, pools) >= _rounds_to_meet_all(pools)
     return _in_rounds(set_up, f"Every team meets every other{within}." if all_meet else "", pools)
 
 
@@ -83,7 +85,7 @@ def _in_rounds(set_up: SetUp, who_meets: str, pools: Sequence[int] = ()) -> str:
     tables = sum(size // set_up.entrants_per_table for size in pools)
     out = sum(size % set_up.entrants_per_table for size in pools)
     sitting = f"{_SMALL_NUMBERS[out] if out < 4 else out} sit{'s' * (out == 1)} out each round"
-    rounds = f"{counted(_rounds(set_up, pools), 'round')} {_game_length(set_up.rules)}"
+    rounds = f"{counted(rounds_in(set_up, pools), 'round')} {_game_length(set_up.rules)}"
     sentences = [f"{counted(tables, 'table')}, {rounds}, {sitting if out else 'nobody sits out'}.", who_meets]
     if options.games > 1:
         sentences.append(f"Each pairing plays {options.games} games, and every game counts.")
@@ -95,7 +97,7 @@ def _in_rounds(set_up: SetUp, who_meets: str, pools: Sequence[int] = ()) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _rounds(set_up: SetUp, pools: Sequence[int]) -> int:
+def rounds_in(set_up: SetUp, pools: Sequence[int]) -> int:
     return set_up.options.rounds or _rounds_to_meet_all(pools)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from games import seating
-from games.formats import seaters, summaries
+from games.formats import duration, seaters, summaries
 from games.formats.options import StageOptions
 from games.rules import Rules
 from games.rules.english import counted
@@ -63,6 +63,14 @@ class Format:
             return f"{who}: too few to fill a table."
         set_up = summaries.SetUp(options, rules, self.has_teams, count + used, self.entrants_per_table)
         return f"{who}: {self.summary(set_up)}"
+
+    def minutes(self, options: StageOptions, rules: Rules, count: int, club_rules: Rules) -> int | None:
+        """Roughly how long play takes, or `None` if there are too few to play."""
+        if count < max(self.entrants_per_table, 2 * options.pools):
+            return None
+        set_up = summaries.SetUp(options, rules, self.has_teams, count, self.entrants_per_table)
+        is_knockout = self.seated is Seated.BY_BRACKET
+        return duration.minutes_needed(set_up, is_knockout=is_knockout, club_rules=club_rules)
 
 
 #: The keys are stored in `Stage.format`, so they never change. The set-up form keeps this order.

@@ -44,6 +44,15 @@ class Fixture(models.Model):
         return self.moved_to if self.postponed else self.event.date
 
     @property
+    def start_time(self) -> datetime.time | None:
+        return self.time or self.event.time
+
+    @property
+    def venue(self) -> str:
+        """Its own place, or else its night's."""
+        return self.place or self.event.place
+
+    @property
     def teams(self) -> tuple[Team, Team]:
         return self.match.home, self.match.away
 

@@ -3,6 +3,7 @@ import datetime
 import icalendar
 import pytest
 from django.test import Client
+from django.utils import timezone
 from pytest_django.asserts import assertContains
 
 from games.features.clubs.services.events import delete_event
@@ -53,7 +54,7 @@ def test_an_organiser_pastes_the_teams_and_makes_the_list():
     }
     plan = {"first_date": "2025-01-08", "days_apart": 14, "meetings": 1, "length": 5, "off1": "2025-01-15"}
     url = f"/seasons/{season.pk}/fixtures/plan/"
-    assert "No fixtures would fall on that date" in client.post(url, plan).text
+    assert "Nothing would be played on that date" in client.post(url, plan).text
     assert "19 February 2025" in client.post(url, plan | {"off1": "2025-01-22"}, follow=True).text
     assert [fixture.match.length for fixture in fixtures_of(season)] == [5, 5, 5]
 
@@ -155,7 +156,9 @@ def test_the_calendar_follows_a_postponement_and_its_address_scores_nothing(seas
         return next(event for event in calendar.events if event["uid"] == str(fixture.uid))
 
     planned = entry()
-    assert planned.start == datetime.datetime.combine(FIRST_NIGHT, datetime.time(19, 30))
+    assert planned.start == datetime.datetime.combine(
+        FIRST_NIGHT, datetime.time(19, 30), timezone.get_default_timezone()
+    )
     assert (planned["summary"], planned["location"]) == (str(fixture), "The hall, upstairs")
     client = organiser_client(season.club)
     client.post(fixture.get_absolute_url(), {"action": "move", "date": ""})

@@ -48,7 +48,9 @@ _TABLE = [
     # Clubs and seasons.
     (CLUB_READER, None, "club club-standings club-standings-csv club-stats club-export player team"),
     (CLUB_READER, None, "season season-standings-csv season-events season-games season-stats season-export"),
-    (CLUB_READER, None, "season-calendar"),
+    (CLUB_READER, None, "season-calendar season-print season-post season-picture"),
+    (CLUB_READER, CLUB_READER, "club-me"),
+    (ORGANISER, ORGANISER, "season-nights-plan"),
     (CLUB_READER, ORGANISER, "club-players club-files season-files"),
     (PUBLIC, None, "club-embed"),
     (ORGANISER, None, "club-backup job-file"),
@@ -67,7 +69,7 @@ _TABLE = [
     (None, ORGANISER, "club-token-revoke season-repeat season-reopen season-delete season-ruling-undo"),
     # Events.
     (EVENT_READER, None, "event event-standings event-standings-csv event-stats event-export event-text"),
-    (EVENT_READER, None, "event-rounds board board-code"),
+    (EVENT_READER, None, "event-picture event-rounds board board-code"),
     (EVENT_READER, ORGANISER, "event-files fixture"),
     (ORGANISER, None, "event-log print-signs print-poster print-cards print-sheets print-chart"),
     (ORGANISER, None, "print-standings"),

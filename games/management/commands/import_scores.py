@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.features.clubs.services.clubs import create_club
+from games.features.common.queries.club_time import keep_time
 from games.features.common.services.locks import lock_clubs
 from games.features.common.services.names import checked_name
 from games.features.files.services.importing.additions import ImportPlan, outcome
@@ -71,12 +72,15 @@ class Command(SiteCommand):
         season, event = (given[key].strip() and checked_name(given[key], key) for key in ("season", "event"))
         place = Place(season, event, given_date(given["date"]))
         known = _club(name)
+        with timezone.override(None):
+            keep_time(known.time_zone if known else None)
+            today = timezone.localdate()
         defaults = Defaults(
             rules=_rules(given["rules"], known, place),
             place=place,
             teams=teams_by_name(known),
             answers=given_answers(given, known.sheet_columns if known else []),
-            today=timezone.localdate(),
+            today=today,
         )
         with Path(file).open("rb") as source:
             content = source.read(limits.UPLOAD_BYTES + 1)

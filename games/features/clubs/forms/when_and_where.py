@@ -1,5 +1,6 @@
 """A night's time, place and note, and a club's time zone."""
 
+import datetime
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
@@ -40,11 +41,20 @@ class WhenAndWhereForm(forms.Form):
     @classmethod
     def for_new_night(cls, data: Any, club: Club) -> "WhenAndWhereForm":
         """It starts with the time and place of the night that was made last."""
-        return cls(data, initial=club.events.order_by("pk").values("time", "place").last())
+        return cls(data, initial=dict(club.events.order_by("pk").values("time", "place").last() or {}))
 
     @property
     def is_used(self) -> bool:
         return any(field.value() for field in self)
+
+    @property
+    def start(self) -> datetime.time | None:
+        """The time that the page shows, if it is a valid one."""
+        try:
+            time: datetime.time | None = self.fields["time"].clean(self["time"].value())
+        except forms.ValidationError:
+            return None
+        return time
 
     @property
     def details(self) -> dict[str, Any]:

@@ -156,7 +156,11 @@ def _scrub_filenames(club: Club, names: set[str]) -> None:
 
 
 def _scrub_places(club: Club, ids: list[int], anywhere: Scrub, nearby: Scrub) -> None:
-    """A match can be played at someone's house."""
+    """A match or a night can be played at someone's house, and a night's note can say whom to ask."""
+    played = club.events.filter(pk__in=Game.objects.filter(seats__player__in=ids).values("event"))
+    for column in ("place", "note"):
+        _scrub_column(club.events.all(), column, anywhere)
+        _scrub_column(played, column, nearby)
     fixtures = Fixture.objects.filter(event__club=club).exclude(place="")
     theirs = fixtures.filter(Q(match__home__members__in=ids) | Q(match__away__members__in=ids))
     _scrub_column(fixtures, "place", anywhere)
@@ -187,9 +191,10 @@ def _scrub_sign_ups(club: Club, player: Player, names: set[str], anywhere: Scrub
 
 
 def _scrub_column(rows: QuerySet, column: str, scrub: Scrub) -> None:
+    longest = rows.model._meta.get_field(column).max_length
     for text in set(rows.values_list(column, flat=True)):
         if (scrubbed := scrub(text)) != text:
-            rows.filter(**{column: text}).update(**{column: scrubbed[: limits.NAME_LENGTH]})
+            rows.filter(**{column: text}).update(**{column: scrubbed[:longest]})
 
 
 def _scrub_teams(ids: list[int], scrub: Scrub) -> None:

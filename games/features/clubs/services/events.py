@@ -56,7 +56,6 @@ def _settings(event: Event) -> dict[str, Any]:
         "name": event.name,
         "date": event.date.isoformat(),
         "time": event.time and event.time.isoformat(),
-        "place": event.place,
         "season": event.season_id,
         "confirm_results": event.confirm_results,
     }
@@ -75,18 +74,18 @@ def update_event(
 ) -> None:
     """Games on the event's date move with it. `rules` apply to the last stage's games that have not begun.
 
-    `details` are any of its time, place and note. The note may name people, so the log leaves its words out.
+    `details` are any of its time, place and note. The last two may name people, so the log omits them.
     """
     _check_season(season, event.club_id)
     with changing_event(event, actor) as event:
-        before, note = _settings(event), event.note
+        before, words = _settings(event), (event.place, event.note)
         event.games.filter(date=event.date).update(date=date)
         event.name, event.date = checked_name(name, "An event"), date
         event.season, event.confirm_results = season, confirm_results
         for field, value in details.items():
             setattr(event, field, value)
         event.save(update_fields=["name", "date", "season", "confirm_results", *details])
-        if (before, note) != (_settings(event), event.note):
+        if before != _settings(event) or words != (event.place, event.note):
             log(actor, "event.changed", event, before=before, after=_settings(event))
         if rules:
             _set_rules(event, actor, rules)

@@ -11,6 +11,7 @@ from games.features.clubs.services.events import close_event
 from games.features.common.services.base import log
 from games.features.common.services.roster import add_players
 from games.features.hosting.services.simulation import simulate_season
+from games.features.leagues.services.nights import plan_nights
 from games.features.leagues.services.seasons import create_season
 from games.models import Actor, Club
 
@@ -30,14 +31,25 @@ def load_demo() -> tuple[Club, bool]:
     actor, rng = Actor(), Random(24)
     club = create_club(actor=actor, name=NAME, is_public=True)
     players = add_players(club=club, actor=actor, names=_PLAYERS).new
+    season = create_season(club=club, actor=actor, name="Made-up season")
     events = simulate_season(
         club=club,
-        season=create_season(club=club, actor=actor, name="Made-up season"),
+        season=season,
         skills={player: rng.gauss(0, 1) for player in players},
         rng=rng,
         last_night=timezone.localdate() - datetime.timedelta(days=1),
     )
     for event in events:
         close_event(event=event, actor=actor)
+    plan_nights(
+        season=season,
+        actor=actor,
+        like=events[-1],
+        first_date=events[-1].date + datetime.timedelta(weeks=1),
+        nights=4,
+        time=datetime.time(19),
+        place="The Made-up Arms, back room",
+        note="Bring a snack to share.",
+    )
     log(actor, "club.demo", club)
     return club, True

@@ -1,38 +1,27 @@
 """Planning and moving fixtures, and saying who sits in one."""
 
-import datetime
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 
-from games.features.common.forms import DayField, KeyField
+from games.features.common.forms import DayField, KeyField, StartTimeField
 from games.features.common.queries.roster import name_key
+from games.features.leagues.forms.nights import RegularDatesForm
 from games.features.leagues.queries.fixtures import FixtureState, members_of, usual_pairs
 from games.features.scoring.forms.final_score import FinalScoreForm
 from games.models import Player, Team
 from games.rules import limits
 from games.sheets.pasted import split_names
 
-_DATES_OFF = 6
-
 
 class WhereForm(forms.Form):
-    time = forms.TimeField(
-        label="Start time (optional)",
-        required=False,
-        widget=forms.TimeInput({"type": "time"}, format="%H:%M"),
-    )
+    time = StartTimeField(label="Start time (optional)", required=False)
     place = forms.CharField(label="Place (optional)", max_length=limits.NAME_LENGTH, required=False)
 
 
-class FixtureListForm(WhereForm):
-    first_date = DayField(label="First date", initial=timezone.localdate)
-    days_apart = forms.TypedChoiceField(
-        label="Then", coerce=int, choices={7: "Every week", 14: "Every two weeks", 28: "Every four weeks"}
-    )
+class FixtureListForm(RegularDatesForm, WhereForm):
     meetings = forms.IntegerField(
         label="Times that each team meets each other", min_value=1, max_value=20, initial=1
     )
@@ -56,28 +45,9 @@ class FixtureListForm(WhereForm):
         required=False,
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for number in range(1, _DATES_OFF + 1):
-            self.fields[f"off{number}"] = DayField(label=f"Date off {number}", required=False)
-
-    def off_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("off")]
-
-    def has_dates_off(self) -> bool:
-        return any(field.value() for field in self.off_fields())
-
-    def clean(self) -> None:
-        data = self.cleaned_data
-        for field in self.off_fields() if not self.errors else ():
-            off: datetime.date | None = data[field.name]
-            if off and (off < data["first_date"] or (off - data["first_date"]).days % data["days_apart"]):
-                self.add_error(field.name, "No fixtures would fall on that date anyway. Check it.")
-
     def plan(self) -> dict[str, Any]:
         """The arguments of `plan_fixtures`."""
-        data = self.cleaned_data | {"tables": self.cleaned_data["tables"] or 1}
-        return {"dates_off": {data.pop(field.name) for field in self.off_fields()} - {None}, **data}
+        return super().plan() | {"tables": self.cleaned_data["tables"] or 1}
 
 
 class MoveFixtureForm(WhereForm):

@@ -21,7 +21,7 @@ def event_text(event: Event) -> list[str]:
     if items := unsettled(event):
         lines += ["These results are not final.", *(item.text for item in items), ""]
     if event.kind == Event.Kind.FIXTURES:
-        return lines + [_fixture_line(state) for state in load_states(fixtures_of().filter(event=event))]
+        return lines + [fixture_line(state) for state in load_states(fixtures_of().filter(event=event))]
 
     layout = lay_out(table, ranked, brief=True)
     has_games = any(row.totals.rounds for row in ranked)
@@ -39,7 +39,7 @@ def event_text(event: Event) -> list[str]:
     return lines
 
 
-def _fixture_line(state: FixtureState) -> str:
+def fixture_line(state: FixtureState) -> str:
     home, away = state.fixture.teams
     if state.is_called_off:
         return f"{state.fixture}: {'a team withdrew' if state.struck_out else 'both teams forfeited'}"

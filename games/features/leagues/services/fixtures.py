@@ -2,8 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
@@ -15,6 +14,7 @@ from games.features.common.services.links import revoke
 from games.features.common.services.locks import changing_club, changing_event, changing_season, check_open
 from games.features.common.services.roster import pasted_team, player_named
 from games.features.leagues.queries.fixtures import fixtures_of, replaceable_nights
+from games.features.leagues.services.nights import regular_dates
 from games.models import Actor, Division, Event, Fixture, Link, Match, Season, Team
 from games.rules import Rules, limits
 
@@ -64,11 +64,6 @@ def lock_nights(season: Season) -> list[Event]:
     return list(season.events.filter(kind=Event.Kind.FIXTURES).select_for_update().order_by("pk"))
 
 
-def _dates(first: datetime.date, days_apart: int, off: Collection[datetime.date]) -> Iterator[datetime.date]:
-    dates = (first + datetime.timedelta(days=days_apart * step) for step in count())
-    return (date for date in dates if date not in off)
-
-
 def plan_fixtures(
     *,
     season: Season,
@@ -115,7 +110,9 @@ def plan_fixtures(
         for group, teams in groups:
             kept = fixtures_of(season).filter(Q(match__home__in=teams) | Q(match__away__in=teams))
             # No team is booked on a day when it has a match that stays.
-            dates = _dates(first_date, days_apart, {*dates_off, *(one.date for one in kept if one.date)})
+            dates = regular_dates(
+                first_date, days_apart, {*dates_off, *(one.date for one in kept if one.date)}
+            )
             nights = []
             for round_, date in zip(_rounds(teams, meetings, kept, group), dates, strict=False):
                 name = ("Week 1" if days_apart == 7 else "Night 1") + (f", {group}" if group else "")

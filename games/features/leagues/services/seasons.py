@@ -107,8 +107,11 @@ def delete_season(*, season: Season, actor: Actor) -> None:
         season.delete()
 
 
-def repeat_night(*, season: Season, actor: Actor, last: Event, date: datetime.date) -> Event:
-    """A new night with the kind, format, rules and options of `last`. Asked for twice, it is made once."""
+def repeat_night(*, season: Season, actor: Actor, last: Event, date: datetime.date, **changes: Any) -> Event:
+    """A new night with the kind, format, rules, options, time and place of `last`. Asked twice, it makes one.
+
+    `changes` are any of its name, time, place and note.
+    """
     if last.season_id not in {season.pk, season.previous_id} - {None} or last.kind == Event.Kind.FIXTURES:
         raise Refused("Only one of this season's casual nights or tournaments can be repeated.")
     with changing_season(season, actor) as season:
@@ -116,11 +119,11 @@ def repeat_night(*, season: Season, actor: Actor, last: Event, date: datetime.da
         if made := season.events.filter(date=date, pk__gt=last.pk, kind=last.kind, playoff=None).first():
             return made
         stage = last.stages.earliest("number")
+        name = following_name(last.name) if last.season_id == season.pk else _name_numbered_one(last.name)
         return create_event(
             club=season.club,
             actor=actor,
             season=season,
-            name=following_name(last.name) if last.season_id == season.pk else _name_numbered_one(last.name),
             date=date,
             kind=last.kind,
             rules=stage.rules,
@@ -128,6 +131,7 @@ def repeat_night(*, season: Season, actor: Actor, last: Event, date: datetime.da
             options=stage.options,
             standings_options=last.standings_options,
             confirm_results=last.confirm_results,
+            **{"name": name, "time": last.time, "place": last.place, **changes},
         )
 
 

@@ -34,33 +34,46 @@ def subscribe(request: HttpRequest, pk: int) -> HttpResponse:
 def feed(request: HttpRequest, token: str) -> HttpResponse:
     link = access.link(token, Link.Scope.CALENDAR)
     assert link.season is not None
+    calendar = calendar_of(link.season, link.team)
+    return HttpResponse(calendar.to_ical(), content_type="text/calendar; charset=utf-8")
+
+
+def calendar_of(season: Season, team: Team | None = None) -> icalendar.Calendar:
+    """The season's dates, or one team's, in the current time zone."""
     calendar = icalendar.Calendar()
     calendar.add("prodid", "-//Euchre League//Season//EN")
     calendar.add("version", "2.0")
-    name = f"{link.team}: {link.season}" if link.team else f"{link.club}: {link.season}"
+    name = f"{team or season.club}: {season}"
     calendar.add("name", name)
     calendar.add("x-wr-calname", name)
-    for entry in _entries(link.season, link.team):
+    for entry in _entries(season, team):
         calendar.add_component(entry)
-    return HttpResponse(calendar.to_ical(), content_type="text/calendar; charset=utf-8")
+    # Without the zone's own rules in the feed, some apps take its times to be UTC.
+    if years := [entry.start.year for entry in calendar.events]:
+        calendar.add_missing_timezones(
+            datetime.date(min(years) - 1, 1, 1), datetime.date(max(years) + 2, 1, 1)
+        )
+    return calendar
 
 
 def _entries(season: Season, team: Team | None) -> Iterator[icalendar.Event]:
     for night in season.events.exclude(kind=Event.Kind.FIXTURES).order_by("date", "pk"):
-        yield _entry(night.uid, night.name, night, night.date)
+        entry = _entry(night.uid, night.name, night, night.date, night.time, night.place)
+        entry.add("description", f"{season.club}, {season}\n{night.note}".strip())
+        yield entry
     for fixture in fixtures_of(season, team).filter(~is_struck_out()):
         night = fixture.event
         title = str(fixture) if fixture.date else f"Postponed: {fixture}"
-        entry = _entry(fixture.uid, title, night, fixture.date or night.date, fixture.time)
+        entry = _entry(
+            fixture.uid, title, night, fixture.date or night.date, fixture.start_time, fixture.venue
+        )
         entry.add("status", "CONFIRMED" if fixture.date else "CANCELLED")
-        entry.add("description", f"{season}, {night}")
-        if fixture.place:
-            entry.add("location", fixture.place)
+        entry.add("description", f"{season}, {night}\n{night.note}".strip())
         yield entry
 
 
 def _entry(
-    uid: UUID, title: str, night: Event, date: datetime.date, time: datetime.time | None = None
+    uid: UUID, title: str, night: Event, date: datetime.date, time: datetime.time | None, place: str
 ) -> icalendar.Event:
     entry = icalendar.Event()
     entry.add("uid", str(uid))
@@ -68,8 +81,9 @@ def _entry(
     # Moving a night or one of its fixtures raises its version, so apps take the new date over the old.
     entry.add("sequence", night.version)
     entry.add("summary", title)
-    # The time has no time zone, so a calendar shows 7.30 as 7.30 whatever the site's own zone is.
-    start = datetime.datetime.combine(date, time) if time else date
+    if place:
+        entry.add("location", place)
+    start = datetime.datetime.combine(date, time, timezone.get_current_timezone()) if time else date
     entry.add("dtstart", start)
     entry.add("dtend", start + (_AN_EVENING if time else datetime.timedelta(days=1)))
     return entry

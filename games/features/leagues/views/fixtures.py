@@ -18,6 +18,7 @@ from games.features.common.services.roster import player_named
 from games.features.common.views.handling import form_page, number_in, posted, refusals
 from games.features.leagues.forms.fixtures import MoveFixtureForm, PairsForm
 from games.features.leagues.queries.fixtures import fixtures_of, load_state, load_states, up_next, who_sat
+from games.features.leagues.queries.nights import rests_of
 from games.features.leagues.queries.seasons import season_table
 from games.features.leagues.services import fixture_games
 from games.features.leagues.services.fixtures import move_fixture
@@ -36,6 +37,7 @@ def team_fixtures(request: HttpRequest, token: str) -> HttpResponse:
         "season": link.season,
         "states": states,
         "up_next": None if link.season.closed_at else up_next(states),
+        "rests": rests_of(link.season, link.team) if link.team else [],
         "table": season_table(link.season),
         "calendar": calendar_link(link.season, link),
     }

@@ -5,17 +5,17 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Exists, OuterRef, Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
+from games.features.clubs.queries.next_night import coming_nights, when
 from games.features.common import access
 from games.features.common.views.downloads import download
 from games.features.common.views.handling import refusals
 from games.features.leagues.forms.seasons import AsOfForm, GamesFilterForm, RepeatForm
-from games.features.leagues.queries.fixtures import FixtureState, fixtures_of, load_states
+from games.features.leagues.queries.nights import listed_nights
 from games.features.leagues.queries.season_awards import season_honours
 from games.features.leagues.queries.season_games import bare_totals, season_games, with_sides
 from games.features.leagues.queries.seasons import (
@@ -27,7 +27,7 @@ from games.features.leagues.queries.seasons import (
     season_table,
 )
 from games.features.leagues.services.seasons import repeat_night
-from games.models import Event, Playoff
+from games.models import Event
 from games.standings.season import SCHEMES, Scoring
 
 _SWITCHES = ("points", "wins")
@@ -62,6 +62,15 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
+def printed(request: HttpRequest, pk: int) -> HttpResponse:
+    season = access.season(request, pk)
+    context: dict[str, Any] = {"season": season, "table": season_table(season)}
+    if night := coming_nights(season).exclude(pk__in=[one.pk for one in context["table"].nights]).first():
+        context |= {"next": night, "next_when": when(night.date, night.time)}
+    return render(request, "leagues/seasons/print.html", context)
+
+
+@require_safe
 def table_csv(request: HttpRequest, pk: int) -> HttpResponseBase:
     season = access.season(request, pk)
     form, by, until = _chosen_order_and_date(request)
@@ -73,21 +82,21 @@ def table_csv(request: HttpRequest, pk: int) -> HttpResponseBase:
 @require_safe
 def events(request: HttpRequest, pk: int) -> HttpResponse:
     season = access.season(request, pk)
-    nights = season.events.annotate(
-        finished=Count("games", filter=Q(games__ending__gt="")),
-        is_playoff=Exists(Playoff.objects.filter(event=OuterRef("pk"))),
-    )
-    fixtures: dict[int, list[FixtureState]] = {}
-    for state in load_states(fixtures_of(season)):
-        fixtures.setdefault(state.fixture.event_id, []).append(state)
-    in_order = nights.order_by("date", "pk") if fixtures else nights.order_by("-date", "-pk")
+    nights, today = listed_nights(season), timezone.localdate()
+    coming = [one for one in nights if one.event.date >= today and not one.event.closed_at]
     context: dict[str, Any] = {
         "season": season,
-        "nights": [(night, fixtures.get(night.pk)) for night in in_order],
-        "has_fixtures": bool(fixtures),
+        "nights": nights,
+        "coming": coming,
+        "past": [one for one in reversed(nights) if one not in coming],
+        "has_fixtures": any(one.matches for one in nights),
         "can_add": season.club.is_organiser and not season.closed_at,
     }
-    if context["can_add"] and (last := last_night(season)):
+    if (
+        context["can_add"]
+        and not any(one.event.date > today for one in coming)
+        and (last := last_night(season))
+    ):
         initial = {"last": last.pk, "date": next_date(last, timezone.localdate())}
         context |= {"last": last, "repeat_form": RepeatForm(initial=initial)}
     return render(request, "leagues/seasons/events.html", context)

@@ -1,15 +1,12 @@
-"""Results for other places: a table to embed, and a night's results as text."""
+"""Standings for another site to embed."""
 
 from csp.decorators import csp_replace
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from games.features.common import access
-from games.features.common.queries.addresses import site_address
-from games.features.leagues.queries.event_text import event_text
 from games.features.leagues.queries.seasons import season_table
 from games.features.standings.queries.tables import club_table
 from games.models import Season
@@ -32,16 +29,3 @@ def embed(request: HttpRequest, pk: int) -> HttpResponse:
         season = played.order_by("-events__date", "-pk").first()
     table = season_table(season) if season else club_table(club)
     return render(request, "leagues/sharing/embed.html", {"club": club, "season": season, "table": table})
-
-
-@require_safe
-def text(request: HttpRequest, pk: int) -> HttpResponse:
-    event = access.event(request, pk)
-    lines = event_text(event)
-    if lines and event.club.is_public:
-        lines += ["", site_address(request) + reverse("event-standings", args=[pk])]
-    return render(
-        request,
-        "leagues/sharing/text.html",
-        {"event": event, "text": "\n".join(lines), "rows": min(len(lines) + 2, 24)},
-    )

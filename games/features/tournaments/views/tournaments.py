@@ -1,5 +1,6 @@
 """Setting up a tournament, and drawing its knockout."""
 
+import datetime
 from typing import Any
 
 from django.contrib import messages
@@ -8,6 +9,7 @@ from django.shortcuts import redirect, render
 
 from games import formats
 from games.features.clubs.forms.when_and_where import WhenAndWhereForm
+from games.features.clubs.queries.next_night import clock
 from games.features.common import access
 from games.features.common.views.handling import form_page, posted, refusals
 from games.features.scoring.forms.house_rules import RulesForm
@@ -16,14 +18,16 @@ from games.features.tournaments.queries.qualifying import ranked_for_knockout
 from games.features.tournaments.queries.tournament import Tournament, load_tournament
 from games.features.tournaments.services import knockout, tournaments
 from games.features.tournaments.views.hall import tournament_event
+from games.models import Club
 from games.rules import Rules, preset
+from games.rules.english import counted
 
 
 def fetch_tournament(request: HttpRequest, pk: int, *, change: bool = True) -> Tournament:
     return load_tournament(tournament_event(request, pk, change=change))
 
 
-def _summary(format_form: FormatForm, rules_form: RulesForm) -> str:
+def _summary(format_form: FormatForm, rules_form: RulesForm, club: Club, start: datetime.time | None) -> str:
     """Describe the night from what was typed, or from the forms' first values if nothing was."""
     if not format_form.is_bound:
         format_form = FormatForm(format_form.initial)
@@ -35,21 +39,34 @@ def _summary(format_form: FormatForm, rules_form: RulesForm) -> str:
     if not options.expected:
         return "Say how many you expect, to see how the night will go."
     rules = rules_form.rules if rules_form.is_bound else rules
-    return formats.named(format_form.cleaned_data["format"]).describe(options, rules, options.expected)
+    format = formats.named(format_form.cleaned_data["format"])
+    said = format.describe(options, rules, options.expected)
+    minutes = format.minutes(options, rules, options.expected, club.rules)
+    return f"{said} {_estimate(minutes, start)}" if minutes else said
 
 
-def _set_up_page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-    context["summary"] = _summary(context["format_form"], context["rules_form"])
-    return render(
-        request, "tournaments/format.html#summary" if _wants_summary(request) else template, context
-    )
+def _estimate(minutes: int, start: datetime.time | None) -> str:
+    hours, rest = divmod(minutes, 60)
+    length = " ".join(counted(count, unit) for count, unit in ((hours, "hour"), (rest, "minute")) if count)
+    if start is None or hours >= 24:
+        return f"Allow about {length}, plus any break."
+    end = datetime.datetime.combine(datetime.date.min, start) + datetime.timedelta(minutes=minutes)
+    return f"Allow about {length}: with no break, it will finish around {clock(end.time())}."
 
 
-def _wants_summary(request: HttpRequest) -> bool:
+def set_up_page(
+    request: HttpRequest, template: str, *, club: Club, start: datetime.time | None, **context: Any
+) -> HttpResponse:
+    """A page that includes `tournaments/format.html`, or only its summary while that is being filled in."""
+    context |= {"club": club, "summary": _summary(context["format_form"], context["rules_form"], club, start)}
+    return render(request, "tournaments/format.html#summary" if wants_summary(request) else template, context)
+
+
+def wants_summary(request: HttpRequest) -> bool:
     return "summary" in request.POST
 
 
-def _usual_rules(club_rules: Rules) -> Rules:
+def usual_rules(club_rules: Rules) -> Rules:
     """Rounds of a fixed length end together, so they suit a club that has not chosen otherwise."""
     return preset("progressive-8") if club_rules == preset() else club_rules
 
@@ -61,10 +78,10 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
     initial = {"season": asked} if access.is_id(asked) else {}
     form = TournamentForm(posted(request), club=club, initial=initial)
     format_form = FormatForm(posted(request))
-    rules_form = RulesForm(posted(request), current=_usual_rules(club.rules), seats=4)
+    rules_form = RulesForm(posted(request), current=usual_rules(club.rules), seats=4)
     where_form = WhenAndWhereForm.for_new_night(posted(request), club)
     forms = {"form": form, "where_form": where_form, "format_form": format_form, "rules_form": rules_form}
-    if not _wants_summary(request) and all(one.is_valid() for one in forms.values()):
+    if not wants_summary(request) and all(one.is_valid() for one in forms.values()):
         with refusals(form):
             event = tournaments.create_tournament(
                 club=club,
@@ -78,7 +95,7 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
                 **where_form.details,
             )
             return redirect("desk", event.pk)
-    return _set_up_page(request, "tournaments/new.html", club=club, **forms)
+    return set_up_page(request, "tournaments/new.html", club=club, start=where_form.start, **forms)
 
 
 @form_page
@@ -87,7 +104,7 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
     event, stage = tournament.event, tournament.first
     format_form = FormatForm(posted(request), stage=stage)
     rules_form = RulesForm(posted(request), current=stage.rules, seats=4)
-    if not _wants_summary(request) and all([format_form.is_valid(), rules_form.is_valid()]):
+    if not wants_summary(request) and all([format_form.is_valid(), rules_form.is_valid()]):
         with refusals(format_form):
             tournaments.change_set_up(
                 event=event,
@@ -98,7 +115,9 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
             )
             return redirect("desk", pk)
     forms = {"format_form": format_form, "rules_form": rules_form}
-    return _set_up_page(request, "tournaments/set_up.html", event=event, **forms)
+    return set_up_page(
+        request, "tournaments/set_up.html", club=event.club, start=event.time, event=event, **forms
+    )
 
 
 @form_page

@@ -1,0 +1,72 @@
+"""The titles that a player or a team has won, and how far they got in each season's playoffs."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+
+from games.features.common.queries.own_player import under_any_name
+from games.features.scoring.queries.knockout import placings_in
+from games.models import Award, Player, Seat, Stage, Team
+from games.rules.english import ordinal
+
+
+class Title(NamedTuple):
+    what: str
+    where: str
+    address: str
+
+
+def titles_of(who: Player | Team) -> list[Title]:
+    """The newest season's come first. A player shares a team's title if they played for it that season."""
+    found = sorted([*_awards(who), *_playoffs(who)], key=lambda pair: -pair[0])
+    return list(dict.fromkeys(title for _, title in found))
+
+
+def _awards(who: Player | Team) -> list[tuple[int, Title]]:
+    awards = Award.objects.filter(season__club=who.club_id).select_related("season").order_by("pk")
+    if isinstance(who, Team):
+        awards = awards.filter(team=who)
+    else:
+        names = under_any_name(who)
+        sat = Seat.objects.filter(player__in=names, team=OuterRef("team"))
+        awards = awards.filter(
+            Q(player__in=names) | Exists(sat.filter(game__event__season=OuterRef("season")))
+        )
+    return [
+        (award.season_id, Title(award.title, award.season.name, award.season.get_absolute_url()))
+        for award in awards
+    ]
+
+
+def _playoffs(who: Player | Team) -> list[tuple[int, Title]]:
+    playoffs = Stage.objects.filter(event__club=who.club_id, event__playoff__isnull=False)
+    stages = [stage for stage in playoffs.select_related("event__season").order_by("-pk") if stage.seeds]
+    teams = {stage.pk: who.pk for stage in stages} if isinstance(who, Team) else _teams_in(stages, who)
+    theirs = [stage for stage in stages if teams.get(stage.pk) in stage.seeds]
+    placings = placings_in(theirs)
+    found = []
+    for stage in theirs:
+        event, places = stage.event, placings[stage.pk]
+        where = f"{event}, {event.season}" if event.season else event.name
+        what = _how_far(places[teams[stage.pk]], list(places.values()))
+        found.append((event.season_id or 0, Title(what, where, reverse("event-rounds", args=[event.pk]))))
+    return found
+
+
+def _teams_in(stages: list[Stage], player: Player) -> dict[int, int]:
+    """By stage, the team that they sat for or, until it has been closed, that they belong to."""
+    if not stages:
+        return {}
+    names = under_any_name(player)
+    own = set(Team.objects.filter(members__in=names).values_list("pk", flat=True))
+    listed = {one.pk: team for one in stages if not one.event.closed_at for team in one.seeds if team in own}
+    sat = Seat.objects.filter(player__in=names, game__stage__in=stages).values_list("game__stage", "team")
+    return listed | dict(sat)
+
+
+def _how_far(place: int, everyone: list[int]) -> str:
+    is_shared = everyone.count(place) > 1
+    if place == 1:
+        return "Still in" if is_shared else "Winner"
+    return f"{'Tied ' * is_shared}{ordinal(place)}"

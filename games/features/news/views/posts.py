@@ -1,0 +1,73 @@
+"""A night's or a season's post for a group chat: a picture, and a caption to copy."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.features.clubs.services.sharing import members_link
+from games.features.common import access
+from games.features.common.queries.addresses import site_address
+from games.features.leagues.queries.event_text import event_text
+from games.features.news.queries.posts import Post, night_post, season_post
+from games.features.news.views import picture
+from games.features.signups.queries import open_link
+from games.models import Club
+
+
+@require_safe
+@never_cache
+def night(request: HttpRequest, pk: int) -> HttpResponse:
+    event = access.event(request, pk)
+    standings = reverse("event-standings", args=[pk])
+    lines = event_text(event)
+    if lines and event.club.is_public:
+        lines += ["", site_address(request) + standings]
+    context = _post_context(request, night_post(event), event.club, standings)
+    return render(request, "news/night_post.html", context | {"event": event, "text": "\n".join(lines)})
+
+
+@require_safe
+@never_cache
+def season(request: HttpRequest, pk: int) -> HttpResponse:
+    season = access.season(request, pk)
+    context = _post_context(request, season_post(season), season.club, season.get_absolute_url())
+    return render(request, "news/season_post.html", context | {"season": season})
+
+
+def _post_context(request: HttpRequest, post: Post | None, club: Club, page: str) -> dict[str, Any]:
+    """A private club's pages open only through its members' link, which only an organiser is shown."""
+    if post is None:
+        return {}
+    members = members_link(club) if club.is_organiser and not club.is_public else None
+    site, lines = site_address(request), post.caption()
+    if post.next and (sign_up := open_link(post.next.event)):
+        lines.append(f"Sign up: {site}{reverse('sign-up', args=[sign_up.token])}")
+    lines.append(f"All the results: {site}{reverse('members', args=[members.token]) if members else page}")
+    return {
+        "club": club,
+        "caption": "\n".join(filter(None, lines)),
+        "left_out": picture.left_out(post),
+        "members": members,
+    }
+
+
+@require_safe
+@never_cache
+def night_picture(request: HttpRequest, pk: int) -> HttpResponse:
+    return _png(night_post(access.event(request, pk)))
+
+
+@require_safe
+@never_cache
+def season_picture(request: HttpRequest, pk: int) -> HttpResponse:
+    return _png(season_post(access.season(request, pk)))
+
+
+def _png(post: Post | None) -> HttpResponse:
+    if post is None:
+        raise Http404
+    return HttpResponse(picture.draw(post), content_type="image/png")

@@ -1,0 +1,59 @@
+"""The next night, a player's own news, and titles, for any page that leads with them."""
+
+from typing import Any
+
+from django import template
+from django.utils import timezone
+
+from games.features.clubs.queries.next_night import clock
+from games.features.common.queries.own_player import own_player, row_among
+from games.features.leagues.queries.seasons import SeasonTable
+from games.features.news.queries.outings import Outing, next_outing, night_outing
+from games.features.news.queries.own_news import own_news
+from games.features.news.queries.titles import titles_of
+from games.features.signups.queries import open_link
+from games.models import Club, Event, Player, Season, Team
+from games.standings import Table
+
+register = template.Library()
+
+register.filter("clock", clock)
+
+
+def _about(outing: Outing | None) -> dict[str, Any]:
+    return {"outing": outing, "sign_up": open_link(outing.event) if outing else None}
+
+
+@register.inclusion_tag("news/next.html")
+def next_night(owner: Club | Season, who: Player | Team | None = None) -> dict[str, Any]:
+    return _about(next_outing(owner, who))
+
+
+@register.inclusion_tag("news/club.html", takes_context=True)
+def club_news(context: template.RequestContext, club: Club) -> dict[str, Any]:
+    """The next night and, on a phone that has picked its name, how that player is doing."""
+    me = own_player(context.request, club.pk)
+    return {"club": club, "me": me, "news": own_news(club, me) if me else [], **_about(next_outing(club, me))}
+
+
+@register.inclusion_tag("news/night.html")
+def night_to_come(event: Event) -> dict[str, Any]:
+    """When and where a night is, until it has been played."""
+    is_over = event.closed_at or event.is_ladder or event.date < timezone.localdate()
+    about = _about(None if is_over else night_outing(event))
+    has_news = (
+        event.date > timezone.localdate() or event.time or event.place or event.note or about["sign_up"]
+    )
+    return about if has_news else {}
+
+
+@register.inclusion_tag("news/titles.html")
+def titles(who: Player | Team) -> dict[str, Any]:
+    return {"titles": titles_of(who)}
+
+
+@register.simple_tag(takes_context=True)
+def own_row(context: template.RequestContext, table: Table | SeasonTable, club_id: int) -> int | None:
+    """The competitor whose row this phone should see marked."""
+    me = own_player(context.request, club_id)
+    return row_among(me, table.competitors, teams=table.teams) if me else None
