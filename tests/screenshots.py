@@ -13,6 +13,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.tabs import open_tab
 from tests.processes.programs import ROOT, Site
 
 IMAGES = ROOT / "docs" / "images"
@@ -95,7 +96,7 @@ def run_a_night(laptop, phone):
     save(laptop, "night-set-up", down_to="form.panel")
     press(laptop, "Create the tournament")
 
-    follow(laptop, "Print and show")
+    open_tab(laptop, "Print and show")
     press(laptop, "Print the signs")
     first_table = laptop.locator(".sign a").first.inner_text()
     follow(laptop, "Back to Print and show")
@@ -155,7 +156,7 @@ def run_a_league(laptop, phone):
         score_hand(phone, caller, outcome)
     laptop.reload()
     save(laptop, "league-night", down_to="#code")
-    follow(laptop, "Settings")
+    open_tab(laptop, "Settings")
     press(laptop, "Close this event")
 
     follow(laptop, "Winter league")
@@ -163,11 +164,11 @@ def run_a_league(laptop, phone):
     save(laptop, "league-repeat", down_to="main .list")
     press(laptop, "Repeat the last night")
     follow(laptop, "Winter league")
-    follow(laptop, "Settings")
+    open_tab(laptop, "Settings")
     follow(laptop, "Close the season…")
     press(laptop, "Close the season")
     follow(laptop, CLUB)
-    follow(laptop, "Share")
+    open_tab(laptop, "Share")
     press(laptop, "Make a members’ link")
 
 

@@ -14,6 +14,8 @@ function sendForm(form, submitter) {
 document.addEventListener("click", (event) => {
   if (event.target.closest("[data-print]")) print();
   event.target.closest("[data-select]")?.select();
+  const menu = document.querySelector(".tabs details[open]");
+  if (menu && !menu.contains(event.target)) menu.open = false;
 });
 
 document.addEventListener("change", (event) => {

@@ -20,8 +20,13 @@ AXE = """async (runOnly) => {
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`);
 }"""
 UNFOLD = """() => {
-  for (const part of document.querySelectorAll("details")) part.open = true;
+  for (const part of document.querySelectorAll("details:not(.tabs details)")) part.open = true;
   return document.querySelector(".tabs:not(:has([aria-current]))") ? ["no tab is marked"] : [];
+}"""
+TABS = """() => {
+  const tabs = [...document.querySelectorAll(".tabs > *")];
+  const rows = new Set(tabs.map((tab) => tab.offsetTop)).size;
+  return tabs.length > 5 || rows > 1 ? [`too many tabs: ${tabs.length} on ${rows} rows`] : [];
 }"""
 SIDEWAYS = """() => {
   const page = document.documentElement, all = [...document.body.querySelectorAll("*")];
@@ -37,7 +42,7 @@ SIDEWAYS = """() => {
 
 def faults(tab):
     """What is wrong with the loaded page, unfolded, on a phone: light, dark, and with text twice the size."""
-    found = tab.evaluate(UNFOLD) + tab.evaluate(SIDEWAYS) + tab.evaluate(AXE, WCAG)
+    found = tab.evaluate(UNFOLD) + tab.evaluate(TABS) + tab.evaluate(SIDEWAYS) + tab.evaluate(AXE, WCAG)
     tab.emulate_media(color_scheme="dark")
     found += [f"dark, {fault}" for fault in tab.evaluate(AXE, COLOUR)]
     tab.emulate_media(color_scheme="light")

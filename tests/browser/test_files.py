@@ -1,3 +1,4 @@
+from tests.browser.tabs import open_tab
 from tests.factories import make_club, organiser_client
 from tests.sheets.files import HEAD
 
@@ -13,7 +14,7 @@ def test_a_file_goes_in_by_its_preview_and_comes_out_again(new_page):
     page.get_by_text("Imported 1 game and 4 new players").wait_for()
     assert "<b>x</b>" in page.inner_text("table")
 
-    page.get_by_role("link", name="Files").click()
+    open_tab(page, "Files")
     with page.expect_download() as started:
         page.get_by_role("link", name="Games as CSV").click()
     assert "2026-04-03,,,Zoë,'=1+1,6,李明,<b>x</b>,9" in started.value.path().read_text("utf-8")

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.tabs import open_tab
 from tests.browser.table import score, shows
 from tests.factories import make_club, organiser_client
 
@@ -50,9 +51,9 @@ def test_a_team_league_from_its_first_form_to_its_champion(new_page):
     aces.get_by_role("button", name="Forfeit by Bowers").click()
     expect(aces.locator("main")).to_contain_text("Aces won. Bowers forfeited.")
 
-    desk.get_by_role("link", name="Table").click()
+    open_tab(desk, "Standings")
     expect(desk.locator("tbody td:nth-child(3)")).to_have_text(["9", "2"])
-    desk.get_by_role("link", name="Settings").click()
+    open_tab(desk, "Settings")
     desk.get_by_role("link", name="Close the season").click()
     desk.get_by_role("button", name="Close the season").click()
     expect(desk.get_by_role("listitem").filter(has_text="Champion")).to_contain_text("Aces")
