@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.table import all_sent, score, shows
+from tests.browser.tabs import open_tab
 from tests.factories import make_club, make_players, organiser_client
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -22,7 +23,7 @@ class Night:
         self.byes = defaultdict(int)
 
     def tab(self, name):
-        self.desk.get_by_role("navigation", name="Event").get_by_role("link", name=name, exact=True).click()
+        open_tab(self.desk, name)
 
     def press(self, name):
         self.desk.get_by_role("button", name=name, exact=True).click()
