@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.tabs import open_tab
 from tests.browser.table import score, shows
+from tests.browser.tabs import open_tab
 from tests.factories import make_club, organiser_client
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -35,7 +35,9 @@ def test_five_tabs_at_most_fit_one_row_and_lead_everywhere(new_page):
             assert tabs[-1]["right"] <= 360, address
             reached = {link.split("/")[-2] for tab in tabs for link in tab["links"]}
             assert reached >= set(open_to_all.split()), address
-            assert reached & set(private.split()) == set(private.split() if page is organiser else []), address
+            assert reached & set(private.split()) == set(private.split() if page is organiser else []), (
+                address
+            )
 
     organiser.goto(f"/events/{c.tournament.pk}/")
     open_tab(organiser, "Settings")
