@@ -6,7 +6,8 @@ from tests.world import build_world
 
 ROW = """() => [...document.querySelectorAll(".tabs > *")].map((tab) => {
   const { top, right } = tab.getBoundingClientRect();
-  return { top, right, links: [tab, ...tab.querySelectorAll("a")].map((link) => link.pathname).filter(Boolean) };
+  const links = tab.matches("a") ? [tab] : [...tab.querySelectorAll("a")];
+  return { top, right, links: links.map((link) => link.pathname) };
 })"""
 
 
