@@ -40,6 +40,14 @@ class SeatsForm(forms.Form):
         seats = [self[f"seat{seat}"] for seat in range(self.rules.seats)]
         return [(self.side_title(side), seats[side :: self.rules.sides]) for side in range(self.rules.sides)]
 
+    def picks_with(self, guest: Player | None) -> dict[str, str]:
+        """The seats as they were sent, with the guest in the first free one."""
+        picks = {f"seat{seat}": self.data.get(f"seat{seat}", "") for seat in self.order}
+        free = [name for name, pick in picks.items() if not pick]
+        if guest and free and str(guest.pk) not in picks.values():
+            picks[free[0]] = str(guest.pk)
+        return picks
+
     def clean(self) -> dict[str, Any]:
         picks = [self.cleaned_data.get(f"seat{seat}") for seat in range(self.rules.seats)]
         self.seated = [self.by_id[pick] for pick in picks if pick]
@@ -52,14 +60,6 @@ class SeatsForm(forms.Form):
 
 class StartGameForm(SeatsForm):
     guest = name_field("Find or add a name")
-
-    def picks_with(self, guest: Player | None) -> dict[str, str]:
-        """The seats as they were sent, with the guest in the first free one."""
-        picks = {f"seat{seat}": self.data.get(f"seat{seat}", "") for seat in self.order}
-        free = [name for name, pick in picks.items() if not pick]
-        if guest and free and str(guest.pk) not in picks.values():
-            picks[free[0]] = str(guest.pk)
-        return picks
 
 
 class GuestForm(forms.Form):
@@ -77,13 +77,16 @@ class PastGameForm(SeatsForm, SeasonChoice):
 
     date = DayField(label="Date played", initial=timezone.localdate)
     key = KeyField()
+    find = name_field("Find a name that is not listed")
 
     def __init__(self, data: Any, *, seasons_of: Club | None, **kwargs: Any) -> None:
         super().__init__(data, **kwargs)
         if seasons_of:
             self.offer_seasons(seasons_of)
         names = [f"player {self.order.index(seat) + 1}" for seat in range(self.rules.seats)]
-        self.score_form = _NumberedScoreForm(data, rules=self.rules, names=names, may_force=True)
+        self.score_form = _NumberedScoreForm(
+            data, initial=kwargs.get("initial"), rules=self.rules, names=names, may_force=True
+        )
         self.score_form.name_sides([self.side_title(side) for side in range(self.rules.sides)])
         for side in range(self.rules.sides):
             title = self.side_title(side)

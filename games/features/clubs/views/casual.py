@@ -1,6 +1,7 @@
 """Casual nights: opening one, and the page behind its QR code."""
 
 from django.contrib import messages
+from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -10,16 +11,18 @@ from games.features.clubs.forms.casual import GuestForm, StartGameForm
 from games.features.clubs.forms.clubs import NightForm
 from games.features.clubs.forms.when_and_where import WhenAndWhereForm
 from games.features.clubs.queries.nights import games_in_progress, has_totals
+from games.features.clubs.queries.shortlist import Shortlist, shortlist
 from games.features.clubs.services import casual, withdrawals
 from games.features.clubs.views.events import NIGHT_SCANNED, page_of_games
 from games.features.common import access
-from games.features.common.queries.roster import Roster
-from games.features.common.queries.versions import linked_event_version
+from games.features.common.queries.versions import LARGEST_ID, linked_event_version
 from games.features.common.services.links import link_for
 from games.features.common.views.handling import form_page, posted, refusals, whole_number
 from games.features.common.views.polling import unchanged
 from games.features.scoring.forms.house_rules import RulesForm
 from games.models import Event, Game, Link, Player, Seat
+
+_MOST_SEATS = 6
 
 
 def casual_night(request: HttpRequest, pk: int) -> Event:
@@ -91,13 +94,27 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(request.get_full_path())
 
 
-def _players(event: Event, also: list[str]) -> list[Player]:
-    """The roster, with those who have played here first. A retired player shows once asked for by name."""
-    roster = Roster(event.club)
-    seated = Seat.objects.filter(game__event=event).values_list("player", flat=True).distinct()
-    here = {roster.resolve(roster.by_id[pk]).pk for pk in seated if pk in roster.by_id}
-    listed = [p for p in roster.players(retired=True) if not p.retired or p.pk in here or str(p.pk) in also]
-    return sorted(listed, key=lambda player: player.pk not in here)
+def picked_players(request: HttpRequest) -> list[int]:
+    picks = (whole_number(request.POST.get(f"seat{seat}", "")) for seat in range(_MOST_SEATS))
+    return [pk for pk in picks if pk and pk <= LARGEST_ID]
+
+
+def only_one_found(request: HttpRequest, names: Shortlist) -> Player | None:
+    """The player that a search found. With none or several, a message says what to do."""
+    if len(names.found) == 1:
+        return names.found[0]
+    many = "Several names match. They are listed first."
+    messages.info(request, many if names.found else "No name on the roster matches. Try a part of it.")
+    return None
+
+
+def _names(event: Event, also: list[int], find: str = "") -> Shortlist:
+    """Those who have played here come first. A retired player shows once asked for by name."""
+    seats = Seat.objects.filter(game__event=event)
+    here = set(seats.values_list(Coalesce("player__merged_into", "player"), flat=True).distinct())
+    names = shortlist(event.club, also=[*here, *also], find=find)
+    names.players.sort(key=lambda player: (player not in names.found, player.pk not in here))
+    return names
 
 
 def _to_game(link: Link, game: Game) -> HttpResponse:
@@ -125,13 +142,18 @@ def night(request: HttpRequest, token: str) -> HttpResponse:
     on_the_night = request.POST.get("played") == "night"
     context |= {"is_another_day": casual.is_another_day(event), "on_the_night": on_the_night}
     actor, rules = access.actor(request, link), event.stages.latest("number").rules
-    picked = list(map(str, request.POST.values()))
-    form = StartGameForm(posted(request), rules=rules, players=_players(event, picked))
+    picked, find = picked_players(request), request.POST.get("guest", "") if posted(request, "find") else ""
+    names = _names(event, picked, find)
+    form = StartGameForm(posted(request), rules=rules, players=names.players)
     guest_form = GuestForm(posted(request, "guest"))
-    if guest_form.is_valid():
+    if posted(request, "find"):
+        found = only_one_found(request, names)
+        initial = form.picks_with(found) | {"guest": "" if found else find}
+        form = StartGameForm(rules=rules, players=names.players, initial=initial)
+    elif guest_form.is_valid():
         with refusals(form):
             guest = casual.add_guest(event=event, actor=actor, name=guest_form.cleaned_data["guest"])
-            players = _players(event, [*picked, str(guest.pk)])
+            players = _names(event, [*picked, guest.pk]).players
             form = StartGameForm(rules=rules, players=players, initial=form.picks_with(guest))
     elif guest_form.is_bound and not request.POST.get("guest", "").strip():
         messages.info(request, "Type the guest's name, then tap Add.")
@@ -140,7 +162,9 @@ def night(request: HttpRequest, token: str) -> HttpResponse:
         with refusals(form):
             game = casual.start_game(event=event, actor=actor, players=form.seated, on_the_night=on_the_night)
             return _to_game(link, game)
-    return render(request, "clubs/casual/night.html", context | {"form": form})
+    return render(
+        request, "clubs/casual/night.html", context | {"form": form, "is_partial": names.is_partial}
+    )
 
 
 @never_cache

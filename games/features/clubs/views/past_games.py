@@ -1,5 +1,6 @@
 """Bringing a game that was played elsewhere into a night: as a final score, or by filing a quick game."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -12,11 +13,16 @@ from django.views.decorators.cache import never_cache
 from games.features.clubs.forms.casual import PastGameForm
 from games.features.clubs.forms.filing import FilingForm
 from games.features.clubs.queries.nights import game_lines, has_totals
+from games.features.clubs.queries.shortlist import shortlist
 from games.features.clubs.services import casual, final_scores
 from games.features.clubs.services.filing import file_games
-from games.features.clubs.views.casual import casual_night, warn_of_double_counting
+from games.features.clubs.views.casual import (
+    casual_night,
+    only_one_found,
+    picked_players,
+    warn_of_double_counting,
+)
 from games.features.common import access
-from games.features.common.queries.roster import Roster
 from games.features.common.services.roster import player_named
 from games.features.common.views.handling import form_page, posted, refusals, whole_number
 from games.models import Actor, Club, Event, Game, Player, Seat
@@ -44,12 +50,17 @@ def _final_score(request: HttpRequest, club: Club, event: Event | None) -> HttpR
         initial["date"] = min(event.date, timezone.localdate())
     initial |= {name: request.GET[name] for name in ("date", "season") if name in request.GET}
     # Old scores may well name someone who has since retired.
-    players = sorted(Roster(club).players(retired=True), key=lambda player: player.retired)
-    form = PastGameForm(
-        posted(request), seasons_of=None if event else club, rules=rules, players=players, initial=initial
-    )
+    find = request.POST.get("find", "").strip()
+    names = shortlist(club, also=picked_players(request), find=find, retired=True)
+    players = sorted(names.players, key=lambda player: (player not in names.found, player.retired))
+    make_form = partial(PastGameForm, seasons_of=None if event else club, rules=rules, players=players)
+    form = make_form(posted(request), initial=initial)
+    if find or posted(request, "find"):
+        picks = form.picks_with(only_one_found(request, names))
+        form = make_form(None, initial={**request.POST.dict(), **picks, "find": ""})
     context: dict[str, object] = {"club": club, "event": event, "form": form, "score_form": form.score_form}
     context |= {"chosen": _chosen_night(request), "action": request.POST.get("action", "")}
+    context["is_partial"] = names.is_partial
     if form.is_valid() and form.score_form.is_valid():
         with refusals(form):
             try:
