@@ -73,10 +73,6 @@ def own_networks() -> list[Network]:
     return sorted(found)
 
 
-def wifi_addresses() -> list[str]:
-    return [network.address for network in own_networks()]
-
-
 def _kind(name: str, ip: IPv4Address, prefix: int) -> NetworkKind:
     if any(re.search(pattern, name) and ip in network for pattern, network in _HOTSPOTS):
         return NetworkKind.HOTSPOT

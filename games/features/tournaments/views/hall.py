@@ -7,7 +7,7 @@ from django.http.request import split_domain_port
 from django.utils import timezone
 
 from games.features.common import access
-from games.features.common.queries.addresses import is_this_machine, wifi_addresses
+from games.features.common.queries.addresses import is_this_machine, own_networks
 from games.features.tournaments.queries.hall import Hall
 from games.features.tournaments.services.printing import note_phone
 from games.models import Event
@@ -24,7 +24,8 @@ def note_visit_from_phone(request: HttpRequest, event: Event) -> None:
     """Record that a phone has reached the site. A visit from the server's own browser doesn't count."""
     if event.phone_seen_at is None:
         host = split_domain_port(request.get_host())[0].strip("[]")
-        if not is_this_machine(host) and request.META.get("REMOTE_ADDR") not in wifi_addresses():
+        own = (network.address for network in own_networks())
+        if not is_this_machine(host) and request.META.get("REMOTE_ADDR") not in own:
             note_phone(event)
 
 
