@@ -33,18 +33,20 @@ def next_night(owner: Club | Season, who: Player | Team | None = None) -> dict[s
 def club_news(context: template.RequestContext, club: Club) -> dict[str, Any]:
     """The next night and, on a phone that has picked its name, how that player is doing."""
     me = own_player(context.request, club.pk)
-    return {"club": club, "me": me, "news": own_news(club, me) if me else [], **_about(next_outing(club, me))}
+    page: dict[str, Any] = {"club": club, "me": me, "news": own_news(club, me) if me else []}
+    is_live = not getattr(context.request, "published", False)
+    page["can_pick"] = is_live and not me and club.events.filter(date__lte=timezone.localdate()).exists()
+    return page | _about(next_outing(club, me))
 
 
 @register.inclusion_tag("news/night.html")
 def night_to_come(event: Event) -> dict[str, Any]:
     """When and where a night is, until it has been played."""
-    is_over = event.closed_at or event.is_ladder or event.date < timezone.localdate()
-    about = _about(None if is_over else night_outing(event))
-    has_news = (
-        event.date > timezone.localdate() or event.time or event.place or event.note or about["sign_up"]
-    )
-    return about if has_news else {}
+    days = (event.date - timezone.localdate()).days
+    has_news = days > 0 or (days == 0 and (event.time or event.place or event.note))
+    if not has_news or event.closed_at or event.is_ladder or event.games.exists():
+        return {}
+    return _about(night_outing(event))
 
 
 @register.inclusion_tag("news/titles.html")

@@ -41,9 +41,12 @@ def _awards(who: Player | Team) -> list[tuple[int, Title]]:
 
 def _playoffs(who: Player | Team) -> list[tuple[int, Title]]:
     playoffs = Stage.objects.filter(event__club=who.club_id, event__playoff__isnull=False)
-    stages = [stage for stage in playoffs.select_related("event__season").order_by("-pk") if stage.seeds]
+    stages = list(playoffs.select_related("event__season").order_by("-pk"))
+    for stage in (stage for stage in stages if stage.is_knockout and not stage.seeds):
+        # Until the first round starts, a knockout's teams are only checked in.
+        stage.seeds = list(stage.event.entrants.exclude(team=None).values_list("team", flat=True))
     teams = {stage.pk: who.pk for stage in stages} if isinstance(who, Team) else _teams_in(stages, who)
-    theirs = [stage for stage in stages if teams.get(stage.pk) in stage.seeds]
+    theirs = [stage for stage in stages if len(stage.seeds) > 1 and teams.get(stage.pk) in stage.seeds]
     placings = placings_in(theirs)
     found = []
     for stage in theirs:
