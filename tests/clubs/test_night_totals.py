@@ -10,7 +10,7 @@ from games.features.scoring.queries.unsettled import unsettled
 from games.features.standings.queries.night_totals import totals_of
 from games.features.standings.queries.tables import final_table
 from games.models import Event, Player
-from games.rules import Hand, Kind
+from games.rules import Hand
 from tests.factories import NAMES, ORGANISER, make_game, make_night, make_players, organiser_client
 
 pytestmark = pytest.mark.django_db
@@ -139,6 +139,6 @@ def test_the_players_page_shows_totals_balances_and_games_with_only_a_winner(clu
         assert "No finished games" not in page
     assert "5,033" not in client.get(f"/players/{ann.pk}/?event={stage.event.pk}").text
 
-    make_game(make_night(club), players[:4], hands=[Hand(kind=Kind.WINNER, maker=0)])
+    make_game(make_night(club), players[:4], hands=[Hand(kind="final", winner=0)])
     page = client.get(f"/players/{ann.pk}/").text
     assert all(words in page for words in ("5,033", "a winner and no score", "with no score on record"))

@@ -22,9 +22,12 @@ class FilingForm(NightForm):
     ) -> None:
         super().__init__(*args, club=club, **kwargs)
         self.quick_players, self.roster = quick_players, Roster(club)
-        nights = club.events.filter(kind=Event.Kind.CASUAL).order_by("-date", "-pk")
+        nights = club.events.filter(kind=Event.Kind.CASUAL).order_by("-ladder_order", "-date", "-pk")
         self.nights = {str(night.pk): night for night in nights[:200]}
-        named = [(pk, f"{short_date(night.date, year=True)}: {night}") for pk, night in self.nights.items()]
+        named = [
+            (pk, f"{'Ladder' if night.is_ladder else short_date(night.date, year=True)}: {night}")
+            for pk, night in self.nights.items()
+        ]
         self.fields["night"] = forms.ChoiceField(choices=[("", "A new night"), *named], required=False)
         self.initial["night"] = next((pk for pk, night in self.nights.items() if night.date == date), "")
         self.initial["date"] = date
