@@ -196,7 +196,7 @@ def test_the_ledger_exports_for_organisers_alone(season, monkeypatch):
         text = client.get(url).getvalue().decode()
         assert "'=From Zelda Quill,house,,100" in text
         assert url in client.get(f"{about.get_absolute_url()}files/").text
-        assert Client().get(url).status_code == 403
+        assert Client().get(url).url.startswith("/sign-in/")
     monkeypatch.setattr("games.management.base.make_ready", lambda: None)
     out = io.StringIO()
     call_command("export", "ledger", club=season.club.name, format="csv", stdout=out)

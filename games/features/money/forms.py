@@ -106,7 +106,9 @@ class TermsForm(SeenForm, forms.Form):
         self.rows = range(min(len(now.extras) + 2, limits.EXTRAS_PER_NIGHT))
         for row in self.rows:
             self._add_extra(
-                row, now.extras[row] if row < len(now.extras) else Extra("", 0), _pots(event, Terms())
+                row,
+                now.extras[row] if row < len(now.extras) else Extra("", 0),
+                _pots(event, Terms(name="House or charity")),
             )
         scopes = [(SEASON, f"This night, and later nights in {event.season}")] if event.season else []
         scopes += [(CLUB, "This night, and all the club's later nights"), (NIGHT, "This night only")]
