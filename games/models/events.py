@@ -75,6 +75,11 @@ def new_lot() -> int:
 
 
 class Stage(HasRules):
+    class MatchPoints(models.TextChoices):
+        ON_GAMES = "games"
+        ON_POINTS = "points"
+        NEVER = "never"
+
     event = models.ForeignKey(Event, models.CASCADE, related_name="stages")
     number = models.PositiveSmallIntegerField(default=1)
     format = models.CharField(max_length=12, choices=formats.choices, default=formats.CASUAL)
@@ -91,6 +96,8 @@ class Stage(HasRules):
     pools = models.JSONField(default=list)
     #: A knockout's team ids, best first, once it is drawn.
     seeds = models.JSONField(default=list)
+    #: How the matches of an imported night earn league points. On a schedule, each `Fixture` says.
+    match_points = models.CharField(max_length=6, choices=MatchPoints, default=MatchPoints.ON_GAMES)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "number"], name="stage_number_once")]

@@ -24,8 +24,16 @@ class Ruling(Importable):
         TOTAL = "total"
         #: What a player had before the club's records begin. It is no night attended.
         OPENING = "opening"
+        #: The place won in a night's knockout.
+        PLACE = "place"
+        #: Games lost when both teams forfeited a match.
+        FORFEITS = "forfeits"
+        #: A team that was struck out, or a player who only filled in.
+        UNRANKED = "unranked"
 
     WITHOUT_GAMES = (Kind.TOTAL, Kind.OPENING)
+    #: Only an import makes these. They stand for a bracket, a schedule or a check-in that it doesn't bring.
+    CARRIED_OVER = (Kind.PLACE, Kind.FORFEITS, Kind.UNRANKED)
 
     event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="rulings")
     #: Set instead of `event` when the ruling is a rank or a cut in the season's own table.
@@ -35,7 +43,7 @@ class Ruling(Importable):
     kind = models.CharField(max_length=8, choices=Kind)
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
     team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
-    #: The points or wins added, the rank, or the card (2 to 14).
+    #: The points or wins added, the rank or place, the games forfeited, or the card (2 to 14).
     value = models.IntegerField()
     #: What else is known of a total ("wins", "loners") or a balance (those, "played", "losses", "against").
     counts = models.JSONField(default=dict)
@@ -68,6 +76,8 @@ class Ruling(Importable):
             return f"Opening balance: {self.figures}"
         if self.kind == self.Kind.RANK:
             return f"Rank set to {self.value}: {self.reason}"
+        if self.kind in self.CARRIED_OVER:
+            return self.reason if self.kind == self.Kind.UNRANKED else f"{self.reason}: {self.value}"
         return str(Adjustment(self.value, self.kind, self.reason))
 
     @property

@@ -1,4 +1,4 @@
-"""What only our own downloads hold: JSON, and a workbook's sheets of totals, adjustments and ranking."""
+"""What only our own downloads hold: JSON, and the sheets that a workbook has besides its games."""
 
 import datetime
 import json
@@ -14,6 +14,7 @@ from games.sheets.records import (
     AdjustmentRecord,
     BadFile,
     BalanceRecord,
+    ListingRecord,
     Named,
     ParsedFile,
     Place,
@@ -24,6 +25,7 @@ from games.sheets.records import (
 from games.sheets.writing import Worksheet, guard, unguard
 
 _Name = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(tidy)]
+_TeamName = Annotated[str, Field(max_length=limits.TEAM_NAME_LENGTH), AfterValidator(tidy)]
 _Points = Annotated[int, Field(ge=-limits.BALANCE, le=limits.BALANCE)]
 _Count = Annotated[int, Field(ge=0, le=limits.BALANCE)]
 _Date = Annotated[
@@ -65,9 +67,9 @@ class TotalRow(_PlayerRow):
 
 
 class AdjustmentRow(_PlayerRow):
-    team: Annotated[str, Field(max_length=limits.TEAM_NAME_LENGTH), AfterValidator(tidy)] = ""
+    team: _TeamName = ""
     team_id: UUID | None = None
-    kind: Literal["points", "wins", "rank", "cut"]
+    kind: Literal["points", "wins", "rank", "cut", "place", "forfeits", "unranked"]
     value: int = Field(ge=-limits.SCORE, le=limits.PLAYERS_PER_CLUB)
     reason: Annotated[str, Field(max_length=limits.REASON_LENGTH), AfterValidator(tidy)] = ""
 
@@ -77,7 +79,7 @@ class AdjustmentRow(_PlayerRow):
         has_table = self.event or (self.season and self.kind in ("rank", "cut"))
         if not (is_sound and has_table and bool(self.player) != bool(self.team)):
             raise ValueError
-        if self.kind == "rank" and self.value < 1:
+        if self.kind in ("rank", "place", "forfeits") and self.value < 1:
             raise ValueError
         return self
 
@@ -86,18 +88,43 @@ class RankingRow(_Row):
     ranks_teams: bool = False
     scoring: Json[dict[str, object]] | None = None
     options: Json[dict[str, object]] | None = None
+    bye_games: int = Field(default=1, ge=1, le=99)
+    match_points: Literal["games", "points", "never"] = "games"
 
 
-_AnyRow = TypeVar("_AnyRow", bound=_Row)
-_TITLES: dict[type[_Row], str] = {TotalRow: "Totals", AdjustmentRow: "Adjustments", RankingRow: "Ranking"}
+class ListingRow(BaseModel):
+    season: Annotated[_Name, Field(min_length=1)]
+    division_number: int | None = Field(default=None, ge=1, le=99)
+    division: _Name = ""
+    team: Annotated[_TeamName, Field(min_length=1)]
+    team_id: UUID | None = None
+    player: _Name = ""
+    note: _Name = ""
+    player_id: UUID | None = None
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if bool(self.division_number) != bool(self.division):
+            raise ValueError
+        return self
 
 
-def _columns(shape: type[_Row]) -> list[str]:
+_AnyRow = TypeVar("_AnyRow", bound=BaseModel)
+_TITLES: dict[type[BaseModel], str] = {
+    TotalRow: "Totals",
+    AdjustmentRow: "Adjustments",
+    ListingRow: "Teams",
+    RankingRow: "Ranking",
+}
+OWN_SHEETS = frozenset(_TITLES.values())
+
+
+def _columns(shape: type[BaseModel]) -> list[str]:
     """The ids go last, out of a reader's way."""
     return sorted(shape.model_fields, key=lambda name: name.endswith("_id"))
 
 
-def own_sheet(shape: type[_Row], rows: Sequence[Mapping[str, object]]) -> Worksheet:
+def own_sheet(shape: type[BaseModel], rows: Sequence[Mapping[str, object]]) -> Worksheet:
     columns = _columns(shape)
     cells = ([row.get(name) for name in columns] for row in rows)
     plain = int | datetime.date | None
@@ -131,14 +158,33 @@ def read_own_sheets(sheets: Mapping[str, Sequence[Sequence[str]]], parsed: Parse
         )
         for line, row in _rows(sheets, AdjustmentRow)
     ]
+    parsed.listings += [
+        ListingRecord(
+            lines=(line,),
+            sheet="Teams",
+            place=Place(row.season),
+            team=Named(row.team, row.team_id),
+            player=Named(row.player, row.player_id, row.note) if row.player else None,
+            division=(row.division_number, row.division) if row.division_number else None,
+        )
+        for line, row in _rows(sheets, ListingRow)
+    ]
     parsed.rankings += [
-        RankingRecord(line, row.place, row.ranks_teams, row.scoring or {}, row.options or {})
+        RankingRecord(
+            line,
+            row.place,
+            row.ranks_teams,
+            row.scoring or {},
+            row.options or {},
+            row.bye_games,
+            row.match_points,
+        )
         for line, row in _rows(sheets, RankingRow)
     ]
     return {title for shape, title in _TITLES.items() if _is_ours(sheets, shape)}
 
 
-def _is_ours(sheets: Mapping[str, Sequence[Sequence[str]]], shape: type[_Row]) -> bool:
+def _is_ours(sheets: Mapping[str, Sequence[Sequence[str]]], shape: type[BaseModel]) -> bool:
     rows = sheets.get(_TITLES[shape])
     return bool(rows and set(shape.model_fields) <= set(rows[0]))
 

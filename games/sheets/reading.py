@@ -17,7 +17,7 @@ from games.sheets.hand_rows import read_hands
 from games.sheets.headers import NOT_READ, FileLayout
 from games.sheets.names import name_key
 from games.sheets.night_totals import read_totals
-from games.sheets.own_files import read_json, read_own_sheets
+from games.sheets.own_files import OWN_SHEETS, read_json, read_own_sheets
 from games.sheets.records import BadFile, Defaults, FileRecord, ParsedFile, Problem
 from games.sheets.report import Report, SheetReport
 from games.sheets.rows import score_rows
@@ -31,7 +31,6 @@ _GAME_READERS = {
     FileLayout.HANDS: read_hands,
     FileLayout.TEAMS: read_teams,
 }
-_OWN_SHEETS = ("Totals", "Adjustments", "Ranking")
 
 
 class UnknownColumns(BadFile):
@@ -86,7 +85,7 @@ def _sheets(content: bytes, defaults: Defaults, parsed: ParsedFile) -> list[Foun
             own = {
                 one.sheet.name: [row.cells for row in one.sheet.rows()]
                 for one in found
-                if one.sheet.name in _OWN_SHEETS
+                if one.sheet.name in OWN_SHEETS
             }
             read = read_own_sheets(own, parsed)
             found = [one for one in found if one.sheet.name not in read]

@@ -167,6 +167,19 @@ class RankingRecord(NamedTuple):
     ranks_teams: bool
     scoring: dict[str, Any]
     options: dict[str, Any]
+    #: For a night: how many games a team's bye stands for, and a `Stage.MatchPoints`.
+    bye_games: int = 1
+    match_points: str = "games"
+
+
+@dataclass(kw_only=True, slots=True)
+class ListingRecord(FileRecord):
+    """A team on a season's list, with one of its players if it has any."""
+
+    team: Named
+    player: Named | None
+    #: The number of its division, from 1 at the top, and the division's name.
+    division: tuple[int, str] | None
 
 
 class UncheckedGame(NamedTuple):
@@ -202,6 +215,7 @@ class ParsedFile:
     totals: list[TotalRecord] = field(default_factory=list)
     balances: list[BalanceRecord] = field(default_factory=list)
     adjustments: list[AdjustmentRecord] = field(default_factory=list)
+    listings: list[ListingRecord] = field(default_factory=list)
     rankings: list[RankingRecord] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     report: Report = field(default_factory=Report)

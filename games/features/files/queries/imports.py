@@ -9,6 +9,7 @@ from games.models import (
     Bye,
     Change,
     Club,
+    Division,
     Event,
     Game,
     Import,
@@ -17,6 +18,7 @@ from games.models import (
     Player,
     RememberedName,
     Ruling,
+    Season,
     Seat,
     SignUp,
     Team,
@@ -29,6 +31,8 @@ _MARKS: dict[type[Model], str] = {
     Bye: "imported_by",
     Ruling: "imported_by",
     Match: "games__imported_by",
+    Season.teams.through: "season__imported_by",
+    Division.teams.through: "division__season__imported_by",
 }
 
 

@@ -1,19 +1,22 @@
 """The sheets that a workbook needs, besides its games, to give the same standings in another club."""
 
 import json
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from django.db.models import Q
 
 from games.features.common.queries.periods import Period, club_of
+from games.features.files.queries.carried_over import carried_over, listed_teams, team_settings
 from games.features.files.queries.records import events_in
-from games.models import Event, Ruling, Season
-from games.sheets.own_files import AdjustmentRow, RankingRow, TotalRow, own_sheet
+from games.models import Event, Player, Ruling, Season
+from games.sheets.own_files import AdjustmentRow, ListingRow, RankingRow, TotalRow, own_sheet
 from games.sheets.writing import Worksheet
 
 
 def own_sheets(period: Period) -> list[Worksheet]:
-    """Totals, adjustments and ranking. A sheet that would be empty is left out."""
+    """Totals, adjustments, teams and ranking. A sheet that would be empty is left out."""
     events = events_in(period).select_related("season")
     seasons = (
         [] if isinstance(period, Event) else [period] if isinstance(period, Season) else _seasons(period)
@@ -21,7 +24,8 @@ def own_sheets(period: Period) -> list[Worksheet]:
     rulings = Ruling.objects.filter(Q(event__in=events) | Q(season__in=seasons), undone_at=None)
     totals, adjustments = [], []
     related = ("event__season", "season", "team", "player__merged_into")
-    for ruling in rulings.select_related(*related).order_by("event__date", "pk").iterator():
+    made = rulings.select_related(*related).order_by("event__date", "pk").iterator()
+    for ruling in chain(made, carried_over(events)):
         row = _where(ruling.event, ruling.season) | _who(ruling) | {"kind": ruling.kind}
         if ruling.kind in Ruling.WITHOUT_GAMES:
             totals.append(row | {"points": ruling.value, **ruling.counts})
@@ -37,13 +41,23 @@ def own_sheets(period: Period) -> list[Worksheet]:
         for season in seasons
     ]
     followed = {season.pk: season.standings_options for season in seasons}
+    settings = team_settings(events)
     ranking += [
-        _where(event) | {"options": json.dumps(event.standings_options)}
+        _where(event) | {"options": json.dumps(event.standings_options)} | settings.get(event.pk, {})
         for event in events
-        if event.standings_options != followed.get(event.season_id or 0, {})
+        if event.pk in settings or event.standings_options != followed.get(event.season_id or 0, {})
     ]
-    sheets = ((TotalRow, totals), (AdjustmentRow, adjustments), (RankingRow, ranking))
+    teams = [row for season in seasons if season.ranks_teams for row in _listings(season)]
+    sheets = ((TotalRow, totals), (AdjustmentRow, adjustments), (ListingRow, teams), (RankingRow, ranking))
     return [own_sheet(shape, rows) for shape, rows in sheets if rows]
+
+
+def _listings(season: Season) -> Iterator[dict[str, Any]]:
+    """A row for each player of each team."""
+    for team, division in listed_teams(season):
+        row = {"season": season.name, "team": team.name, "team_id": team.uid}
+        row |= {"division_number": division.number, "division": division.name} if division else {}
+        yield from [row | _player(member) for member in team.members.all()] or [row]
 
 
 def _seasons(period: Period) -> list[Season]:
@@ -60,5 +74,9 @@ def _who(ruling: Ruling) -> dict[str, Any]:
     if ruling.team:
         return {"team": ruling.team.name, "team_id": ruling.team.uid}
     assert ruling.player
-    player = ruling.player.resolved
+    return _player(ruling.player)
+
+
+def _player(player: Player) -> dict[str, Any]:
+    player = player.resolved
     return {"player": player.name, "note": player.note, "player_id": player.uid}

@@ -94,12 +94,13 @@ def _events(season: Season, by_placing: bool, until: datetime.date | None) -> li
         )
     if season.ranks_teams:
         # A night of matches that was imported from a workbook is a casual night, with no schedule.
-        imported = Q(stage__event__kind=Event.Kind.CASUAL)
+        imported = Q(stage__event__kind=Event.Kind.CASUAL) & ~Q(stage__match_points=Stage.MatchPoints.NEVER)
         match = Match.objects.filter(imported | Q(fixture__isnull=False), stage__event=OuterRef("pk"))[:1]
         events = events.annotate(
             length=Subquery(match.values("length")),
             best_of=Subquery(match.values("best_of")),
             on_points=Subquery(match.values("fixture__on_points")),
+            match_points=Subquery(match.values("stage__match_points")),
             match_rules=Subquery(match.values("stage__house_rules")),
         )
     return list(events.only("name", "date", "kind", "standings_options"))
@@ -124,7 +125,8 @@ def _empty_match(event: Any) -> MatchScore | None:
     if not getattr(event, "length", None):
         return None
     worth = forfeit_worth(Rules(**event.match_rules).target)
-    return MatchScore(event.length, event.best_of, on_points=event.on_points, forfeit_worth=worth)
+    on_points = event.on_points or event.match_points == Stage.MatchPoints.ON_POINTS
+    return MatchScore(event.length, event.best_of, on_points=on_points, forfeit_worth=worth)
 
 
 def _load(

@@ -29,9 +29,9 @@ class TableRecord(NamedTuple):
     event: int | None
     #: A team's id if the table ranks teams, and otherwise a player's.
     competitor: int | None
-    #: "bye", "entrant", "fill-in", "pair" or a `Ruling.Kind`. A bye that is worth nothing is "idle", and one
-    #: whose holder played a whole game as a substitute is "stood-in". A team may also have "listed",
-    #: "struck-out" and "both-forfeited".
+    #: "bye", "entrant", "pair" or a `Ruling.Kind`. A bye that is worth nothing is "idle", and one
+    #: whose holder played a whole game as a substitute is "stood-in". A team may also have "listed".
+    #: A fill-in or a team that was struck out is "unranked", and a double forfeit gives "forfeits".
     kind: str
     #: A bye's award, a ruling's value or a pair's team.
     value: Any
@@ -133,7 +133,7 @@ def _entrants(scope: Scope) -> QuerySet[Any, Any]:
         Entrant.objects.filter(_in_events(scope), Q(present=True) | Q(fill_in=True)),
         event=F("event_id"),
         competitor=_competitor(scope),
-        kind=Case(When(fill_in=True, then=Value("fill-in")), default=Value("entrant")),
+        kind=Case(When(fill_in=True, then=Value("unranked")), default=Value("entrant")),
     )
 
 
@@ -163,7 +163,7 @@ def _struck_out(scope: Scope) -> QuerySet[Any, Any]:
         StrikeOut.objects.filter(Q(event__in=scope.events) | in_season),
         event=Coalesce("event_id", "season__events", output_field=IntegerField()),
         competitor="team_id",
-        kind=Value("struck-out"),
+        kind=Value("unranked"),
     )
 
 
@@ -176,7 +176,7 @@ def _double_forfeits(scope: Scope) -> list[QuerySet[Any, Any]]:
             fixtures,
             event=F("event_id"),
             competitor=team,
-            kind=Value("both-forfeited"),
+            kind=Value("forfeits"),
             value=F("forfeited_by_both"),
         )
         for team in ("match__home_id", "match__away_id")

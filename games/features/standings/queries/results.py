@@ -24,6 +24,8 @@ class NightResults:
     overrides: dict[int, Override] = field(default_factory=dict)
     #: Each player's team in the closing knockout, where individuals pair off for one.
     pairs: dict[int, int] = field(default_factory=dict)
+    #: Each one's place in the knockout of a night that was imported.
+    places: dict[int, int] = field(default_factory=dict)
     #: Each team's points for and against as they were scored, whatever the options make of them.
     scored: dict[int, list[int]] = field(default_factory=dict)
     both_forfeited: set[int] = field(default_factory=set)
@@ -95,6 +97,8 @@ class Results:
         undecided = list(placings.values()).count(1) > 1
         if not self.scope.teams:
             placings = {one: placings[team] for one, team in night.pairs.items() if team in placings}
+        if not (placings or by) and among is None:
+            placings = night.places
         rows = rank(
             night.totals,
             options.criteria,
@@ -174,6 +178,9 @@ class Results:
             if kind == "pair":
                 night.pairs[competitor] = value
                 continue
+            if kind == "place":
+                night.places[competitor] = value
+                continue
             # This look-up also puts an entrant who has no game yet into the table.
             totals = night.totals[competitor]
             if kind == "bye" or (kind == "stood-in" and night.options.substitute == "regular"):
@@ -192,13 +199,13 @@ class Results:
                 night.overrides[competitor] = Override(value, record.reason)
             elif kind == "cut":
                 totals.cuts += (value,)
-            elif kind == "both-forfeited":
+            elif kind == "forfeits":
                 totals.forfeit_losses += value
                 night.both_forfeited.add(competitor)
             elif kind == "listed":
                 night.listed.add(competitor)
                 night.divisions.update({competitor: (value, record.reason)} if value else {})
-            elif kind in ("fill-in", "struck-out"):
+            elif kind == "unranked":
                 unranked.append((night, competitor))
         for night, competitor in unranked:
             night.totals.pop(competitor, None)

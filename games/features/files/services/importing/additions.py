@@ -19,6 +19,7 @@ from games.sheets.records import (
     ByeRecord,
     FileRecord,
     GameRecord,
+    ListingRecord,
     Named,
     Place,
     Problem,
@@ -27,7 +28,7 @@ from games.sheets.records import (
 )
 
 OPENING_NAME = "Opening balances"
-_THINGS = ("game", "hand", "bye", "total", "opening balance", "adjustment", "new player")
+_THINGS = ("game", "hand", "bye", "total", "opening balance", "adjustment", "listed team", "new player")
 
 
 @dataclass(eq=False, slots=True)
@@ -74,6 +75,8 @@ class ImportPlan:
     nights: list[ImportedNight] = field(default_factory=list)
     #: Ranks and cuts in a season's own table.
     season_adjustments: list[AdjustmentRecord] = field(default_factory=list)
+    #: The teams and divisions of the seasons that the import makes.
+    listings: list[ListingRecord] = field(default_factory=list)
     rankings: list[RankingRecord] = field(default_factory=list)
     #: How many of the file's results the club has already, just as the file has them.
     repeats: int = 0
@@ -125,7 +128,7 @@ class ImportPlan:
 
     @property
     def records(self) -> Iterator[FileRecord]:
-        return chain(chain.from_iterable(night.records for night in self.nights), self.season_adjustments)
+        return chain(*(night.records for night in self.nights), self.season_adjustments, self.listings)
 
     @property
     def new_players(self) -> list[Player]:
@@ -145,6 +148,7 @@ class ImportPlan:
             "total": kinds[TotalRecord],
             "opening balance": kinds[BalanceRecord],
             "adjustment": kinds[AdjustmentRecord],
+            "listed team": len({(one.place, one.team) for one in self.listings}),
             "new player": len(self.new_players),
         }
         return {thing: number for thing, number in counts.items() if number}

@@ -8,7 +8,7 @@ from django.db.models import Q
 from games.features.common.queries.roster import name_key
 from games.features.files.services.importing.additions import ImportedNight, ImportPlan
 from games.features.files.services.importing.differences import problem_at
-from games.models import Bye, Ruling
+from games.models import Bye, Event, Ruling
 from games.sheets.records import AdjustmentRecord, BadFile, ByeRecord
 
 _WHO = ("player__merged_into__uid", "player__uid", "team__uid")
@@ -47,13 +47,16 @@ class KnownExtras:
         return left
 
     def new_adjustments(
-        self, records: Sequence[AdjustmentRecord], event_id: int = 0
+        self, records: Sequence[AdjustmentRecord], event: Event | None = None
     ) -> list[AdjustmentRecord]:
         left = []
         for record in records:
-            table = event_id if record.place.name else name_key(record.place.season)
+            table = (event.pk if event else 0) if record.place.name else name_key(record.place.season)
             key = (table, record.kind, record.value, self.people.subject(record).uid)
-            if self.adjustments[key]:
+            if event and event.kind != Event.Kind.CASUAL and record.kind in Ruling.CARRIED_OVER:
+                # The night itself is here, with the bracket or the schedule that these stand for.
+                self.plan.repeats += 1
+            elif self.adjustments[key]:
                 self.adjustments[key] -= 1
                 self.plan.repeats += 1
             else:

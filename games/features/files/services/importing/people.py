@@ -18,18 +18,21 @@ from games.sheets.records import (
     ByeRecord,
     FileRecord,
     GameRecord,
+    ListingRecord,
     Named,
     ParsedFile,
     Problem,
     TotalRecord,
 )
 
+_OneName = ByeRecord | TotalRecord | BalanceRecord | AdjustmentRecord | ListingRecord
+
 
 def players_in(record: FileRecord) -> Iterator[Named]:
     if isinstance(record, GameRecord):
         for seat in record.seats:
             yield from filter(None, (seat.player, seat.stands_in_for))
-    elif isinstance(record, ByeRecord | TotalRecord | BalanceRecord | AdjustmentRecord) and record.player:
+    elif isinstance(record, _OneName) and record.player:
         yield record.player
 
 
@@ -45,7 +48,9 @@ def teams_by_name(club: Club | None) -> dict[str, list[Named]]:
 
 
 def records_in(parsed: ParsedFile) -> Iterator[FileRecord]:
-    return chain(parsed.games, parsed.byes, parsed.totals, parsed.balances, parsed.adjustments)
+    return chain(
+        parsed.games, parsed.byes, parsed.totals, parsed.balances, parsed.adjustments, parsed.listings
+    )
 
 
 class People:

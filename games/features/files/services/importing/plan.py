@@ -91,12 +91,13 @@ class _Comparison:
         extras = KnownExtras(plan)
         for night in nights:
             night.byes = extras.new_byes(night)
-            night.adjustments = extras.new_adjustments(
-                night.adjustments, night.event.pk if night.event else 0
-            )
+            night.adjustments = extras.new_adjustments(night.adjustments, night.event)
         plan.season_adjustments = extras.new_adjustments(
             [a for a in self.parsed.adjustments if not a.place.name]
         )
+        if self.parsed.listings:
+            seasons = set(map(name_key, self.people.club.seasons.values_list("name", flat=True)))
+            plan.listings = [one for one in self.parsed.listings if name_key(one.place.season) not in seasons]
         plan.nights = [night for night in nights if any(night.records)]
         plan.changed.sort(key=lambda one: (one.problem.sheet, one.problem.lines))
         return _Compared(plan, games.confirmed | totals.confirmed, totals.replaced | games.replaced)

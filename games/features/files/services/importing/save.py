@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import TypeVar
 from uuid import UUID, uuid4
 
@@ -43,7 +44,7 @@ from games.models import (
     Team,
 )
 from games.rules import IllegalHand
-from games.sheets.records import AdjustmentRecord, ByeRecord, GameRecord, ParsedFile
+from games.sheets.records import AdjustmentRecord, ByeRecord, GameRecord, ListingRecord, ParsedFile
 
 #: About how many rows one step writes. A game is a row, and so is each of its seats and hands.
 STEP = 200
@@ -164,9 +165,11 @@ class _Writer:
         teams: dict[UUID, Team] = {}
         members = defaultdict(set)
         for record in self.plan.records:
-            if isinstance(record, ByeRecord | AdjustmentRecord) and record.team:
+            if isinstance(record, ByeRecord | AdjustmentRecord | ListingRecord) and record.team:
                 team = self.people.team(record.team)
                 teams[team.uid] = team
+                if record.player:
+                    members[team.uid].add(self.people.players[record.player].pk)
             for seat in record.seats if isinstance(record, GameRecord) else ():
                 if seat.team:
                     team = self.people.team(seat.team)
@@ -185,9 +188,8 @@ class _Writer:
         for night in self.plan.nights:
             if night.event is None:
                 nights[name_key(night.season)].append(night)
-        names = [its[0].season for its in nights.values()] + [
-            a.place.season for a in self.plan.season_adjustments
-        ]
+        names = [its[0].season for its in nights.values()]
+        names += [one.place.season for one in chain(self.plan.season_adjustments, self.plan.listings)]
         for name in names:
             if not name or (key := name_key(name)) in self.seasons:
                 continue
@@ -200,7 +202,16 @@ class _Writer:
                     season.ranks_teams, season.scoring = ranking.ranks_teams, ranking.scoring
                     season.standings_options = ranking.options
                 season.save()
+                self._list_teams(season)
             self.seasons[key] = season
+
+    def _list_teams(self, season: Season) -> None:
+        listed = [one for one in self.plan.listings if name_key(one.place.season) == name_key(season.name)]
+        divisions = {self.people.team(one.team): one.division for one in listed}
+        season.teams.add(*divisions)
+        for number, name in dict(filter(None, divisions.values())).items():
+            division = season.divisions.create(number=number, name=name)
+            division.teams.add(*(team for team, its in divisions.items() if its and its[0] == number))
 
     def _holder(self, night: ImportedNight) -> Event:
         """The hidden event that the night's rows are written into."""
@@ -215,19 +226,21 @@ class _Writer:
                 event.standings_options = season.standings_options
         return event
 
+    def _stage(self, night: ImportedNight, event: Event) -> Stage:
+        rules = night.games[0].rules if night.games else self.club.rules
+        stage = Stage(event=event, house_rules=rules.as_dict())
+        if ranking := self.rankings.get(event.uid):
+            stage.match_points = ranking.match_points
+            stage.options = {"games": ranking.bye_games} if ranking.bye_games > 1 else {}
+        return stage
+
     def _fill(self, nights: list[ImportedNight]) -> None:
         holders = list(map(self._holder, nights))
         self._hide(holders)
         with self._step():
             Event.objects.bulk_create(holders)
             new = [(night, event) for night, event in zip(nights, holders, strict=True) if not night.event]
-            stages = Stage.objects.bulk_create(
-                Stage(
-                    event=event,
-                    house_rules=(night.games[0].rules if night.games else self.club.rules).as_dict(),
-                )
-                for night, event in new
-            )
+            stages = Stage.objects.bulk_create(self._stage(night, event) for night, event in new)
             Playoff.objects.bulk_create(
                 Playoff(event=event)
                 for night, event in new
