@@ -5,6 +5,7 @@ from typing import Any
 from django import template
 
 from games.features.common.queries.periods import Period
+from games.features.common.queries.publication import published_club
 from games.features.money.queries.accounts import Books
 from games.features.money.queries.ledger import lines_in
 from games.features.money.queries.payouts import night_payout, pot_balances
@@ -41,7 +42,7 @@ def night_winnings(event: Event) -> dict[str, Any]:
 
 @register.inclusion_tag("money/season_link.html")
 def season_pot(season: Season) -> dict[str, Any]:
-    if not season.club.keeps_money:
+    if published_club() or not season.club.keeps_money:
         return {}
     pots = pot_balances(season.club_id, season.pk).total()
     return {"season": season, "pots": pots, "is_shown": pots or winnings(season)}

@@ -5,6 +5,7 @@ import datetime
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from games.features.common.queries.publication import published_club
 from games.models import Club, Event, Season
 
 _A_WEEK = 7
@@ -34,9 +35,9 @@ def when(date: datetime.date, time: datetime.time | None = None) -> str:
 
 
 def how_soon(date: datetime.date, time: datetime.time | None = None) -> str:
-    """Like `when`, but a near day is "tonight", "tomorrow" or "Thursday"."""
+    """Like `when`, but a near day is "tonight", "tomorrow" or "Thursday", except on a published page."""
     days = (date - timezone.localdate()).days
-    if not 0 <= days < _A_WEEK:
+    if published_club() or not 0 <= days < _A_WEEK:
         return when(date, time)
     today = "today" if time and time.hour < 17 else "tonight"
     return _at({0: today, 1: "tomorrow"}.get(days, f"{date:%A}"), time)

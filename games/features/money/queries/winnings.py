@@ -1,8 +1,9 @@
-"""What has been won. Unlike who has paid, anyone who can read the standings may see it."""
+"""What has been won. Unlike who has paid, anyone who can read the standings may see it. It is not published."""
 
 from collections import Counter
 from typing import NamedTuple
 
+from games.features.common.queries.publication import published_club
 from games.features.common.queries.roster import name_key
 from games.features.money.queries.ledger import lines_in
 from games.models import Event, LedgerLine, Player, Season, Team
@@ -20,7 +21,7 @@ class Winnings(NamedTuple):
 
 def winnings(period: Event | Season) -> list[Winnings]:
     """The prizes that have been paid out, most first. It takes at most one query."""
-    if not period.club.keeps_money:
+    if published_club() or not period.club.keeps_money:
         return []
     totals: Counter[Player | Team] = Counter()
     for line in (

@@ -76,7 +76,7 @@ def _manifest(name: str, start: str, address_of: Callable[[str], str]) -> str:
     return json.dumps({"name": name, "short_name": "Euchre", "start_url": start, "icons": icons} | look)
 
 
-def _asset(address: str) -> tuple[str, bytes]:
+def static_file(address: str) -> tuple[str, bytes]:
     """The name and content of the static file at this address, which `serve` gives a hash."""
     name = re.sub(r"\.[0-9a-f]{12}(\.\w+)$", r"\1", address.removeprefix(settings.STATIC_URL))
     return name, Path(str(finders.find(name))).read_bytes()
@@ -98,7 +98,7 @@ def scorer_files(
     page = _page(books, published=True, club=club.name if club else "", roster=roster)
     files = {}
     for address in dict.fromkeys(_ASSET.findall(page)):
-        name, content = _asset(address)
+        name, content = static_file(address)
         files[f"static/{name}"] = content
         page = page.replace(f'"{address}"', f'"static/{name}"')
     files |= {file: rule_book(house).encode() for file, house in books.items()}
