@@ -66,6 +66,7 @@ _TABLE = [
     (ORGANISER, ORGANISER, "season-fixtures-plan season-rulings season-divisions season-strike-out"),
     (ORGANISER, ORGANISER, "fixture-sheet event-strike-out"),
     (None, ORGANISER, "club-invite club-invitation-cancel club-organiser-remove club-organiser-reset"),
+    (None, ORGANISER, "club-website"),
     (None, ORGANISER, "club-token-revoke season-repeat season-reopen season-delete season-ruling-undo"),
     # Events.
     (EVENT_READER, None, "event event-standings event-standings-csv event-stats event-export event-text"),

@@ -18,6 +18,7 @@ from django.http import Http404, HttpRequest
 
 from games.features.common.queries.club_time import keep_time
 from games.features.common.queries.doubts import may_be_unsettled
+from games.features.common.queries.publication import published_club
 from games.features.common.queries.versions import LARGEST_ID
 from games.features.common.services.links import successor
 from games.models import Actor, Club, Event, Game, Job, Link, Player, Season, Team
@@ -261,7 +262,8 @@ def _fetch(request: HttpRequest, model: type[M], pk: int, change: bool) -> M:
     if owner is None:
         raise Http404
     owner.is_organiser = getattr(row, "organises", False)
-    owner.is_readable = owner.is_organiser or owner.is_public or getattr(row, "is_member", False)
+    is_open = owner.is_public or owner.pk == published_club()
+    owner.is_readable = owner.is_organiser or is_open or getattr(row, "is_member", False)
     if not (owner.is_readable or getattr(row, "is_guest", False)):
         raise Http404
     if change and not owner.is_organiser:

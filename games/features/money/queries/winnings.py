@@ -1,4 +1,4 @@
-"""What has been won. Unlike who has paid, anyone who can read the standings may see it. It is not published."""
+"""What has been won. Unlike who has paid, readers of the standings may see it. It is not published."""
 
 from collections import Counter
 from typing import NamedTuple

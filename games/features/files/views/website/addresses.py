@@ -1,0 +1,78 @@
+"""Which of the site's addresses are published, and the file that each becomes. Any other is left out."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from django.urls import Resolver404, resolve
+
+
+@dataclass(frozen=True)
+class _Route:
+    #: The parameters whose values get files of their own, each with a pattern for those values.
+    varies: Mapping[str, str] = field(default_factory=dict)
+    #: The section that the page shows when none is asked for.
+    first: str = ""
+    #: Parameters that narrow the page. A link from elsewhere that has one leads to the whole page.
+    narrowed_by: tuple[str, ...] = ()
+
+
+_WORD = "[a-z0-9_-]+"
+_PAGED = {"page": "[0-9]+"}
+_STATISTICS = _Route({"show": _WORD, "of": "teams", **_PAGED}, first="results")
+_PROFILE = _Route({"show": "games|company", **_PAGED}, first="summary", narrowed_by=("season", "event"))
+_ROUTES = {
+    **dict.fromkeys(("club", "club-players", "season-events", "season-games", "event"), _Route(_PAGED)),
+    "club-standings": _Route({"by": _WORD, **_PAGED}),
+    "season": _Route({"by": _WORD, "nights": "[0-9]+", **_PAGED}),
+    **dict.fromkeys(("club-stats", "season-stats"), _STATISTICS),
+    **dict.fromkeys(("player", "team"), _PROFILE),
+    "event-standings": _Route(_PAGED),
+    "event-rounds": _Route({"round": "[0-9]+"}),
+    "fixture": _Route(),
+    "season-calendar": _Route(),
+}
+
+
+@dataclass(frozen=True)
+class Address:
+    route: str
+    pk: int
+    path: str
+    query: tuple[tuple[str, str], ...]
+
+    @property
+    def url(self) -> str:
+        return f"{self.path}?{urlencode(self.query)}"
+
+    @property
+    def is_calendar(self) -> bool:
+        return self.route == "season-calendar"
+
+    @property
+    def file(self) -> str:
+        """Such as `players/3/show-games.html`. The club's own pages are at the top."""
+        folder = self.path.removeprefix("/").removeprefix(f"clubs/{self.pk}/")
+        if self.is_calendar:
+            return folder.removesuffix("/") + ".ics"
+        return folder + ("-".join(part for pair in self.query for part in pair) or "index") + ".html"
+
+
+def published_address(url: str, *, seen_on: str = "") -> Address | None:
+    """The published page that a link leads to, if any. `seen_on` is the path of the link's own page."""
+    parts = urlsplit(url)
+    try:
+        match = resolve(parts.path)
+    except Resolver404:
+        return None
+    name = match.url_name or ""
+    if parts.scheme or parts.netloc or not (route := _ROUTES.get(name)):
+        return None
+    usual = {("page", "1"), ("nights", "1"), ("show", route.first)}
+    query = {key: value for key, value in parse_qsl(parts.query) if (key, value) not in usual}
+    if parts.path != seen_on:
+        query = {key: value for key, value in query.items() if key not in route.narrowed_by}
+    if not all(key in route.varies and re.fullmatch(route.varies[key], query[key]) for key in query):
+        return None
+    return Address(name, match.kwargs["pk"], parts.path, tuple(sorted(query.items())))

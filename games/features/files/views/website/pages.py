@@ -1,0 +1,154 @@
+"""Following a club's links as a reader with no account would, and keeping each page as a file."""
+
+import copy
+import datetime
+import posixpath
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import urljoin, urlsplit
+
+import icalendar
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.sessions.backends.signed_cookies import SessionStore
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotFound, QueryDict
+from django.template.loader import render_to_string
+from django.urls import resolve, reverse
+from django.utils import timezone
+from lxml import html
+
+from games.features.common.queries.club_time import keep_time
+from games.features.common.queries.publication import publishing
+from games.features.common.queries.snapshot import snapshot
+from games.features.files.queries.public_words import PublicWords
+from games.features.files.views.website import standing_alone
+from games.features.files.views.website.addresses import Address, published_address
+from games.features.leagues.views.calendars import calendar_of
+from games.features.scoring.views.scorer import scorer_files, static_file
+from games.models import Club, Season
+
+#: Takes the pages done, and the pages found so far.
+Progress = Callable[[int, int], None]
+
+_SCORER = "score/"
+
+
+@dataclass(frozen=True)
+class Published:
+    """What templates find in `request.published`."""
+
+    club: Club
+    at: datetime.datetime
+    #: The open seasons that have dates to put in a calendar.
+    seasons: list[Season]
+
+
+def scorer_alone() -> dict[str, bytes]:
+    """It keeps its usual place, so phones that installed it still find it once a club is published there."""
+    files = {_SCORER + name: content for name, content in scorer_files()}
+    return files | {"index.html": render_to_string("files/website/to_scorer.html").encode()}
+
+
+def club_files(club: Club, *, initials: bool = False, progress: Progress | None = None) -> dict[str, bytes]:
+    """Every file of the club's website, by its path. They all show the club at one moment."""
+    with snapshot(), publishing(club.pk), timezone.override(None):
+        keep_time(club.time_zone)
+        words = PublicWords(club, initials=initials)
+        files = dict(_Website(club, words).files(progress))
+        renamed = copy.copy(club)
+        renamed.name = words(club.name)
+        return files | {_SCORER + name: content for name, content in scorer_files(renamed, words.names)}
+
+
+class _Website:
+    def __init__(self, club: Club, words: PublicWords) -> None:
+        self.club, self.words = club, words
+        seasons = club.seasons.filter(closed_at=None, pk__in=club.events.values("season")).order_by("-pk")
+        self.published = Published(club, timezone.now(), list(seasons))
+        #: Each address that has been asked for, with its file if it has one.
+        self.found: dict[Address, str | None] = {}
+        self.waiting: deque[tuple[Address, bytes]] = deque()
+        self.static: dict[str, tuple[str, bytes]] = {}
+        self.fixed = {reverse("home"): "index.html", reverse("scorer"): f"{_SCORER}index.html"}
+
+    def files(self, progress: Progress | None) -> Iterator[tuple[str, bytes]]:
+        self._file_of(published_address(self.club.get_absolute_url()))
+        done = 0
+        while self.waiting:
+            if progress:
+                progress(done, done + len(self.waiting))
+            address, content = self.waiting.popleft()
+            yield address.file, content if address.is_calendar else self._page(address, content)
+            done += 1
+        yield from self.static.values()
+
+    def _file_of(self, address: Address | None) -> str | None:
+        """A page is fetched when it is first linked to, since it may be missing or may lead on to another."""
+        if address is None:
+            return None
+        if address not in self.found:
+            self.found[address] = None
+            response = self._calendar(address.pk) if address.is_calendar else self._get(address.url)
+            if response.status_code == 200:
+                self.waiting.append((address, response.content))
+                self.found[address] = address.file
+            elif onward := response.get("Location"):
+                self.found[address] = self._file_of(published_address(urljoin(address.path, onward)))
+        return self.found[address]
+
+    def _get(self, url: str, **headers: str) -> HttpResponse:
+        parts, request = urlsplit(url), HttpRequest()
+        request.method, request.GET = "GET", QueryDict(parts.query)
+        request.path = request.path_info = parts.path
+        request.META = {"SERVER_NAME": "localhost", "SERVER_PORT": "80", **headers}
+        request.user, request.session = AnonymousUser(), SessionStore()
+        request.published = self.published  # type: ignore[attr-defined]
+        request.resolver_match = match = resolve(parts.path)
+        try:
+            response: HttpResponse = match.func(request, **match.kwargs)
+        except (Http404, PermissionDenied):
+            return HttpResponseNotFound()
+        return response
+
+    def _page(self, address: Address, content: bytes) -> bytes:
+        page = html.document_fromstring(content.decode())
+        standing_alone.fill_in(page, partial(self._part, address))
+        standing_alone.drop_controls(page)
+        standing_alone.relink(page, partial(self._locate, address))
+        standing_alone.reword(page, self.words)
+        return html.tostring(page, doctype="<!doctype html>", encoding="utf-8")
+
+    def _part(self, page: Address, link: str) -> str:
+        """A page may fetch only a part of itself."""
+        url = urljoin(page.path, link)
+        is_own = urlsplit(url).path == page.path
+        return self._get(url, HTTP_HX_REQUEST="true").content.decode() if is_own else ""
+
+    def _locate(self, page: Address, link: str) -> str | None:
+        """The way from this page's file to the link's."""
+        url, _, place = urljoin(page.path, link).partition("#")
+        file = self.fixed.get(url) or self._static(url)
+        file = file or self._file_of(published_address(url, seen_on=page.path))
+        if file is None:
+            return None
+        return posixpath.relpath(f"/{file}", posixpath.dirname(f"/{page.file}")) + (place and f"#{place}")
+
+    def _static(self, url: str) -> str | None:
+        if not url.startswith(settings.STATIC_URL):
+            return None
+        if url not in self.static:
+            name, content = static_file(url)
+            self.static[url] = f"static/{name}", content
+        return self.static[url][0]
+
+    def _calendar(self, season_id: int) -> HttpResponse:
+        """The dates themselves stand in for the page that hands out a link to them."""
+        calendar = calendar_of(self.club.seasons.get(pk=season_id))
+        for part in (calendar, *calendar.events):
+            for name, value in list(part.items()):
+                if isinstance(value, str) and (shown := self.words(str(value))) != value:
+                    part[name] = icalendar.vText(shown)
+        return HttpResponse(calendar.to_ical())

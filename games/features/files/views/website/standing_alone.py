@@ -1,0 +1,81 @@
+"""Making a page's tree of elements stand without the server. The rules name no page, so they fit new ones."""
+
+from collections.abc import Callable
+
+from lxml.html import HtmlElement, fragments_fromstring
+
+_CONTROLS = ".//button | .//select | .//textarea | .//input[not(@type='hidden')]"
+_SPOKEN = ("title", "alt", "aria-label")
+
+
+def fill_in(page: HtmlElement, fetch: Callable[[str], str]) -> None:
+    """Put in the parts that the live page asks for as soon as it has loaded."""
+    for slot in page.xpath("//*[@hx-get][@hx-trigger='load']"):
+        part = fetch(slot.get("hx-get")).strip()
+        slot.clear(keep_tail=True)
+        slot.tag = "div"
+        slot.extend(fragments_fromstring(f"<div>{part}</div>"))
+
+
+def drop_controls(page: HtmlElement) -> None:
+    """Scripts, forms and polling all need the server."""
+    for form in page.xpath("//form"):
+        if form.xpath(_CONTROLS):
+            form.drop_tree()
+        else:
+            form.tag = "div"
+    for control in page.xpath(f"//script | //template | //input | //meta[@name='htmx-config'] | {_CONTROLS}"):
+        control.drop_tree()
+    for element in page.xpath("//*"):
+        for name in element.keys():  # noqa: SIM118 (an element iterates over its children)
+            if name.startswith(("hx-", "data-")) or name in ("action", "method"):
+                del element.attrib[name]
+
+
+def relink(page: HtmlElement, locate: Callable[[str], str | None]) -> None:
+    """Give each link its published address. One with none goes if it is a control, and else becomes text."""
+    for element in page.xpath("//*[@href or @src]"):
+        name = "href" if element.get("href") is not None else "src"
+        if element.get(name).startswith("#"):
+            continue
+        if address := locate(element.get(name)):
+            element.set(name, address)
+        else:
+            _unlink(element)
+    _drop_empty(page)
+    places = set(page.xpath("//@id"))
+    for link in page.xpath("//a[starts-with(@href, '#')]"):
+        if link.get("href")[1:] not in places:
+            _unlink(link)
+    # A choice of one is no choice.
+    for choices in page.xpath("//nav[count(.//a) < 2]"):
+        if "pills" in choices.classes:
+            choices.drop_tree()
+    _drop_empty(page)
+
+
+def reword(page: HtmlElement, shown: Callable[[str], str]) -> None:
+    for element in page.iter():
+        element.text = element.text and shown(element.text)
+        element.tail = element.tail and shown(element.tail)
+    for element in page.xpath("//*[" + " or ".join(f"@{name}" for name in _SPOKEN) + "]"):
+        for name in set(_SPOKEN).intersection(element.attrib):
+            element.set(name, shown(element.get(name)))
+
+
+def _unlink(element: HtmlElement) -> None:
+    parent = element.getparent()
+    is_control = "button" in element.classes or element.xpath("ancestor::nav")
+    is_whole_line = parent.tag == "p" and parent.text_content().strip() == element.text_content().strip()
+    if element.tag != "a" or is_control or is_whole_line:
+        element.drop_tree()
+    else:
+        del element.attrib["href"]
+
+
+def _drop_empty(page: HtmlElement) -> None:
+    """Take out the boxes that held only what has gone. Inner ones go first."""
+    for box in reversed(page.xpath("//p | //div | //nav | //section | //details")):
+        contents = [child for child in box if child.tag != "summary"]
+        if not contents and not "".join(box.xpath("text()")).strip():
+            box.drop_tree()
