@@ -10,6 +10,7 @@ from games.features.clubs.services.clubs import create_club
 from games.features.clubs.services.events import close_event
 from games.features.common.services.base import log
 from games.features.common.services.roster import add_players
+from games.features.hosting.services.demo_ladder import add_demo_ladder
 from games.features.hosting.services.demo_money import add_money, add_sign_ups
 from games.features.hosting.services.simulation import simulate_season
 from games.features.leagues.services.nights import plan_nights
@@ -54,5 +55,6 @@ def load_demo() -> tuple[Club, bool]:
     )
     add_money(events[-4:])
     add_sign_ups(season.events.filter(closed_at=None).earliest("date"), players)
+    add_demo_ladder(club, players)
     log(actor, "club.demo", club)
     return club, True

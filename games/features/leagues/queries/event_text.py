@@ -1,5 +1,6 @@
 """A night's results as plain lines, which read well in a chat app's proportional type."""
 
+from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
 from games.features.leagues.queries.fixtures import FixtureState, fixtures_of, load_states
@@ -17,7 +18,8 @@ def event_text(event: Event) -> list[str]:
     ranked = [row for row in table.rows if row.rank]
     if not ranked:
         return []
-    lines = [f"{event.club}: {event}", format_date(event.date, "l j F Y"), ""]
+    day = timezone.localdate() if event.is_ladder else event.date
+    lines = [f"{event.club}: {event}", format_date(day, "l j F Y"), ""]
     if items := unsettled(event):
         lines += ["These results are not final.", *(item.text for item in items), ""]
     if event.kind == Event.Kind.FIXTURES:

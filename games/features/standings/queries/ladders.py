@@ -22,7 +22,7 @@ class LadderLine(NamedTuple):
 
 class MoveLine(NamedTuple):
     name: str
-    #: Such as "2nd" and "up 1", or "No place yet" and "2 more games".
+    #: Such as "2nd" and "Up 1", or "" and "Needs 2 games".
     place: str
     change: str
     #: Positive for a move up.
@@ -87,11 +87,11 @@ class Ladder:
     def _move_line(self, move: Move) -> MoveLine:
         before, after = move
         if after.rank is None:
-            place, change = "", f"Needs {counted(after.games_needed, 'more game')}"
+            place, change = "", f"Needs {counted(after.games_needed, 'game')}"
         else:
-            place = "Tied " * after.tied + ordinal(after.rank)
+            place = "=" * after.tied + ordinal(after.rank)
             change = (
-                f"{'Up' if move.places > 0 else 'Down'} {abs(move.places)}" if move.places else "No change"
+                f"{'Up' if move.places > 0 else 'Down'} {abs(move.places)}" if move.places else "Same"
             )
             change = change if before and before.rank else "New"
         was = self._figure(before) if before else ""

@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.features.common import access
+from games.features.common.queries.own_player import own_player
 from games.features.common.queries.versions import club_version, event_version
 from games.features.common.views.downloads import download
 from games.features.common.views.polling import stamp_of, unchanged
@@ -67,10 +68,11 @@ def club_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 
 def _ladder_page(request: HttpRequest, event: Event, stamp: str) -> HttpResponse:
     ladder = Ladder(event)
-    pairs = ladder.pairs()
+    pairs, me = ladder.pairs(), own_player(request, event.club_id)
     context = {
         "event": event,
         "stamp": stamp,
+        "me": me and me.pk,
         "players": ladder.players(),
         "pairs": pairs[:_PAIRS_SHOWN],
         "pairs_left_out": len(pairs[_PAIRS_SHOWN:]),
