@@ -90,9 +90,7 @@ class Ladder:
             place, change = "", f"Needs {counted(after.games_needed, 'game')}"
         else:
             place = "=" * after.tied + ordinal(after.rank)
-            change = (
-                f"{'Up' if move.places > 0 else 'Down'} {abs(move.places)}" if move.places else "Same"
-            )
+            change = f"{'Up' if move.places > 0 else 'Down'} {abs(move.places)}" if move.places else "Same"
             change = change if before and before.rank else "New"
         was = self._figure(before) if before else ""
         return MoveLine(self._name(after), place, change, move.places, was, self._figure(after))
