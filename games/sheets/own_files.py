@@ -90,6 +90,8 @@ class RankingRow(_Row):
     options: Json[dict[str, object]] | None = None
     bye_games: int = Field(default=1, ge=1, le=99)
     match_points: Literal["games", "points", "never"] = "games"
+    ladder_order: Literal["", "win-rate", "rating"] = ""
+    ladder_minimum: int = Field(default=0, ge=0, le=limits.GAMES_PER_NIGHT)
 
 
 class ListingRow(BaseModel):
@@ -178,6 +180,8 @@ def read_own_sheets(sheets: Mapping[str, Sequence[Sequence[str]]], parsed: Parse
             row.options or {},
             row.bye_games,
             row.match_points,
+            row.ladder_order,
+            row.ladder_minimum,
         )
         for line, row in _rows(sheets, RankingRow)
     ]

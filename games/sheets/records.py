@@ -170,6 +170,9 @@ class RankingRecord(NamedTuple):
     #: For a night: how many games a team's bye stands for, and a `Stage.MatchPoints`.
     bye_games: int = 1
     match_points: str = "games"
+    #: Set if the event is a ladder.
+    ladder_order: str = ""
+    ladder_minimum: int = 0
 
 
 @dataclass(kw_only=True, slots=True)

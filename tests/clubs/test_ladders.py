@@ -8,6 +8,7 @@ from games.features.clubs.queries.next_night import next_night
 from games.features.clubs.services.casual import start_game
 from games.features.common.services.base import Refused
 from games.features.common.services.links import link_for
+from games.features.files.queries.exports import workbook
 from games.features.scoring.services.evenings import start_next_game
 from games.features.scoring.services.hands import record_hand
 from games.features.standings.queries.ladders import Ladder
@@ -20,6 +21,7 @@ from tests.factories import (
     NAMES,
     ORGANISER,
     made,
+    make_club,
     make_game,
     make_night,
     make_players,
@@ -27,6 +29,7 @@ from tests.factories import (
     phone,
     play,
 )
+from tests.sheets.files import bring
 
 pytestmark = pytest.mark.django_db
 LONG_AGO = datetime.date(2020, 12, 1)
@@ -176,3 +179,15 @@ def test_exports_rank_as_the_ladder_does_and_merges_count(stage, players):
         ("Ann", "3–0"),
         ("Cy", "2–0"),
     ]
+
+
+def test_a_workbook_brings_back_the_ladder_and_its_dates(club, stage, players, monkeypatch):
+    monkeypatch.setattr(limits, "GAMES_PER_NIGHT", 2)
+    days = [LONG_AGO + datetime.timedelta(days=days) for days in (0, 25, 400)]
+    for day in days:
+        make_game(stage, players[:4], score=(10, 4), date=day)
+    other = make_club("Other")
+    bring(other, b"".join(workbook(club)))
+    copy = other.events.get()
+    assert (copy.ladder_order, copy.ladder_minimum) == ("win-rate", 2)
+    assert sorted(copy.games.values_list("date", flat=True)) == days

@@ -41,7 +41,9 @@ def own_sheets(period: Period) -> list[Worksheet]:
         for season in seasons
     ]
     followed = {season.pk: season.standings_options for season in seasons}
-    settings = team_settings(events)
+    settings: dict[int, dict[str, Any]] = {**team_settings(events)}
+    for ladder in (event for event in events if event.is_ladder):
+        settings[ladder.pk] = {"ladder_order": ladder.ladder_order, "ladder_minimum": ladder.ladder_minimum}
     ranking += [
         _where(event) | {"options": json.dumps(event.standings_options)} | settings.get(event.pk, {})
         for event in events

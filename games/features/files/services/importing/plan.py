@@ -24,7 +24,7 @@ from games.features.files.services.importing.totals import KnownTotals
 from games.models import Club, Event, Player, Ruling
 from games.rules import limits
 from games.rules.english import long_date
-from games.sheets.records import BadFile, GameRecord, Named, ParsedFile, Place, Problem
+from games.sheets.records import BadFile, GameRecord, Named, ParsedFile, Place, Problem, RankingRecord
 
 _GAME_ID_NAMESPACE = UUID("0c1d5f0e-6a53-4d0b-9a55-3f4e7b1c2e90")
 _KNOCKOUT = " knockout"
@@ -137,12 +137,19 @@ class _Comparison:
                 raise BadFile(problem_at(first, message))
             pk = night.event.pk if night.event else -id(night)
             sizes[pk] += len(night.games)
-            if sizes[pk] > limits.GAMES_PER_NIGHT:
+            if sizes[pk] > limits.GAMES_PER_NIGHT and not _is_ladder(night, plan.rankings):
                 raise BadFile(problem_at(first, _too_many(night)))
         if len(self.people.roster.by_id) + len(plan.new_players) > limits.PLAYERS_PER_CLUB:
             raise BadFile(
                 f"A club can have {limits.PLAYERS_PER_CLUB:,} players, and this file would pass that."
             )
+
+
+def _is_ladder(night: ImportedNight, rankings: list[RankingRecord]) -> bool:
+    """A ladder's limit on games is for each day."""
+    if night.event:
+        return night.event.is_ladder
+    return any(one.ladder_order and one.place.id == night.place.id for one in rankings)
 
 
 def _too_many(night: ImportedNight) -> str:
@@ -177,7 +184,9 @@ def _nights(parsed: ParsedFile, club: Club) -> list[ImportedNight]:
     for total in parsed.totals:
         night_at(total.place).totals.append(total)
     for night in nights.values():
-        if len(night.games) > limits.GAMES_PER_NIGHT:
+        is_ladder = _is_ladder(night, parsed.rankings)
+        spans = Counter(game.date if is_ladder else None for game in night.games)
+        if max(spans.values(), default=0) > limits.GAMES_PER_NIGHT:
             raise BadFile(problem_at(night.games[0], _too_many(night)))
     _check_ids(parsed.games)
     for night in nights.values():

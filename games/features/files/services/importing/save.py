@@ -222,6 +222,8 @@ class _Writer:
             event.standings_options = (season and season.standings_options) or self.club.standings_options
             if ranking := self.rankings.get(event.uid):
                 event.standings_options = ranking.options
+                if not night.season:
+                    event.ladder_order, event.ladder_minimum = ranking.ladder_order, ranking.ladder_minimum
             elif season and season.hidden and self.rankings:
                 event.standings_options = season.standings_options
         return event
