@@ -1,15 +1,24 @@
 """The print views as PDFs, with 40-letter names."""
 
 import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
 
 import pytest
 
 from games.features.tournaments.services.codes import make_table_links
 from games.rules import Hand
 from tests.factories import ORGANISER, euchred, loner, make_club, make_players, organiser_client, play
-from tests.tournaments.making import make_tournament, play_rounds, print_cards, start_next
+from tests.tournaments.making import make_tournament, play_rounds, print_cards, score, start_next
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [
+    pytest.mark.django_db(transaction=True),
+    pytest.mark.skipif(not shutil.which("pdftohtml"), reason="it needs pdftohtml"),
+]
+#: A table's body holds only names and numbers. 14 pt is 18.67 px.
+SMALL_NAMES = """() => [...document.querySelectorAll('.leaf tbody :is(th, td)')]
+    .filter((cell) => parseFloat(getComputedStyle(cell).fontSize) < 18.6).map((cell) => cell.textContent)"""
 OVERFLOWING = """() => [...document.querySelectorAll('.cut, .who span, .card h2 span, .leaf .scroll')]
     .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 1)
     .map((box) => box.textContent)"""
@@ -25,10 +34,25 @@ def long_named(count, rounds):
     return event
 
 
+def type_sizes(pdf):
+    """Each run of text in a PDF, with its size in points."""
+    command = ["pdftohtml", "-xml", "-i", "-stdout", "-zoom", "1", "-", "-"]
+    root = ElementTree.fromstring(subprocess.run(command, input=pdf, capture_output=True, check=True).stdout)
+    sizes = {font.get("id"): int(font.get("size")) for font in root.iter("fontspec")}
+    return [(sizes[run.get("font")], "".join(run.itertext())) for run in root.iter("text")]
+
+
 def page_counts(page, event, sheet):
+    """On Letter and on A4, once the sheet is known to hide nothing and to be in large type."""
     page.goto(f"/events/{event.pk}/print/{sheet}")
     assert page.evaluate(OVERFLOWING) == []
-    return [len(re.findall(rb"/Type /Page\b", page.pdf(format=size))) for size in ("Letter", "A4")]
+    assert page.evaluate(SMALL_NAMES) == []
+    files = [page.pdf(format=size) for size in ("Letter", "A4")]
+    for file in files:
+        sizes = type_sizes(file)
+        assert min(size for size, _ in sizes) >= 10, sheet
+        assert all(size >= 14 for size, text in sizes if re.search("Wilhelmina|Margaret", text)), sheet
+    return [len(re.findall(rb"/Type /Page\b", file)) for file in files]
 
 
 def test_each_sheet_takes_the_pages_it_should_on_letter_and_a4(new_page):
@@ -36,7 +60,7 @@ def test_each_sheet_takes_the_pages_it_should_on_letter_and_a4(new_page):
     make_table_links(event=event, actor=ORGANISER, tables=3)
     play_rounds(event)
     page = new_page(desktop=True, client=organiser_client(event.club))
-    expected = {"signs/": 2, "poster/": 1, "cards/": 4, "cards/?numbers=2,9": 1, "sheets/": 7}
+    expected = {"signs/": 2, "poster/": 1, "cards/": 7, "cards/?numbers=2,9": 1, "sheets/": 7}
     expected |= {"sheets/?blank": 1, "chart/": 1, "standings/": 1}
     assert {sheet: page_counts(page, event, sheet) for sheet in expected} == {
         sheet: [count, count] for sheet, count in expected.items()
@@ -54,7 +78,25 @@ def test_the_standings_keep_every_column_on_the_page(new_page):
     assert page.locator("thead th").all_inner_texts()[-3:] == ["Byes", "Loners", "Euchres"]
 
 
-def test_a_long_nights_cards_go_two_to_a_page(new_page):
-    event = long_named(4, rounds=24)
+@pytest.mark.parametrize(("rounds", "pages"), [(8, 2), (14, 3), (30, 6)])
+def test_no_card_spills_onto_another_page(new_page, rounds, pages):
+    event = long_named(6, rounds=rounds)
     page = new_page(desktop=True, client=organiser_client(event.club))
-    assert page_counts(page, event, "cards/") == [2, 2]
+    assert page_counts(page, event, "cards/") == [pages, pages]
+
+
+def test_26_players_fit_one_page_of_standings_and_of_the_chart(new_page):
+    club = make_club()
+    players = make_players(club, [f"Margaret Olson {number:02}" for number in range(26)])
+    event = make_tournament(players, club=club, rounds=30)
+    print_cards(event)
+    for points in (4, 7):
+        first, *others = start_next(event)
+        play(first, loner(0), euchred(0), loner(0), loner(0))
+        for table, game in enumerate(others):
+            score(game, (10, (points + table) % 10))
+    page = new_page(desktop=True, client=organiser_client(club))
+    assert page_counts(page, event, "standings/") == [1, 1]
+    assert page.locator("tbody tr").count() == 26
+    assert page.locator(".prize").count()
+    assert page_counts(page, event, "chart/") == [2, 2]

@@ -1,5 +1,6 @@
 """Who can read a club, and the links that its members, teams and calendars hold."""
 
+from django.db.models import Q
 from django.utils import timezone
 
 from games.features.common.services import links
@@ -23,7 +24,8 @@ def codes_from_public_days(club: Club) -> LinkQuerySet:
     """The codes made before the club became private. Each still opens its event's standings."""
     went_private = club.changes.filter(action="club.private").order_by("pk").last()
     scopes = (Link.Scope.EVENT, Link.Scope.NIGHT, Link.Scope.TABLE)
-    codes = Link.objects.valid().filter(event__club=club, scope__in=scopes)
+    permanent = Q(club=club, scope__in=(Link.Scope.SIGN, Link.Scope.POSTER))
+    codes = Link.objects.valid().filter(Q(event__club=club, scope__in=scopes) | permanent)
     if club.is_public or went_private is None:
         return codes.none()
     return codes.filter(created_at__lte=went_private.at)
@@ -34,7 +36,8 @@ def replace_public_codes(*, club: Club, actor: Actor) -> None:
         codes = codes_from_public_days(club)
         if not codes.exists():
             return
-        for link in list(codes.filter(event__closed_at=None)):
+        # A code that a permanent sign handed out goes with that sign.
+        for link in list(codes.filter(event__closed_at=None, parent=None)):
             links.replace(link)
         # Closed events can have many codes. They get new ones when those are next shown or printed.
         Link.objects.valid().filter(parent__in=codes).update(revoked_at=timezone.now())

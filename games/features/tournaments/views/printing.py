@@ -27,13 +27,18 @@ from games.features.tournaments.services import codes
 from games.features.tournaments.services.planning import correct_places, plan_seating
 from games.features.tournaments.services.printing import mark_cards_printed, mark_codes_printed
 from games.features.tournaments.views.hall import tournament_event
-from games.models import Actor, Event, Link
+from games.models import Actor, Event
 from games.rules import limits
+from games.standings import prizes
+from games.standings.cells import lay_out
 
 T = TypeVar("T")
 #: A game to 10 takes 19 hands at most.
 _HANDS_ON_A_SHEET = 19
 _ROUNDS_ACROSS = 15
+#: The most rounds on a card that takes a third of a page, and half of one.
+_ROWS_ON_A_THIRD = 8
+_ROWS_ON_A_HALF = 14
 
 
 def _redirect_to(event: Event, name: str, **query: object) -> HttpResponse:
@@ -102,7 +107,7 @@ def _other_button(
             codes.replace_code(event=event, actor=actor, table=None)
             messages.success(request, "The old code has stopped working. Print this poster in its place.")
         # A new poster must not silence the desk's warning about table signs that carry an old address.
-        if not (event.codes_address and event.links.filter(scope=Link.Scope.TABLE).exists()):
+        if not (event.codes_address and codes.table_links(event).exists()):
             mark_codes_printed(event=event, actor=actor, address=address)
         return _redirect_to(event, "print-poster")
     if action in ("sheets", "chart", "chart-tables"):
@@ -113,7 +118,7 @@ def _other_button(
     return None
 
 
-def _in_groups(items: Sequence[T], size: int) -> list[Sequence[T]]:
+def in_groups(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
@@ -125,7 +130,7 @@ def _printable(request: HttpRequest, event: Event, name: str, **context: Any) ->
 @never_cache
 def signs(request: HttpRequest, pk: int) -> HttpResponse:
     event = tournament_event(request, pk, change=True)
-    links = event.links.valid().filter(scope=Link.Scope.TABLE).order_by("table")
+    links = codes.table_links(event).order_by("table")
     if table := number_in(request.GET.get("table", "")):
         links = links.filter(table=table)
     if tables := number_in(request.GET.get("tables", "")):
@@ -133,7 +138,7 @@ def signs(request: HttpRequest, pk: int) -> HttpResponse:
     site = site_address(request)
     found = [(link.table, site + reverse("table", args=[link.token])) for link in links]
     return _printable(
-        request, event, "signs", leaves=_in_groups(found, 2), rules=event.stages.latest("number").rules
+        request, event, "signs", leaves=in_groups(found, 2), rules=event.stages.latest("number").rules
     )
 
 
@@ -156,10 +161,11 @@ def cards(request: HttpRequest, pk: int) -> HttpResponse:
     for card in found:
         games = tournament.first.settings.games
         card.rows = [row for row in card.rows for _ in range(1 if row.sits_out else games)]
-    is_tall = bool(found) and len(found[0].rows) > 10
-    leaves = _in_groups(found, 2 if is_tall else 4)
+    rows = max((len(card.rows) for card in found), default=0)
+    per_page = 3 if rows <= _ROWS_ON_A_THIRD else 2 if rows <= _ROWS_ON_A_HALF else 1
+    leaves = in_groups(found, per_page)
     return _printable(
-        request, tournament.event, "cards", leaves=leaves, is_tall=is_tall, teams=tournament.first.has_teams
+        request, tournament.event, "cards", leaves=leaves, per_page=per_page, teams=tournament.first.has_teams
     )
 
 
@@ -185,7 +191,7 @@ def sheets(request: HttpRequest, pk: int) -> HttpResponse:
     blank = {"round": asked or "", "table": "", "sides": [["", ""], ["", ""]]}
     house = tournament.stage.rules
     hands = min(house.hand_limit or _HANDS_ON_A_SHEET, _HANDS_ON_A_SHEET + 5)
-    leaves = _in_groups(found or [blank] * 4, 4)
+    leaves = in_groups(found or [blank] * 4, 4)
     return _printable(
         request, tournament.event, "sheets", leaves=leaves, hands=range(1, hands + 1), rules=house
     )
@@ -201,7 +207,7 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
     everyone = sorted(player_cards(tournament, plans), key=lambda card: (not card.name, card.name.casefold()))
     parts = [
         (part, [(card, card.rows[part[0] - 1 : part[-1]]) for card in everyone])
-        for part in _in_groups(range(1, len(plans) + 1), _ROUNDS_ACROSS)
+        for part in in_groups(range(1, len(plans) + 1), _ROUNDS_ACROSS)
     ]
     return _printable(request, tournament.event, "chart", parts=parts)
 
@@ -211,4 +217,21 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
 def standings(request: HttpRequest, pk: int) -> HttpResponse:
     event = tournament_event(request, pk, change=True)
     items = unsettled(event, closing=not event.closed_at)
-    return _printable(request, event, "standings", table=final_table(event), items=items)
+    table = final_table(event)
+    text = lay_out(table)
+    # Tie-breaks go under the table, grouped by reason, so that each player takes one line.
+    reasons: dict[str, list[str]] = {}
+    for line in text.lines:
+        if line.why:
+            reasons.setdefault(line.why, []).append(line.rank)
+    return _printable(
+        request,
+        event,
+        "standings",
+        table=table,
+        items=items,
+        headings=text.headings,
+        lines=[(line, table.competitors[line.competitor].players) for line in text.lines],
+        reasons=list(reasons.items()),
+        prizes=[prize for prize in prizes(table) if prize.winners],
+    )
