@@ -227,6 +227,7 @@ def _add_tournaments(c):
         number, line = event.entrants.get(player=seat.player).number, CardLine(points)
         type_card_line(game=c.paper_game, actor=ORGANISER, number=number, player_id=seat.player_id, line=line)
     c.event_link = event_link(event)
+    c.permanent_sign = link_for(Scope.SIGN, club=c.club, table=1)
     c.entrant = event.entrants.order_by("number").first()
     c.ruling = make_ruling(
         event=event,
@@ -327,6 +328,7 @@ def _usual(world, c, pattern):
         "reset": c.reset,
         "n": c.night_link,
         "t": c.table_link,
+        "c": c.permanent_sign,
         "s": c.sign_up_link,
         "e": c.event_link,
         "f": c.team_link,

@@ -29,6 +29,8 @@ class Link(models.Model):
         GAME = "game", "Scores one game"
         WATCH = "watch", "Reads one game"
         TABLE = "table", "Opens a table's current game"
+        SIGN = "sign", "Opens a table at whichever of a club's tournaments is on"
+        POSTER = "poster", "Reads whichever of a club's tournaments is on"
         NIGHT = "night", "Starts games at a casual night"
         EVENT = "event", "Reads one event"
         SIGN_UP = "signup", "Signs up for one event"

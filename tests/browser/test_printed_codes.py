@@ -8,7 +8,9 @@ import zxingcpp
 from django.urls import reverse
 from PIL import Image
 
+from games.features.tournaments.queries.permanent_signs import permanent_links
 from games.features.tournaments.services.codes import event_link, make_table_links
+from games.features.tournaments.services.permanent_signs import make_signs
 from games.models import Link
 from tests.factories import ORGANISER, make_night, organiser_client
 from tests.tournaments.making import make_tournament
@@ -44,7 +46,10 @@ def test_each_printed_code_can_be_read_and_opens_its_own_page(new_page, site, tm
     for paper in ("Letter", "A4"):
         assert codes_on("print-signs", event.pk, paper) == signs
         assert codes_on("print-poster", event.pk, paper) == [address("event-join", event_link(event))]
+    make_signs(club=event.club, actor=ORGANISER, tables=2, address=site)
+    permanent = [address("permanent-sign", link) for link in permanent_links(event.club).order_by("table")]
+    assert codes_on("club-signs-print", event.club_id, "Letter") == permanent
     (casual,) = codes_on("event", night.pk, "Letter")
     assert casual == address("night", Link.objects.get(scope="night", event=night))
-    for code in (signs[2], casual):
+    for code in (signs[2], permanent[1], casual):
         assert phone.goto(code).status == 200

@@ -151,9 +151,12 @@ def test_the_desk_shows_every_state_and_polls_on_each_hand():
 
 def test_the_desk_knows_about_phones_and_a_changed_address():
     event = make_tournament(4)
-    assert "No phone has connected" in page(event).text
-    note_phone(event)
+    assert "No phone has connected" not in page(event).text
     mark_codes_printed(event=event, actor=ORGANISER, address="http://testserver")
+    assert "No phone has connected" in page(event).text
+    play_rounds(event)
+    assert "No phone has connected" not in page(event).text
+    note_phone(event)
     text = page(event).text
     assert "Phones work" in text
     assert "may no longer work" not in text

@@ -89,7 +89,7 @@ def test_emptying_a_row_again_drops_its_question(night):
     assert (
         client.post(address, untouched | typed(games[0], points0=10, points1=4)).json()["state"] == "question"
     )
-    assert client.post(address, untouched).json()["message"] == "On a phone: 1–0"
+    assert client.post(address, untouched).json()["message"] == "On a phone: 1–\N{WORD JOINER}0"
 
 
 def test_counts_survive_a_correction_made_while_they_are_hidden(night):

@@ -76,7 +76,9 @@ def test_replacing_a_code_shuts_out_its_phones_and_no_others():
     scoring, guest = opened(signs[0]), Client()
     guest.get(poster, follow=True)
     assert guest.get(f"/events/{event.pk}/standings/").status_code == 200
-    own = organiser_client(club).post(f"/events/{event.pk}/print/", {"action": "signs", "tables": 1}, follow=True)
+    own = organiser_client(club).post(
+        f"/events/{event.pk}/print/", {"action": "signs", "tables": 1}, follow=True
+    )
     [[(_, nights_sign)]] = own.context["leaves"]
 
     [[(_, new)]] = press(club, "replace", table=1).context["leaves"]

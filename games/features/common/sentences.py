@@ -68,6 +68,8 @@ SENTENCES = {
     "entrant.unpaid": "Marked number {after[number]} as not paid",
     "entrant.changed": "Changed how number {after[number]} is seated",
     "code.table-replaced": "Replaced table {after[table]}'s code",
+    "code.sign-replaced": "Replaced table {after[table]}'s permanent sign",
+    "code.poster-replaced": "Replaced the permanent poster's code",
     "code.event-replaced": "Replaced the event's code",
     "knockout.drawn": "Drew the knockout",
     "knockout.cancelled": "Called off the knockout",

@@ -7,6 +7,7 @@ from games.features.tournaments.views import (
     join,
     paper,
     paper_cards,
+    permanent_signs,
     printing,
     rounds,
     table_link,
@@ -38,4 +39,7 @@ urlpatterns = [
     path("events/<int:pk>/print/sheets/", printing.sheets, name="print-sheets"),
     path("events/<int:pk>/print/chart/", printing.chart, name="print-chart"),
     path("events/<int:pk>/print/standings/", printing.standings, name="print-standings"),
+    path("clubs/<int:pk>/signs/", permanent_signs.manage, name="club-signs"),
+    path("clubs/<int:pk>/signs/print/", permanent_signs.sheet, name="club-signs-print"),
+    path("c/<slug:token>/", permanent_signs.scan, name="permanent-sign"),
 ]

@@ -60,6 +60,14 @@ class Desk:
             table.round = rounds.get(table.game.round_id or 0)
         return tables
 
+    @property
+    def expects_phones(self) -> bool:
+        """Codes are printed, and no result has yet come in on paper."""
+        event = self.tournament.event
+        has_result = any(table.game and table.game.finished for table in self.tables)
+        is_early = len(self.tournament.begun) < 2 and not has_result
+        return is_early and bool(event.codes_address or event.club.signs_address)
+
     @cached_property
     def tables(self) -> list[TablePlan]:
         current = self.tournament.current

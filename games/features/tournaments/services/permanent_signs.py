@@ -28,7 +28,7 @@ def make_poster(*, club: Club, actor: Actor, address: str) -> None:
 
 
 def replace_sign(*, club: Club, actor: Actor, table: int | None) -> None:
-    """Replace a table's code, or the poster's if `table` is None. Phones that used the old one lose access."""
+    """Replace a table's code, or the poster's if `table` is None. The old one's phones lose access."""
     with changing_club(club, actor):
         old = permanent_links(club).filter(table=table).first()
         if old is None:

@@ -190,7 +190,8 @@ def _state(sheet: Sheet) -> tuple[str, str]:
         return "saved", "Forfeited"
     if game.finished:
         return "saved", "From a phone" if game.finished_by else "Saved"
-    return "", f"On a phone: {score}" if game.entries else ""
+    # A word joiner after the dash keeps the score on one line.
+    return "", f"On a phone: {score}".replace("–", "–\N{WORD JOINER}") if game.entries else ""
 
 
 @may_search
