@@ -249,7 +249,8 @@ def hall_rows(run):
         running = [threads.submit(room.run, device) for device in devices]
         while not all(one.done() for one in running):
             memory = max(memory, megabytes(server.process.pid))
-            time.sleep(0.25)
+            # Reading it takes the phones' interpreter for a moment, which would count as the server's time.
+            time.sleep(1)
     for one in running:
         one.result()
     errors = len(room.errors) + server.output.count(" ERROR ")
