@@ -61,6 +61,10 @@ class Payout:
         return [one for one in self.shares if one.to.kind == Kind.POT and (one.due or one.recorded)]
 
     @property
+    def has_prizes(self) -> bool:
+        return any(share.to.kind == Kind.PRIZE for share in self.handed_out)
+
+    @property
     def raised(self) -> int:
         """What the house or the charity is due in all."""
         return sum(share.due for share in self.shares if share.to.kind == Kind.HOUSE)
