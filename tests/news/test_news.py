@@ -136,7 +136,7 @@ def test_a_nights_post(c):
         "Bring a snack.",
     ]
     assert caption[-1].endswith(f"/events/{c.last.pk}/standings/")
-    assert "can’t draw every letter of 李明" in page.text
+    assert "can’t draw every name here" in page.text
     for url in (f"/events/{c.last.pk}/", f"/seasons/{c.season.pk}/"):
         picture = Image.open(io.BytesIO(Client().get(url + "picture.png").content))
         assert (picture.format, picture.width) == ("PNG", 1080)
@@ -167,6 +167,8 @@ def test_the_picture_draws_accents(c):
         ("Nguyễn Łucja Женя", "Nguyễn Łucja Женя"),
         ("Al 🎉", "Al"),
         ("李明", SEE_CAPTION),
+        ("Al and 李 明", f"Al and {SEE_CAPTION}"),
+        ("🎉", SEE_CAPTION),
     ],
 )
 def test_what_the_font_can_draw(name, drawn):

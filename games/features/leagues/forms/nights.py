@@ -18,7 +18,9 @@ class RegularDatesForm(forms.Form):
 
     first_date = DayField(label="First date", initial=timezone.localdate)
     days_apart = forms.TypedChoiceField(
-        label="Then", coerce=int, choices={7: "Every week", 14: "Every two weeks", 28: "Every four weeks"}
+        label="How often",
+        coerce=int,
+        choices={7: "Every week", 14: "Every two weeks", 28: "Every four weeks"},
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

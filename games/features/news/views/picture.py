@@ -1,15 +1,17 @@
 """A post, drawn as a PNG that can be read on a phone."""
 
 import io
+import re
 import unicodedata
 from functools import lru_cache
+from itertools import groupby
 
 from font_source_sans_pro import font_files_ttf
 from PIL import Image, ImageDraw, ImageFont
 
 from games.features.news.queries.posts import Post, Section
 
-#: Stands for text of which the font can draw nothing.
+#: Stands for writing that the font lacks. It has Latin, Greek and Cyrillic.
 SEE_CAPTION = "(see the caption)"
 
 _WIDTH, _MARGIN = 1080, 60
@@ -38,15 +40,17 @@ def _plain(text: str) -> str:
 
 
 def drawable(text: str) -> str:
-    """The text without what the font lacks. It has Latin, Greek and Cyrillic letters."""
-    kept = _plain("".join(filter(_has_glyph, _plain(text))))
-    return kept if kept == _plain(text) or any(map(str.isalnum, kept)) else SEE_CAPTION
+    """The text as the font can draw it. Writing that it lacks is pointed to, and emoji are left out."""
+    runs = ((known, "".join(letters)) for known, letters in groupby(_plain(text), _has_glyph))
+    kept = "".join(run if known else SEE_CAPTION * any(map(str.isalnum, run)) for known, run in runs)
+    once = re.sub(rf"({re.escape(SEE_CAPTION)} ?)+", r"\1", kept)
+    return _plain(once) or SEE_CAPTION * bool(text)
 
 
-def left_out(post: Post) -> list[str]:
-    """The names that the picture can't show whole."""
+def lacks_letters(post: Post) -> bool:
+    """Whether the picture has to point to the caption for a name."""
     names = [post.club, post.title, *(line.name for part in post.sections for line in part.lines)]
-    return list(dict.fromkeys(name for name in names if drawable(name) != _plain(name)))
+    return any(SEE_CAPTION in drawable(name) for name in names)
 
 
 class _Canvas:

@@ -50,7 +50,7 @@ def _post_context(request: HttpRequest, post: Post | None, club: Club, page: str
     return {
         "club": club,
         "caption": "\n".join(filter(None, lines)),
-        "left_out": picture.left_out(post),
+        "lacks_letters": picture.lacks_letters(post),
         "members": members,
     }
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from games.features.common import access
+from games.features.common.queries.own_player import keep_pick, picked_id
 from games.features.common.queries.versions import linked_event_version
 from games.features.common.views.handling import form_page
 from games.features.common.views.polling import unchanged
@@ -22,17 +23,6 @@ from games.rules.words import score_text
 from games.standings import CRITERIA
 from games.standings.table import players_beside
 
-_YEAR = 365 * 24 * 3600
-
-
-def _cookie(club_id: int) -> str:
-    """One per club, so that next week's code knows them too."""
-    return f"player_{club_id}"
-
-
-def _attendee(hall: Hall, said: str) -> Attendee | None:
-    return hall.attendees.get(int(said)) if access.is_id(said) else None
-
 
 @form_page
 @never_cache
@@ -43,9 +33,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         response = redirect("event-join", token)
         if access.is_id(said := request.POST.get("player", "")):
-            response.set_cookie(
-                _cookie(event.club_id), said, _YEAR, secure=request.is_secure(), httponly=True, samesite="Lax"
-            )
+            keep_pick(request, response, event.club_id, said)
         return response
     access.grant(request, link)
     # The event's other pages offer this as the way back.
@@ -80,7 +68,7 @@ def live(request: HttpRequest, token: str) -> HttpResponse:
 
 def _context(request: HttpRequest, hall: Hall, token: str, *, is_choosing: bool) -> dict[str, Any]:
     context = {"poll": f"/e/{token}/live/?version={hall.event.version}", "pace": pace(is_large=hall.is_large)}
-    me = None if is_choosing else _attendee(hall, request.COOKIES.get(_cookie(hall.event.club_id), ""))
+    me = None if is_choosing else hall.attendees.get(picked_id(request, hall.event.club_id) or 0)
     return context | (_night_of(hall, me) if me else {"roll": hall.roll})
 
 
