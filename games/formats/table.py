@@ -161,7 +161,7 @@ FORMATS = {
         summary=summaries.games_only,
     ),
     FIXTURES: Format(
-        label="League fixtures",
+        label="League matches",
         has_teams=True,
         seated=Seated.NEVER,
         asks_for=(),

@@ -49,7 +49,7 @@ def profile_address(*, teams: bool) -> str:
 
 @register.inclusion_tag("standings/prizes.html")
 def standings_prizes(table: Table) -> dict[str, Any]:
-    return {"prizes": prizes(table)}
+    return {"prizes": [prize for prize in prizes(table) if prize.winners]}
 
 
 @register.simple_tag

@@ -15,12 +15,12 @@ def test_a_team_league_from_its_first_form_to_its_champion(new_page):
     desk.get_by_label("Name").fill("Winter")
     desk.get_by_label("Fixed teams").check()
     desk.get_by_label("Ranked by").select_option("league")
-    desk.get_by_role("group", name="each fixture").get_by_label("Win").fill("5")
+    desk.get_by_role("group", name="each match").get_by_label("Win").fill("5")
     desk.get_by_role("button", name="Open the season").click()
     desk.get_by_label("New teams").fill("Aces: Ann, Cy\nBowers: Bob, Di, Flo")
     desk.get_by_role("button", name="Save the teams").click()
-    desk.get_by_role("link", name="Make a fixture list").click()
-    desk.get_by_role("button", name="Make the fixture list").click()
+    desk.get_by_role("link", name="Make a schedule").click()
+    desk.get_by_role("button", name="Make the schedule").click()
 
     phones = []
     for team in ("Aces", "Bowers"):
@@ -28,7 +28,7 @@ def test_a_team_league_from_its_first_form_to_its_champion(new_page):
         desk.get_by_role("link", name=f"Link for {team}").click()
         phones.append(new_page())
         phones[-1].goto(desk.get_by_role("textbox", name="The team’s link").input_value())
-        phones[-1].get_by_role("link", name="Score this fixture").click()
+        phones[-1].get_by_role("link", name="Score this match").click()
     aces, bowers = phones
     aces.get_by_role("button", name="Keep score hand by hand").click()
     shows(aces, 0, 0)
@@ -41,7 +41,7 @@ def test_a_team_league_from_its_first_form_to_its_champion(new_page):
         score(bowers, "Flo", "All five alone")
     expect(aces.locator(".status")).to_have_text("Bob & Flo win", timeout=10_000)
 
-    aces.get_by_role("link", name="Back to the fixtures").first.click()
+    aces.get_by_role("link", name="Back to the schedule").first.click()
     aces.get_by_role("link", name="On to game 2").click()
     aces.get_by_text("Or type the final score").click()
     aces.get_by_role("spinbutton", name="Aces", exact=True).fill("10")

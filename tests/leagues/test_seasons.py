@@ -89,7 +89,7 @@ def test_closing_records_awards_that_survive_anonymity_and_reopening_takes_them_
     assert not season.awards.exists()
     assert list(season.events.filter(closed_at=None)) == [late.event]
     seasons.close_season(season=season, actor=ORGANISER, champion=bob.pk)
-    assert list(honours(season).items())[:2] == [("Champion", ["Bob"]), ("Top of the table", [str(ann)])]
+    assert list(honours(season).items())[:2] == [("Champion", ["Bob"]), ("Top of the standings", [str(ann)])]
 
 
 def test_the_next_season_has_the_same_teams_and_settings_and_starts_once():
@@ -135,7 +135,7 @@ def test_new_options_reach_open_nights_unless_they_have_their_own():
 
 def test_a_season_with_fixtures_stays_a_team_season_and_is_not_deleted():
     season = make_league()
-    with pytest.raises(Refused, match="has a fixture list"):
+    with pytest.raises(Refused, match="has a schedule"):
         seasons.update_season(
             season=season,
             actor=ORGANISER,

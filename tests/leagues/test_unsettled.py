@@ -103,7 +103,7 @@ def test_half_played_playoffs_are_listed_and_name_no_champion(playoffs):
     assert "Playoffs: Final: this match is still to be played." in asked.text
     assert not season.awards.exists()
     assert MARK in client.post(close, {"despite": asked.context["despite"]}, follow=True).text
-    assert season.awards.filter(title="Top of the table").exists()
+    assert season.awards.filter(title="Top of the standings").exists()
     assert not season.awards.filter(title="Champion").exists()
     team_page = link_for("team", club=season.club, season=season, team=season.teams.first())
     assert MARK in client.get(f"/f/{team_page.token}/").text

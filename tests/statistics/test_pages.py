@@ -132,10 +132,11 @@ def test_a_page_narrows_to_a_season(world):
     assert "No finished games in Spring" in text(absent)
 
 
-def test_an_unknown_is_not_zero(world):
+def test_an_unknown_figure_has_no_tile(world):
     page = text(world.client.get(world.players[4].get_absolute_url()))
     for label in ("Call rate", "Marches", "Times euchred", "Euchres dealt", "Loners made", "Loners tried"):
-        assert f"{label} – Not known" in page
+        assert label not in page
+    assert "Win rate" in page and "Not known" not in page
 
 
 def test_a_teams_page(world):

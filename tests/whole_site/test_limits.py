@@ -89,7 +89,7 @@ def test_a_value_past_its_limit(site, forms, route, field, value, says):
         ("ROUNDS", 3, "desk", "number", {"action": "add-round", "number": 4}, "can have 3 rounds"),
         ("GAMES_PER_NIGHT", 3, "event-final-score", "points0", {}, "can hold 3 games"),
         ("FIXTURES_PER_SEASON", 5, "season-fixtures-plan", "length", {}, "can have 5 fixtures"),
-        ("FIXTURE_NIGHTS", 2, "season-fixtures-plan", "length", {}, "a fixture list can have 2"),
+        ("FIXTURE_NIGHTS", 2, "season-fixtures-plan", "length", {}, "a schedule can have 2"),
     ],
 )
 def test_one_more_than_there_is_room_for(

@@ -121,7 +121,7 @@ class RulingForm(forms.Form):
 
 
 def _reason() -> forms.CharField:
-    return forms.CharField(max_length=limits.REASON_LENGTH, help_text="Everyone sees this in the table.")
+    return forms.CharField(max_length=limits.REASON_LENGTH, help_text="Everyone sees this in the standings.")
 
 
 class AdjustmentForm(RulingForm):

@@ -62,7 +62,7 @@ def rule_on_table(
     fields = {"kind": kind, subject: competitor, "value": value, "reason": reason.strip()}
     if repeat := owner.rulings.filter(key=key).first():
         if any(getattr(repeat, name) != given for name, given in fields.items()):
-            raise Refused("This form has already been used. Check the list of rulings and send it again.")
+            raise Refused("This form has already been used. Check the list of adjustments and send it again.")
         return repeat
     ruling = Ruling(key=key, **fields)
     _check(ruling, table, competitor)

@@ -1,4 +1,4 @@
-"""The Files tab of a club, a season and an event."""
+"""The Files page of a club, a season and an event."""
 
 from collections.abc import Callable
 

@@ -26,10 +26,10 @@ class FixtureListForm(RegularDatesForm, WhereForm):
         label="Times that each team meets each other", min_value=1, max_value=20, initial=1
     )
     length = forms.IntegerField(
-        label="Games in a fixture", min_value=1, max_value=limits.GAMES_PER_FIXTURE, initial=3
+        label="Games in a match", min_value=1, max_value=limits.GAMES_PER_FIXTURE, initial=3
     )
     best_of = forms.BooleanField(
-        label="Stop once a team has won the fixture", help_text="As in best of three.", required=False
+        label="Stop once a team has won the match", help_text="As in best of three.", required=False
     )
     on_points = forms.BooleanField(
         label="Total points decide the match",

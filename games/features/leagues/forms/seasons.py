@@ -34,7 +34,7 @@ class SeasonForm(forms.Form):
 
     name = forms.CharField(max_length=limits.NAME_LENGTH, help_text="Such as “Winter league”.")
     ranks = forms.ChoiceField(
-        label="The table ranks",
+        label="The standings rank",
         choices={"players": "Individuals, whoever they partner", "teams": "Fixed teams"},
         widget=forms.RadioSelect,
         required=False,
@@ -113,7 +113,7 @@ class RepeatForm(forms.Form):
 
 
 class AsOfForm(forms.Form):
-    until = DayField(label="Show the table as of", required=False)
+    until = DayField(label="Show the standings as of", required=False)
 
 
 class GamesFilterForm(AsOfForm):

@@ -53,13 +53,13 @@ def earned_awards(
     top, figure = _leaders(table.parts[0])
     if champion:
         earned = awards(CHAMPION, [champion], figure if top == [champion] else "")
-        earned += awards("Top of the table", top, figure) if top != [champion] else []
+        earned += awards("Top of the standings", top, figure) if top != [champion] else []
     elif winner := playoff_winner(season):
         earned = [Award(season=season, title=CHAMPION, team_id=winner, figure=Award.WON_PLAYOFFS)]
-        earned += awards("Top of the table", top, figure)
+        earned += awards("Top of the standings", top, figure)
     elif title_playoffs().filter(season=season).exists():
         # The playoffs are undecided, and whoever is top may already be out of them.
-        earned = awards("Top of the table", top, figure)
+        earned = awards("Top of the standings", top, figure)
     else:
         earned = awards(CHAMPION, top, figure)
         earned += awards("Runner-up", [row.competitor for row in table.parts[0].ranked if row.rank == 2])

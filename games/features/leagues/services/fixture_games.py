@@ -26,7 +26,7 @@ from games.rules.words import score_text
 
 #: The home team's two players, then the away team's.
 Pairs = Sequence[Sequence[Player]]
-_GONE = "This fixture is no longer on the list."
+_GONE = "This match is no longer on the schedule."
 
 
 @contextmanager
@@ -37,7 +37,7 @@ def changing_fixture(fixture: Fixture, actor: Actor) -> Iterator[FixtureState]:
             if state is None:
                 raise Refused(_GONE)
             if event.closed_at and not actor.is_organiser:
-                raise Refused("Scoring has closed for this fixture. Ask the organiser to make the change.")
+                raise Refused("Scoring has closed for this match. Ask the organiser to make the change.")
             yield state
     except Event.DoesNotExist as error:
         raise Refused(_GONE) from error
@@ -184,14 +184,14 @@ def forfeit(*, fixture: Fixture, actor: Actor, team: Team) -> None:
     """Give the other team every game that is left, or in a best-of as many as it takes to win."""
     with changing_fixture(fixture, actor) as state:
         if team not in state.fixture.teams:
-            raise Refused(f"{team} is not in this fixture.")
+            raise Refused(f"{team} is not in this match.")
         _check_is_on(state)
         if state.score.decided:
             if state.forfeited_by == team:
                 return
-            raise Refused("This fixture is already decided.")
+            raise Refused("This match is already decided.")
         if actor.link and actor.link.team_id != team.pk and not state.is_due:
-            raise Refused(f"This fixture's day hasn't come, so only {team} or an organiser can forfeit it.")
+            raise Refused(f"This match's day hasn't come, so only {team} or an organiser can forfeit it.")
         absent = state.fixture.teams.index(team)
         score, outcome = state.score, "W" if absent else "L"
         for _, game, home_side in state.games:

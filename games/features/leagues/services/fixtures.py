@@ -95,14 +95,14 @@ def plan_fixtures(
         check_open(season)
         rules = rules or season.club.rules
         if rules.table != "partners":
-            raise Refused("A fixture is two teams of two, so choose a game for four players.")
+            raise Refused("A match is two teams of two, so choose a game for four players.")
         groups = _groups(season, division)
         if (
             sum(meetings * len(teams) * (len(teams) - 1) // 2 for _, teams in groups)
             > limits.FIXTURES_PER_SEASON
         ):
             raise Refused(
-                f"A season can have {limits.FIXTURES_PER_SEASON:,} fixtures. Have fewer teams or meetings."
+                f"A season can have {limits.FIXTURES_PER_SEASON:,} matches. Have fewer teams or meetings."
             )
         lock_nights(season)
         _clear(season, division)
@@ -171,9 +171,7 @@ def _rounds(
     except seating.SeatingError as error:
         raise Refused(f"{division}: {error}" if division else str(error)) from error
     if len(played) + len(rounds) > limits.FIXTURE_NIGHTS:
-        raise Refused(
-            f"That takes {len(rounds)} nights, and a fixture list can have {limits.FIXTURE_NIGHTS}."
-        )
+        raise Refused(f"That takes {len(rounds)} nights, and a schedule can have {limits.FIXTURE_NIGHTS}.")
     return rounds
 
 
@@ -219,7 +217,7 @@ def move_fixture(
     with changing_event(fixture.event, actor) as event:
         found = fixtures_of().filter(pk=fixture.pk).first()
         if found is None:
-            raise Refused("This fixture is no longer on the list.")
+            raise Refused("This match is no longer on the schedule.")
         before, has_new_place = _details(found), place != found.place
         found.postponed = date != event.date
         found.moved_to, found.time, found.place = date if found.postponed else None, time, place

@@ -83,7 +83,7 @@ def update_season(
     with changing_club(season.club, actor) as club, changing_season(season, actor) as season:
         check_open(season)
         if season.ranks_teams and not ranks_teams and season.events.filter(kind=Event.Kind.FIXTURES).exists():
-            raise Refused("This season has a fixture list, so it ranks teams.")
+            raise Refused("This season has a schedule, so it ranks teams.")
         before = _settings(season)
         if ranks_teams and not season.ranks_teams:
             options = _for_teams(options, club)

@@ -19,7 +19,7 @@ from games.rules.english import long_date
 
 
 def _for_individuals(request: HttpRequest, season: Season) -> HttpResponse:
-    messages.info(request, "This season ranks individuals. For teams and fixtures, choose “Fixed teams”.")
+    messages.info(request, "This season ranks individuals. For teams and a schedule, choose “Fixed teams”.")
     return redirect("season-settings", season.pk)
 
 
@@ -111,7 +111,7 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
             )
             messages.success(
                 request,
-                f"The fixtures run to {long_date(nights[-1].date)}. "
+                f"The schedule runs to {long_date(nights[-1].date)}. "
                 "Each team scores its own from its link, which you will find under Teams.",
             )
             return redirect("season-events", pk)

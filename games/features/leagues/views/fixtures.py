@@ -82,7 +82,7 @@ def fixture(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             move_fixture(fixture=found, actor=actor, **form.cleaned_data)
-            messages.success(request, "The fixture is saved. Calendars follow when they next refresh.")
+            messages.success(request, "The match is saved. Calendars follow when they next refresh.")
             return redirect(found)
     return _page(request, found, actor, context | {"move_form": form})
 

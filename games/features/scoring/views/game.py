@@ -23,7 +23,7 @@ from games.models import Game, Link
 _WAY_BACK: dict[str, tuple[str, str]] = {
     Link.Scope.NIGHT: ("night", "Back to the night"),
     Link.Scope.TABLE: ("table", "This table's next game"),
-    Link.Scope.TEAM: ("team-fixtures", "Back to the fixtures"),
+    Link.Scope.TEAM: ("team-fixtures", "Back to the schedule"),
 }
 
 

@@ -1,6 +1,6 @@
 """A player's or a team's own pages. `?season=` or `?event=` narrows them, and `?show=` picks the section."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest, nsmallest
@@ -33,7 +33,17 @@ from games.rules.sheet import SIGNS
 from games.standings.bidding import BID_NAMES, has_bid
 from games.standings.charts import bar_chart
 from games.standings.criteria import number
-from games.standings.measures import BIDDING, CALLING, MEASURES, RESULTS, SEATS, TRUMPS, share, signed
+from games.standings.measures import (
+    BIDDING,
+    CALLING,
+    MEASURES,
+    RESULTS,
+    SEATS,
+    TRUMPS,
+    Reading,
+    share,
+    signed,
+)
 from games.standings.statistics import BESTS, Figures, Rate, Record, Result, summarise
 
 Context = dict[str, Any]
@@ -146,7 +156,7 @@ def _summary(profile: Profile) -> Context:
         "totals": own_totals(totals) if events and events[0]["has_totals"] else None,
         "winner_only": sum(result.no_score for result in results),
         "readings": {key: measure.read(own) for key, measure in MEASURES.items()},
-        "calling": [(MEASURES[key].label, MEASURES[key].read(own)) for key in CALLING],
+        "calling": _known(own, CALLING),
         "events": events,
         "night": {
             "event": next((event for event in events if event["pk"] == last.event_id), None),
@@ -178,7 +188,7 @@ def _summary(profile: Profile) -> Context:
         "long_history": len(results) > LONG_HISTORY,
     }
     if has_bid(own):
-        context["bidding"] = [(MEASURES[key].label, MEASURES[key].read(own)) for key in BIDDING]
+        context["bidding"] = _known(own, BIDDING)
         context["by_bid"] = _calls(own, BID_NAMES, always="")
     if not context["long_history"]:
         context |= _best_company(profile)
@@ -187,6 +197,12 @@ def _summary(profile: Profile) -> Context:
         rows = [(profile.players[pk], profile.player_link(pk), record) for pk, record in sat.items()]
         context["line_up"] = sorted(rows, key=lambda row: (-row[2].games, row[0]))
     return context
+
+
+def _known(own: Figures, keys: Iterable[str]) -> list[tuple[str, Reading]]:
+    """The label and reading of each of these figures that was recorded."""
+    readings = [(MEASURES[key].label, MEASURES[key].read(own)) for key in keys]
+    return [(label, reading) for label, reading in readings if reading.value is not None]
 
 
 def _best_company(profile: Profile) -> Context:

@@ -45,5 +45,7 @@ def first_problem(form: forms.Form) -> str:
     if field is None:
         return str(errors[0])
     if errors.as_data()[0].code == "required":
-        return "Type both sides' points. To take a result out altogether, open the game from the Rounds tab."
+        return (
+            "Type both sides' points. To take a result out altogether, open the game from Rounds, under More."
+        )
     return f"{field.label}: {errors[0]}"

@@ -1,0 +1,56 @@
+"""Pages and the manual use North American words, and players see no organiser's tools."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+from django.test import Client
+
+from games.models import Club
+
+ROOT = Path(__file__).parents[2]
+OLD_WORDS = re.compile(
+    r"\b(fixtures?|rulings?|(season|league)(['’]s)? tables?|top of the table|the table as of)\b", re.I
+)
+#: Tags, comments and markup, apart from the attributes that are read out.
+NOT_SHOWN = re.compile(r'\{%.*?%\}|\{\{.*?\}\}|\{#.*?#\}|\b(?!aria-label|alt|title)[\w-]+="[^"]*"', re.S)
+
+
+def test_no_template_has_the_old_words():
+    texts = {path: NOT_SHOWN.sub("", path.read_text("utf-8")) for path in ROOT.glob("templates/**/*.html")}
+    assert len(texts) > 100
+    assert [(path.name, old[0]) for path, text in texts.items() if (old := OLD_WORDS.search(text))] == []
+
+
+def test_no_message_has_the_old_words():
+    found = []
+    for path in [*ROOT.glob("games/features/**/*.py"), *ROOT.glob("games/formats/*.py")]:
+        if not OLD_WORDS.search(source := path.read_text("utf-8")):
+            continue
+        nodes = list(ast.walk(ast.parse(source)))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        texts = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+        found += [text for text in texts if isinstance(text, str) and " " in text and OLD_WORDS.search(text)]
+    assert found == []
+
+
+def test_the_manual_has_none_of_the_old_words():
+    """The page for developers is left out, since the code keeps its names."""
+    for path in {ROOT / "README.md", *ROOT.glob("docs/*.md")} - {ROOT / "docs" / "architecture.md"}:
+        prose = re.sub(r'`[^`]*`|src="[^"]*"', "", path.read_text("utf-8"))
+        assert not OLD_WORDS.findall(prose), path.name
+
+
+@pytest.mark.django_db
+def test_a_player_can_download_but_sees_no_json_or_empty_prize(site):
+    c = site.ours
+    Club.objects.filter(pk=c.club.pk).update(is_public=True)
+    for about in (c.club, c.season, c.tournament):
+        files = f"{about.get_absolute_url()}files/"
+        assert files in Client().get(f"{about.get_absolute_url()}stats/").text
+        assert "JSON" in site.organiser.get(files).text
+        page = Client().get(files).text
+        assert "CSV" in page and "JSON" not in page
+    typed_scores_only = Client().get(f"/events/{c.round_robin.pk}/standings/").text
+    assert "Nobody" not in typed_scores_only and "Most loners" not in typed_scores_only
