@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 
 from games.models.clubs import Club, Team
@@ -60,6 +60,12 @@ class Link(models.Model):
     revoked_at = models.DateTimeField(null=True)
 
     objects = LinkQuerySet.as_manager()
+
+    def is_still_valid(self) -> bool:
+        """`valid` for one link, read afresh. Every hand asks, and the ORM is slow to build the query."""
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM games_link WHERE id = %s AND revoked_at IS NULL", [self.pk])
+            return bool(cursor.fetchone()) and not (self.expires_at and self.expires_at <= timezone.now())
 
 
 @dataclass(frozen=True)

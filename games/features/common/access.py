@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Exists, F, Model, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.http import Http404, HttpRequest
 
 from games.features.common.queries.club_time import keep_time
@@ -243,9 +244,15 @@ def _first(rows: QuerySet[M]) -> M:
 def _with_rights(request: HttpRequest, model: type[M]) -> QuerySet[M]:
     """The model's rows, each marked with whether the visitor is an organiser, a member or a guest there."""
     club = OuterRef("pk" if model is Club else "club")
-    rights = {}
+    rights: dict[str, Any] = {}
     if request.user.pk:
-        rights["organises"] = Exists(Club.organisers.through.objects.filter(club=club, user=request.user.pk))
+        rights["organises"] = RawSQL(
+            # Every organiser's page asks, and the ORM is slow to build a subquery.
+            "EXISTS (SELECT 1 FROM games_club_organisers o WHERE o.user_id = %s"
+            f" AND o.club_id = {model._meta.db_table}.{'id' if model is Club else 'club_id'})",
+            [request.user.pk],
+            BooleanField(),
+        )
     if opened := request.session.get(_GRANTS):
         links = Link.objects.valid().filter(pk__in=opened)
         rights["is_member"] = Exists(links.filter(scope=Scope.MEMBERS, club=club))

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F
 
-from games.models import Actor, Change, Club, Event, Game, Link
+from games.models import Actor, Change, Club, Event, Game
 
 
 class Refused(Exception):
@@ -27,7 +27,7 @@ def uid_for(key: uuid.UUID, *content: object) -> uuid.UUID:
 
 def recheck_link(actor: Actor) -> None:
     """Refuse a link that was replaced while the request was waiting for its lock."""
-    if actor.link and not Link.objects.valid().filter(pk=actor.link.pk).exists():
+    if actor.link and not actor.link.is_still_valid():
         raise LinkRevoked
 
 

@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games import rules
+from games.features.scoring.queries.seats import seats_of
 from games.models import Game, Hand, Seat
 from games.rules import Replay, words
 
@@ -148,11 +149,11 @@ _SEATS = Seat.objects.select_related("player__merged_into").order_by("number", "
 def load_sheet(game: Game) -> Sheet:
     # Every tap reads this, and the ORM takes longer to write the query than the database does to answer it.
     hands = Hand.objects.raw("SELECT * FROM games_hand WHERE game_id = %s ORDER BY id", [game.pk])
-    return Sheet(game, list(hands), list(_SEATS.filter(game_id=game.pk)))
+    return Sheet(game, list(hands), seats_of(game.pk))
 
 
 def side_names_of(game: Game) -> list[str]:
-    return Sheet(game, [], list(_SEATS.filter(game_id=game.pk))).side_names()
+    return Sheet(game, [], seats_of(game.pk)).side_names()
 
 
 def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from games import rules
@@ -17,7 +17,6 @@ from games.features.scoring.services.removals import start_afresh
 from games.features.scoring.services.results import derive_results, note_who_set, store_results
 from games.models import Actor, Event, Game, Hand, Player, Seat, Stage
 
-_EVENT_LOCKS = Event.objects.select_for_update()
 _GAME_LOCKS = Game.objects.select_for_update(of=["self"]).select_related("round")
 
 
@@ -95,11 +94,19 @@ def create_game(*, actor: Actor, **draft: Any) -> Game:
     return game
 
 
+def _lock_event(pk: int) -> Event | None:
+    """In SQL because every hand takes it. On SQLite the transaction itself is the lock."""
+    lock = " FOR UPDATE" * connection.features.has_select_for_update
+    return next(
+        iter(Event.objects.raw(f"SELECT * FROM games_event WHERE id = %s AND NOT hidden{lock}", [pk])), None
+    )
+
+
 @contextmanager
 def changing_game(game: Game, actor: Actor) -> Iterator[Sheet]:
     """Open a transaction, lock the event and then the game, and yield the game's current sheet."""
     with transaction.atomic():
-        event = next(iter(_EVENT_LOCKS.filter(pk=game.event_id)), None) if game.event_id else None
+        event = _lock_event(game.event_id) if game.event_id else None
         locked = next(iter(_GAME_LOCKS.filter(pk=game.pk)), None)
         if locked is None:
             raise Refused("This game has been taken out of the seating.")
