@@ -13,6 +13,9 @@ from games.standings import Table
 from games.standings.ladder import LadderGame, Move, Rung, moves, pair_rungs, player_rungs
 from games.standings.measures import signed
 
+#: A pair plays far fewer games than a player does, so it never needs more than this for a place.
+_PAIR_MINIMUM = 3
+
 
 class LadderLine(NamedTuple):
     rung: Rung
@@ -53,10 +56,10 @@ class Ladder:
 
     def players(self) -> list[LadderLine]:
         rungs = player_rungs(list(self.games.values()), minimum=self.minimum, by_rating=self.by_rating)
-        return [LadderLine(rung, self._name(rung), self._figure(rung)) for rung in rungs]
+        return [LadderLine(rung, self._name(rung), self._figure(rung, places=1)) for rung in rungs]
 
     def pairs(self) -> list[LadderLine]:
-        rungs = pair_rungs(list(self.games.values()), minimum=self.minimum)
+        rungs = pair_rungs(list(self.games.values()), minimum=min(self.minimum, _PAIR_MINIMUM))
         return [LadderLine(rung, self._name(rung), f"{rung.figure:.0%}") for rung in rungs]
 
     def moves(self, game: Game) -> list[MoveLine]:
@@ -81,8 +84,10 @@ class Ladder:
     def _name(self, rung: Rung) -> str:
         return " & ".join(sorted(self.names[player] for player in rung.players))
 
-    def _figure(self, rung: Rung) -> str:
-        return signed(rung.figure, 2) if self.by_rating else f"{rung.figure:.0%}"
+    def _figure(self, rung: Rung, places: int = 0) -> str:
+        """A decimal place in the standings shows why 9–7 is ahead of 10–8."""
+        win_rate = f"{rung.figure:.{places}%}".replace(".0%", "%")
+        return signed(rung.figure, 2) if self.by_rating else win_rate
 
     def _move_line(self, move: Move) -> MoveLine:
         before, after = move
