@@ -85,7 +85,7 @@ class Ladder:
         return " & ".join(sorted(self.names[player] for player in rung.players))
 
     def _figure(self, rung: Rung, places: int = 0) -> str:
-        """A decimal place in the standings shows why 9–7 is ahead of 10–8."""
+        """A decimal place in the standings shows why 9 of 16 is ahead of 10 of 18."""
         win_rate = f"{rung.figure:.{places}%}".replace(".0%", "%")
         return signed(rung.figure, 2) if self.by_rating else win_rate
 
