@@ -399,7 +399,7 @@ def _states(world, c, route):
         "event event-standings event-settings": stages | nights,
         "event-final-score event-take-out night-link-replace": of(usual=c.night),
         "event-totals": of(night=c.night, unbegun=c.unbegun, knockout=c.knockout),
-        "event-ladder": of(night=c.empty_night),
+        "event-ladder": of(usual=c.empty_night),
         "event-files event-stats event-text event-log": of(night=c.night, empty=c.empty_night),
         "event-money": of(closed=c.closed_night),
         "event-sign-ups": of(usual=c.empty_night, unopened=c.tournament),
