@@ -204,3 +204,8 @@ def test_a_replaced_code_stops_working_and_no_other_link_opens_it(client):
     assert phone.get(f"{phone.address}live/?version=0")["HX-Refresh"] == "true"
     other = Link.objects.create(scope="table", event=event, table=1)
     assert client.get(f"/e/{other.token}/").status_code == 404
+
+
+def test_a_phone_that_has_lost_its_name_is_sent_back_to_choose_one(client):
+    address = f"/e/{event_link(make_tournament(8)).token}/live/?version=none"
+    assert client.get(address)["HX-Refresh"] == "true"

@@ -61,7 +61,7 @@ def live(request: HttpRequest, token: str) -> HttpResponse:
     is_choosing = "change" in request.GET
     context = _context(request, hall, token, is_choosing=is_choosing)
     if "me" not in context and not is_choosing:
-        return HttpResponseClientRefresh(headers={"Cache-Control": "no-store"})
+        return HttpResponseClientRefresh()
     part = render_to_string(f"tournaments/hall/{'names' if is_choosing else 'me'}.html", context)
     return HttpResponse(part, headers={"Cache-Control": "no-store"})
 
