@@ -43,7 +43,7 @@ class CardRow:
     loners: str = ""
     error: str = ""
     #: The boxes that the error is about.
-    wrong: list[str] = field(default_factory=list)
+    wrong: list[str] = field(default_factory=list, init=False)
 
     def refuse(self, box: str, error: str) -> None:
         self.error = self.error or error

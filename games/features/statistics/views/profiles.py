@@ -151,7 +151,7 @@ def _summary(profile: Profile) -> Context:
         .order_by("-date", "-pk")
         .values("pk", "name", "date", has_totals=Exists(totals))
     )
-    context = {
+    context: dict[str, Any] = {
         "own": own,
         "totals": own_totals(totals) if events and events[0]["has_totals"] else None,
         "winner_only": sum(result.no_score for result in results),

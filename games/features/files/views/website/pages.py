@@ -119,7 +119,7 @@ class _Website:
         standing_alone.drop_controls(page)
         standing_alone.relink(page, partial(self._locate, address))
         standing_alone.reword(page, self.words)
-        return html.tostring(page, doctype="<!doctype html>", encoding="utf-8")
+        return bytes(html.tostring(page, doctype="<!doctype html>", encoding="utf-8"))
 
     def _part(self, page: Address, link: str) -> str:
         """A page may fetch only a part of itself."""
