@@ -1,8 +1,6 @@
 """Which games leave an event in doubt. `scoring/queries/unsettled.py` lists them, and says why."""
 
-from typing import Any
-
-from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games import formats
 from games.models import Game, Ruling, Stage
@@ -27,22 +25,7 @@ def night_totals() -> QuerySet[Ruling]:
     return Ruling.objects.filter(kind=Ruling.Kind.TOTAL, undone_at=None)
 
 
-class _WrittenOnce(ExpressionWrapper):  # type: ignore[type-arg]
-    """A fixed condition on a query's own table, whose SQL would take a millisecond to write for each page."""
-
-    def __init__(self, condition: Q) -> None:
-        super().__init__(condition, output_field=BooleanField())
-        self._written: dict[tuple[str, str], tuple[str, Any]] = {}
-
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        key = connection.vendor, compiler.query.base_table
-        if key not in self._written:
-            self._written[key] = super().as_sql(compiler, connection)
-        sql, params = self._written[key]
-        return sql, list(params)
-
-
-def may_be_unsettled(owner: str) -> _WrittenOnce:
+def may_be_unsettled(owner: str) -> Q:
     """A mark for rows of events (`owner` is "event") or seasons ("event__season").
 
     Where it is false nothing is unsettled, so a page is spared the query that lists it.
@@ -51,4 +34,4 @@ def may_be_unsettled(owner: str) -> _WrittenOnce:
     to_replay = Q(match__code__gt="", ending__gt="", winner=None) | Q(match__former_code__gt="")
     games = Game.objects.filter(in_question() | (is_closed & unfinished()) | to_replay, **here)
     knockouts = Stage.objects.filter(is_closed, format=formats.KNOCKOUT, **here)
-    return _WrittenOnce(Q(Exists(games)) | Q(Exists(knockouts)) | Q(Exists(night_totals().filter(**here))))
+    return Q(Exists(games)) | Q(Exists(knockouts)) | Q(Exists(night_totals().filter(**here)))

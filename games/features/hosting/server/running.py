@@ -3,7 +3,6 @@
 import errno
 import signal
 import socket
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +17,7 @@ from django.urls import get_resolver
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.net import SocketSpec  # type: ignore[attr-defined]
-from granian.server.mp import MPServer, WorkerProcess
+from granian.server.mp import MPServer
 
 from games.features.hosting.server import worker
 from games.features.hosting.server.rooms import WAITING_THREADS, Rooms
@@ -99,7 +98,6 @@ class Server(MPServer):
             log_dictconfig=settings.LOGGING,
         )
         self.when_up = when_up
-        self._other_sockets: list[object] = []
         self.main_loop_interrupt = _InterruptibleEvent()
 
     def run(self, static_folder: Path) -> None:
@@ -124,13 +122,6 @@ class Server(MPServer):
         except BaseException:
             self.shutdown()  # type: ignore[no-untyped-call]
             raise
-
-    def _spawn_worker(self, idx: int, target: Any, callback_loader: Any) -> WorkerProcess:
-        """Linux shares phones evenly among sockets on one port. On one socket, a process can take most."""
-        if idx and sys.platform == "linux":
-            self._other_sockets.append((self._shd, self._sso))
-            self._init_shared_socket()
-        return super()._spawn_worker(idx, target, callback_loader)
 
     def _init_shared_socket(self) -> None:
         """Open the socket here to set its options. On Linux, granian would leave that to the worker."""
