@@ -3,7 +3,7 @@
 The phone only adds up what is given here. A test holds its script, `adding.js`, equal to `replay`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
@@ -11,7 +11,7 @@ from typing import Any
 
 from games.rules.choices import choices
 from games.rules.game import next_dealer
-from games.rules.hand import DEALT_KINDS, Hand, Kind
+from games.rules.hand import DEALT_KINDS, JOKER, SUITS, Hand, Kind
 from games.rules.house import Rules
 from games.rules.scoring import goes_out, legal, result_of, score_hand
 
@@ -31,7 +31,8 @@ def ending_data(rules: Rules) -> dict[str, Any]:
 def entry_data(rules: Rules, hand: Hand) -> dict[str, Any]:
     """What a legal entry does to a game. The answer is shared, so don't change it.
 
-    `next` gives, for each seat that might have dealt, who deals next. `barred` lists those that can't have.
+    `next` gives, for each seat that might have dealt, who deals next. `barred` lists those that can't have,
+    and `barredIf` those that can't have if trump was named in round 1, or the joker was turned up.
     """
     by_dealer = [replace(hand, dealer=seat) for seat in range(rules.seats)]
     data = {
@@ -39,12 +40,37 @@ def entry_data(rules: Rules, hand: Hand) -> dict[str, Any]:
         "points": score_hand(rules, hand),
         "next": [next_dealer(rules, one, 0) for one in by_dealer],
         "barred": [one.dealer for one in by_dealer if not legal(rules, one)] or None,
+        "barredIf": _barred_if(rules, by_dealer) or None,
         "dealt": 1 if hand.kind in DEALT_KINDS else None,
         "played": 1 if hand.counts_as_played else None,
         "goesOut": goes_out(rules, hand),
         "forfeits": rules.side_of(hand.offender or 0) if hand.kind == Kind.FORFEIT else None,
     }
     return {name: value for name, value in data.items() if value is not None}
+
+
+def _barred_if(rules: Rules, by_dealer: list[Hand]) -> dict[str, list[int]]:
+    if by_dealer[0].kind != Kind.PLAYED or not (rules.canadian_loner or rules.joker_up_dealer_calls):
+        return {}
+    plain = [replace(one, trump=None, bid_round=None, upcard_suit=None) for one in by_dealer]
+    noted = {"1": [replace(one, bid_round=1) for one in plain]}
+    if rules.joker:
+        noted[JOKER] = [replace(one, upcard_suit=JOKER) for one in plain]
+    barred = {
+        note: [seat for seat, one in enumerate(hands) if legal(rules, plain[seat]) and not legal(rules, one)]
+        for note, hands in noted.items()
+    }
+    return {note: seats for note, seats in barred.items() if seats}
+
+
+def barred_bidding(rules: Rules, called: Hand, trumps: Iterable[str]) -> list[str]:
+    """Each trump, round and upcard that can't go together, written as in "H,2,H"."""
+    upcards = (None, *SUITS, *[JOKER] * rules.joker)
+    return [
+        ",".join(str(fact or "") for fact in (trump, bid_round, upcard))
+        for trump, bid_round, upcard in product((None, *trumps), (None, 1, 2), upcards)
+        if not legal(rules, replace(called, trump=trump, bid_round=bid_round, upcard_suit=upcard))
+    ]
 
 
 def _with_result(rules: Rules, hand: Hand) -> Hand:

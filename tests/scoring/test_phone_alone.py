@@ -9,6 +9,7 @@ import pytest
 from django.contrib.staticfiles import finders
 
 from games.features.common.services.links import link_for, replace_game_links
+from games.features.hosting.server.assets import as_sent
 from games.features.scoring.queries.games import load_sheet
 from games.features.scoring.services.hands import new_key
 from games.features.scoring.views.scorer import scorer_files
@@ -104,9 +105,7 @@ def test_a_hand_or_game_that_cannot_be_stored_stays_on_the_phone(client, fields)
 @pytest.mark.parametrize("name", ["standard", "six-handed", "bid-euchre"])
 def test_the_game_page_and_all_that_it_loads_stay_under_sixty_kilobytes(client, name):
     page = client.get(address(make_game(rules=preset(name))))
-    assets = [
-        Path(finders.find(name)).read_bytes() for name in set(re.findall(r'"/static/([^"]+)"', page.text))
-    ]
+    assets = [as_sent(Path(finders.find(name))) for name in set(re.findall(r'"/static/([^"]+)"', page.text))]
     headers = 400
     assert sum(len(gzip.compress(content)) + headers for content in (page.content, *assets)) < 60_000
 

@@ -32,6 +32,18 @@ const books = (() => {
 
   const choice = (book, code) => book.hands.find((hand) => hand.code === code);
 
+  // The seats that can't have dealt this hand, given what is noted of its bidding.
+  const barred = (hand, { bid_round, upcard_suit }) => [hand.barred, hand.barredIf?.[bid_round], hand.barredIf?.[upcard_suit]].flatMap((seats) => seats ?? []);
+
+  function finalEntry(book, facts, names) {
+    const sides = sideNames(book, names);
+    const goesOut = facts.maker === undefined ? undefined : facts.maker % sides.length;
+    const totals = facts.points?.map((points, side) => `${sides[side]} ${records.signed(points)}`).join(", ");
+    const out = goesOut === undefined ? "" : ` ${sides[goesOut]} made the last bid.`;
+    const text = totals ? `Final score${facts.bell ? " at the bell" : ""}: ${totals}.${out}` : `${sides[facts.winner]} won; no score was kept.`;
+    return { facts, text, goesOut, points: facts.points ?? sides.map(() => 0), next: names.map((_, seat) => seat) };
+  }
+
   // The line of the score sheet for these facts, or null if the book has no such hand.
   function entry(book, facts, names) {
     if (facts.kind === "adjustment") {
@@ -40,10 +52,11 @@ const books = (() => {
       const text = `Score adjusted (${facts.reason}): ${amounts.filter(Boolean).join(", ") || "no points"}.`;
       return { facts, text, points: facts.points, next: names.map((_, seat) => seat) };
     }
+    if (facts.kind === "final") return finalEntry(book, facts, names);
     const wanted = shape(facts);
     const { code, ...hand } = book.hands.find((one) => shape(one.facts) === wanted) ?? {};
-    return hand.facts ? { ...hand, facts, text: fill(hand.text, names, book.trumps[facts.trump]?.words) } : null;
+    return hand.facts ? { ...hand, facts, barred: barred(hand, facts), text: fill(hand.text, names, book.trumps[facts.trump]?.words) } : null;
   }
 
-  return { keep, kept, download, fill, sideNames, part, choice, entry };
+  return { keep, kept, download, fill, sideNames, part, choice, barred, entry };
 })();

@@ -39,7 +39,8 @@ function takeOverControls() {
   function onPhone(page, entry) {
     if (page === "menu") tablePages.menu();
     else if (page === "new-hand") openHandPage();
-    else if (page === "hand" && entry && entry.facts.kind !== "final") openHandPage({ changing: entry });
+    else if (page === "hand" && entry?.facts.kind === "final") openScorePage(entry);
+    else if (page === "hand" && entry) openHandPage({ changing: entry });
     else if (page === "newcomer") playAgain(page);
     else stay();
   }

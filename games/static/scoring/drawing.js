@@ -38,7 +38,7 @@ function drawSheet(root, book, view, { tally, isLocal }) {
     const rows = [...view.entries, ...view.unplaced].map((entry, index) => {
       const scores = view.lines[index];
       const isUnsent = entry.unsent && !isLocal;
-      const total = isUnsent ? "Not yet sent" : scores ? records.scoreText(scores) : "After the end";
+      const total = isUnsent ? "Not yet sent" : "winner" in entry.facts ? "No score" : scores ? records.scoreText(scores) : "After the end";
       const parts = [element("i", {}, entry.played && ++number), element("span", {}, entry.text), element("b", {}, total)];
       const link = element("a", scores === undefined ? {} : { href: "#" }, parts);
       link.dataset.page = "hand";
@@ -57,7 +57,7 @@ function drawSheet(root, book, view, { tally, isLocal }) {
     const blank = one(".finished tbody tr");
     const rows = records.tally(tally, view).map((values) => {
       const row = blank.cloneNode(true);
-      values.forEach((value, column) => (row.cells[column].textContent = column ? records.signed(value) : value));
+      values.forEach((value, column) => (row.cells[column].textContent = column ? records.signed(value ?? "–") : value));
       return row;
     });
     blank.replaceWith(...rows);

@@ -48,7 +48,7 @@ const gameFiles = (() => {
   }
 
   function cell(value) {
-    if (typeof value !== "string") return Array.isArray(value) ? value.join(" ") : (value ?? "");
+    if (typeof value !== "string") return Array.isArray(value) ? value.map((one) => one ?? "?").join(" ") : (value ?? "");
     // The apostrophe stops a spreadsheet from taking a name for a formula. The import removes it.
     return `"${value.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
   }
@@ -61,15 +61,17 @@ const gameFiles = (() => {
       const totals = book ? addUp(book.ending, game.state.entries, game.state.firstDealer).lines : [];
       return game.state.entries.map(({ facts, points }, index) => {
         const row = { date: day(game.started), game_id: (game.uid ?? game.id).slice(0, 36), entry: index + 1, rules: game.rules.replaceAll(",", " ") };
+        const isWinnerOnly = "winner" in facts;
         game.names.forEach((name, seat) => {
           const column = `side_${(seat % game.sides.length) + 1}_player_${Math.floor(seat / game.sides.length) + 1}`;
           Object.assign(row, { [column]: name, [`${column}_id`]: ids.get(records.nameKey(name)) });
         });
-        (facts.points ?? points).forEach((amount, side) => {
+        (isWinnerOnly ? [] : (facts.points ?? points)).forEach((amount, side) => {
           row[`side_${side + 1}_points`] = amount;
           row[`side_${side + 1}_score`] = (totals[index] ?? game.scores)[side];
         });
         for (const [column, fact] of Object.entries(columns)) row[column] = facts[fact];
+        if (isWinnerOnly) row.result = `side-${facts.winner + 1}-won`;
         return row;
       });
     });

@@ -15,7 +15,7 @@
     waiting.forEach((tap) => outbox.keep({ ...tap, url: state.url }));
     if (!waiting.length) Object.assign(game, library.summary(state));
     // Stop before taking over any button if a script that they need is missing.
-    void [drawSheet, startGame, openHandPage, tablePages, records, takeOverControls];
+    void [drawSheet, startGame, openHandPage, openScorePage, tablePages, records, takeOverControls];
   }
   if (!game.isUnlisted) {
     library.keep(game);

@@ -10,6 +10,11 @@ function openHandPage({ changing = null, before = null } = {}) {
   const questions = element("div", {});
   const suits = ["", ...Object.keys(book.trumps)];
   const trump = select(suits.map((suit) => book.trumps[suit]?.label ?? "Not noted"), Math.max(suits.indexOf(old.trump), 0));
+  const optional = (options, value) => select(["Not noted", ...options.map(([, label]) => label)], options.findIndex(([one]) => one === value) + 1);
+  const upcards = book.bidding?.upcards ?? [];
+  const round = optional([[1, "Round 1 (ordered up)"], [2, "Round 2"]], old.bid_round);
+  const upcard = optional(upcards, old.upcard_suit);
+  const hasBidding = () => book.bidding && hand?.facts.kind === "played";
   const amounts = view.sides.map((_, side) => element("input", { type: "number", min: -999, max: 999, required: true, value: old.points?.[side] ?? 0 }));
   const reason = element("input", { required: true, maxLength: 200, pattern: ".*\\S.*", value: old.reason ?? "" });
   let hand;
@@ -36,6 +41,7 @@ function openHandPage({ changing = null, before = null } = {}) {
     }
     hand = fitting[0];
     if (hand?.played) fields.push(field("Trump", trump));
+    if (hasBidding()) fields.push(element("div", { className: "grid tight" }, field("Named in", round), field("Turned up", upcard)));
     if (hand?.facts.kind === "adjustment") {
       fields.push(...amounts.map((input, side) => field(`Points for ${view.sides[side]}`, input)), field("Why?", reason));
     }
@@ -47,9 +53,13 @@ function openHandPage({ changing = null, before = null } = {}) {
     if (facts.kind === "adjustment") Object.assign(facts, { points: amounts.map((input) => Number(input.value)), reason: reason.value.trim() });
     if (hand.played && trump.selectedIndex) facts.trump = suits[trump.selectedIndex];
     if (hand.dealt && changing) facts.dealer = old.dealer;
-    if (hand.played && facts.trump === old.trump) Object.assign(facts, { bid_round: old.bid_round, upcard_suit: old.upcard_suit });
+    if (hasBidding()) {
+      Object.assign(facts, { bid_round: round.selectedIndex || undefined, upcard_suit: upcards[upcard.selectedIndex - 1]?.[0] });
+      const isBarred = book.bidding.barred.includes([facts.trump, facts.bid_round, facts.upcard_suit].join());
+      if (isBarred) return "That trump can't be named in that round, with that card turned up.";
+    }
     const dealer = (changing ?? before)?.facts.dealer ?? view.dealer;
-    if (hand.barred?.includes(dealer)) return `That can't happen when ${view.names[dealer]} deals, under this game's rules.`;
+    if (books.barred(hand, facts).includes(dealer)) return `That can't happen when ${view.names[dealer]} deals, under this game's rules.`;
     const fields = { hand: JSON.stringify(facts) };
     if (changing) currentGame.tap({ ...fields, correct: changing.key, was: JSON.stringify(changing.points) });
     else if (before) currentGame.tap({ ...fields, before: before.key });

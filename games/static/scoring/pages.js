@@ -8,7 +8,8 @@ const phonePage = (() => {
   }
 
   function open(title, ...parts) {
-    const back = element("button", { type: "button", onclick: close }, `‹ Back to the game (${records.scoreText(currentGame.now().view.scores)})`);
+    const { how, scores } = currentGame.now().view;
+    const back = element("button", { type: "button", onclick: close }, "‹ Back to the game", how !== "winner-only" && ` (${records.scoreText(scores)})`);
     const heading = element("h2", { tabIndex: -1 }, title);
     page.replaceChildren(element("div", {}, element("p", {}, back), heading, ...parts));
     document.body.classList.add("on-phone-page");

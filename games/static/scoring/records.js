@@ -8,13 +8,13 @@ const records = (() => {
   const signed = (number) => String(number).replace("-", "−");
   const scoreText = (scores) => scores.map(signed).join(scores.some((score) => score < 0) ? " to " : "–");
 
-  // The evening's rows of name, wins, games and points, with one more finished game.
-  function tally(before, { names, scores, winner }) {
+  // The evening's rows of name, wins, games and points, with one more finished game. Points are null until a game has a score.
+  function tally(before, { names, scores, winner, how }) {
     const rows = new Map(before.map(([name, ...totals]) => [name, totals]));
     names.forEach((name, seat) => {
-      const [wins, games, points] = rows.get(name) ?? [0, 0, 0];
+      const [wins, games, points] = rows.get(name) ?? [0, 0, null];
       const side = seat % scores.length;
-      rows.set(name, [wins + Number(side === winner), games + 1, points + scores[side]]);
+      rows.set(name, [wins + Number(side === winner), games + 1, how === "winner-only" ? points : points + scores[side]]);
     });
     return [...rows].map(([name, totals]) => [name, ...totals]).sort((a, b) => b[1] - a[1] || b[3] - a[3] || a[0].localeCompare(b[0]));
   }

@@ -43,6 +43,7 @@ const tablePages = (() => {
       dealerPanel(view),
       seatsPanel(book, view),
       view.may.rename && namesPanel(view),
+      element("p", {}, element("button", { type: "button", className: "full", onclick: () => openScorePage() }, "Type the final score")),
       !game.local && element("p", { className: "hint" }, "The rest of the menu needs a signal."),
     );
   }

@@ -96,6 +96,12 @@ const applyTaps = (() => {
       if (splitsPartners(book, order)) return null;
       facts.points = order.slice(0, sides).map((old) => facts.points[old % sides]);
     }
+    if (facts.kind === "final") {
+      if (splitsPartners(book, order)) return null;
+      if ("winner" in facts) facts.winner = order.indexOf(facts.winner) % sides;
+      if (facts.loners) facts.loners = order.map((old) => facts.loners[old]);
+      if (facts.euchres) facts.euchres = order.slice(0, sides).map((old) => facts.euchres[old % sides]);
+    }
     const moved = books.entry(book, facts, names);
     return moved && !moved.barred?.includes(facts.dealer) ? { key: entry.key, id: entry.id, unsent: entry.unsent, ...moved } : null;
   }

@@ -1,12 +1,14 @@
 """Static files as `serve` sends them: named by their content, compressed, and cached for good."""
 
 import hashlib
+import re
 import shutil
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
@@ -16,6 +18,14 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 #: Large files that come with our dependencies, and that no page loads.
 _UNUSED = ["*.map", "redoc*", "ext", "htma*", "htmx-4*"]
+#: A line that holds only a comment, or the spaces that begin a line.
+_FOR_READERS = re.compile(rb"^ *(?://.*\n|/\*(?:(?!\*/).)*\*/\n)|^ +", re.MULTILINE)
+
+
+def as_sent(source: Path) -> bytes:
+    """One of our own files. Scripts and styles lose their comments and indents, which phones don't need."""
+    content = source.read_bytes()
+    return _FOR_READERS.sub(b"", content) if source.suffix in (".js", ".css") else content
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
@@ -26,6 +36,14 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         # The folder never changes, and a game's page asks for 25 of its addresses.
         self.url: Callable[..., str] = cache(super().url)
+
+    def post_process(self, paths: dict[str, tuple[Any, str]], **options: Any) -> Any:
+        ours = Path(apps.get_app_config("games").path) / "static"
+        for name in paths:
+            if (source := ours / name).exists():
+                Path(self.path(name)).write_bytes(as_sent(source))
+                paths[name] = (self, name)
+        return super().post_process(paths, **options)
 
     def create_compressor(self, **options: Any) -> Compressor:
         # Browsers take brotli only over https, and making it would add seconds to the first start.

@@ -3,7 +3,7 @@
 from games import rules
 from games.features.scoring.queries.dealers import is_dealer_named
 from games.features.scoring.queries.games import Sheet
-from games.models import Hand
+from games.models import Game, Hand
 from games.rules import words
 
 
@@ -32,8 +32,15 @@ def removal_shown(sheet: Sheet, row: Hand) -> dict[str, str]:
     return hand_shown(sheet, row) | {"The number of entries": str(len(sheet.live))}
 
 
+def score_shown(game: Game, side: int = 0) -> str:
+    """The score with this side's first, for use in a sentence."""
+    if game.has_no_score:
+        return "a result with no score"
+    return words.score_text(game.scores[::-1] if side else game.scores)
+
+
 def result_shown(sheet: Sheet) -> dict[str, str]:
-    return {"The result": words.score_text(sheet.replay.scores) if sheet.replay.finished else "None yet"}
+    return {"The result": score_shown(sheet.game) if sheet.replay.finished else "None yet"}
 
 
 def seats_shown(sheet: Sheet) -> dict[str, str]:

@@ -16,8 +16,9 @@ from games.features.scoring.forms.hands import KIND_NAMES
 from games.features.scoring.services.evenings import with_new_partners
 from games.features.scoring.views.keypad import BLANK_NAMES, has_one_tap, keypad
 from games.features.scoring.views.panel import goal_of, margin_of
-from games.rules import CALLS, NO_TRUMP, PRESETS, SUITS, Hand, Kind, Rules, words
-from games.rules.portable import ending_data, entry_data, every_hand
+from games.rules import CALLS, JOKER, NO_TRUMP, PRESETS, SUITS, Hand, Kind, Rules, limits, words
+from games.rules.ending import last_bid_decides
+from games.rules.portable import barred_bidding, ending_data, entry_data, every_hand
 from games.sheets.columns import SEAT_FACTS
 from games.sheets.rules_text import write_rules
 
@@ -54,6 +55,8 @@ def rule_book(house: Rules) -> str:
             suit: {"label": name.capitalize(), "words": _around_trump(house, called, suit)[1]}
             for suit, name in trumps.items()
         },
+        "bidding": None if house.is_bid else _bidding(house, called, trumps),
+        "lastBidDecides": last_bid_decides(house, (limits.SCORE,) * house.sides),
         "hands": [
             entry_data(house, hand) | {"text": _sentence(house, hand)} | ({"code": code} if code else {})
             for hand, code in hands.items()
@@ -62,6 +65,14 @@ def rule_book(house: Rules) -> str:
         **_blank_pages(house),
     }
     return json.dumps(book, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _bidding(house: Rules, called: Hand, trumps: dict[str, str]) -> dict[str, Any]:
+    upcards = SUITS | ({JOKER: "joker"} if house.joker else {})
+    return {
+        "upcards": [(suit, name.capitalize()) for suit, name in upcards.items()],
+        "barred": barred_bidding(house, called, trumps),
+    }
 
 
 def _around_trump(house: Rules, hand: Hand, suit: str) -> tuple[str, str, str]:

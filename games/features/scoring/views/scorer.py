@@ -26,7 +26,7 @@ from games.sheets.rules_text import read_rules
 
 _ASSET = re.compile(r'(?:src|href)="([^"#]+\.(?:js|css|svg|png))"')
 _PLAIN_FACTS = ("kind", "trump", "alone", "result", "tricks", "bid", "call", "bid_round", "upcard_suit")
-_RARE_FACTS = ("tricks_between", "tricks_by_seat", "best_defenders", "reason")
+_RARE_FACTS = ("tricks_between", "tricks_by_seat", "best_defenders", "reason", "bell", "loners", "euchres")
 
 
 def _presets(file_of: Callable[[str], str]) -> dict[str, Rules]:

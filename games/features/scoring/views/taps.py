@@ -9,10 +9,12 @@ from django.views.decorators.http import require_POST
 from games import rules
 from games.features.common import access
 from games.features.common.services.base import Refused
+from games.features.common.services.seen import ChangedMeanwhile, check_unchanged
 from games.features.common.views.handling import is_htmx
 from games.features.scoring.forms.taps import TapForm
 from games.features.scoring.queries.games import Sheet, load_sheet
 from games.features.scoring.queries.seating import in_present_seats
+from games.features.scoring.queries.shown import hand_shown
 from games.features.scoring.services import catching_up, corrections, table
 from games.features.scoring.services.hands import record_hand
 from games.features.scoring.views.game import at_same_table, show_panel
@@ -26,6 +28,14 @@ _KEPT_UNTIL_STORED = {"choice", "hand", "start"}
 
 def _not_stored(refusal: Exception) -> HttpResponse:
     return HttpResponse(str(refusal), "text/plain; charset=utf-8", 422)
+
+
+def _is_kept_until_stored(form: TapForm, refusal: Exception) -> bool:
+    """A final score that play can't reach is only reported, since later games would wait for it."""
+    hand = form.cleaned_data.get("hand")
+    if isinstance(refusal, IllegalHand) and hand and hand.kind == Kind.FINAL:
+        return False
+    return bool(_KEPT_UNTIL_STORED & form.data.keys()) and not {"correct", "before"} & form.data.keys()
 
 
 def _checked(form: TapForm) -> dict[str, Any]:
@@ -50,7 +60,7 @@ def tap(request: HttpRequest, ref: str) -> HttpResponse:
     except (Refused, IllegalHand) as refusal:
         if not is_htmx(request):
             return refuse(request, visitor, refusal)
-        if _KEPT_UNTIL_STORED & request.POST.keys() and not {"correct", "before"} & request.POST.keys():
+        if _is_kept_until_stored(form, refusal):
             return _not_stored(refusal)
         consent = consent_context(request, visitor, refusal)
         return show_panel(
@@ -115,11 +125,16 @@ def _change_hand(form: TapForm, sheet: Sheet, keyed: dict[str, Any]) -> Sheet:
     if row and data["was"]:
         # A change of seats can move the points to another side, but doesn't change them.
         compared = list if seating == sheet.game.seating else sorted
-        now, wanted = (compared(rules.score_hand(sheet.game.rules, one)) for one in (row.value, hand))
-        if now not in (compared(data["was"]), wanted):
+        scored = (data["was"], *(rules.score_hand(sheet.game.rules, one) for one in (row.value, hand)))
+        try:
+            check_unchanged(*({"Its points": str(compared(points))} for points in scored))
+        except ChangedMeanwhile:
+            # The usual message speaks of an open form, and this tap may be hours old.
             raise Refused(
                 f"Your change was not made, as another phone changed that hand to “{sheet.sentence(row)}”"
-            )
+            ) from None
+        # The service checks, under the lock, that the hand is still as it was read here.
+        keyed = keyed | {"saw": hand_shown(sheet, row)}
     return corrections.correct_hand(hand_key=key, hand=hand, seating=seating, **keyed)
 
 
