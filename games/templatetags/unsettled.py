@@ -10,6 +10,12 @@ from games.models import Event, Season
 register = template.Library()
 
 
+@register.inclusion_tag("scoring/unsettled_mark.html", takes_context=True)
+def unsettled_mark(context: template.RequestContext, event: Event) -> dict[str, Any]:
+    """One line, for a page on which things get settled. It goes once they all are."""
+    return {"count": len(unsettled(event)), "event": event, "address": context.request.get_full_path()}
+
+
 @register.inclusion_tag("scoring/unsettled.html", takes_context=True)
 def unsettled_notice(
     context: template.RequestContext, owner: Event | Season, unless: str = ""

@@ -13,7 +13,7 @@ from games.models import Hand, Ruling
 #: What each action that is built from a value can be. A night's total is logged as "totals.imported".
 BUILT = {
     "hand.": [Hand.State.HELD, Hand.State.MERGED],
-    "standings.": [kind for kind in Ruling.Kind if kind != Ruling.Kind.TOTAL],
+    "standings.": [kind for kind in Ruling.Kind if kind not in (Ruling.Kind.TOTAL, *Ruling.CARRIED_OVER)],
 }
 #: This only records a sender's key, and no page lists it.
 NEVER_SHOWN = {"game.unchanged"}

@@ -3,6 +3,7 @@ import datetime
 import io
 
 import pytest
+from django.urls import reverse
 
 from games.features.leagues.queries.divisions import next_places
 from games.features.leagues.queries.fixtures import fixtures_of
@@ -94,3 +95,14 @@ def test_the_page_shares_teams_out_and_can_end_the_divisions():
     assert (members(season), fixtures_of(season).count()) == ([["Aces", "Clubs"], ["Bowers", "Deuces"]], 2)
     client.post(url, {"names": ""})
     assert (members(season), season_table(season).divisions) == ([], ())
+
+
+def test_equal_ranks_in_two_divisions_are_two_ties():
+    season = make_league(4)
+    places = {team.pk: 1 + (team.name in TEAMS[2:]) for team in season.teams.all()}
+    set_divisions(season=season, actor=ORGANISER, names=["Premier", "Second"], places=places)
+    plan_fixtures(season=season, actor=ORGANISER, first_date=FIRST_NIGHT, length=2, best_of=False)
+    for fixture in fixtures_of(season):
+        type_scores(fixture, (10, 4), (4, 10))
+    ties = organiser_client(season.club).get(reverse("season-rulings", args=[season.pk])).context["ties"]
+    assert [(where, len(teams)) for where, teams in ties] == [("1st in Premier", 2), ("1st in Second", 2)]

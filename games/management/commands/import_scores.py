@@ -9,12 +9,12 @@ from django.core.management.base import CommandError
 from django.db import transaction
 from django.utils import timezone
 
-from games.features.clubs.services.clubs import create_club
 from games.features.common.queries.club_time import keep_time
 from games.features.common.services.locks import lock_clubs
 from games.features.common.services.names import checked_name
 from games.features.files.services.importing.additions import ImportPlan, outcome
 from games.features.files.services.importing.differences import EVERY, Choice
+from games.features.files.services.importing.new_clubs import club_for_import, delete_if_empty
 from games.features.files.services.importing.people import teams_by_name
 from games.features.files.services.importing.plan import plan_import
 from games.features.files.services.importing.previews import digest_of
@@ -155,12 +155,12 @@ def _club_called(name: str, known: Club | None) -> Iterator[Club]:
     with transaction.atomic():
         lock_clubs()
         found = _club(name)
-        club = found or create_club(actor=Actor(), name=name)
+        club = found or club_for_import(name)
     try:
         yield club
     except BaseException:
         if found is None:
-            Club.objects.filter(pk=club.pk, imports=None, events=None, players=None).delete()
+            delete_if_empty(Club.objects.filter(pk=club.pk))
         raise
 
 

@@ -19,7 +19,7 @@ from games.features.files.queries.exports import export_table
 from games.features.files.queries.records import RecordReader, events_in, recorded_games
 from games.features.leagues.queries.fixtures import FixtureState, fixtures_of, load_states
 from games.features.scoring.queries.unsettled import unsettled
-from games.rules import limits, replay
+from games.rules import Ending, limits, replay
 from games.sheets.records import GameRecord, Named
 
 T = TypeVar("T")
@@ -229,12 +229,16 @@ def _game(pk: int, event: int, record: GameRecord) -> dict[str, Any]:
         "table": record.table,
         "rules": record.rules.as_dict(),
         "seats": seats,
-        "scores": game.scores,
+        "scores": [] if game.ending == Ending.WINNER_ONLY else game.scores,
         "finished": game.finished,
         "ending": game.ending,
         "winner": game.winner,
         "hands": [
-            {"points": line.points, **line.hand.facts(), "after_the_end": line.after_the_end}
+            {
+                "points": line.points if line.hand.winner is None else [],
+                **line.hand.facts(),
+                "after_the_end": line.after_the_end,
+            }
             for line in game.lines
         ],
     }

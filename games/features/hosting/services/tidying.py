@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.features.common.services.jobs.upkeep import clear_old_jobs
+from games.features.files.services.importing.new_clubs import clear_abandoned_clubs
 from games.features.files.services.importing.steps import clear_stopped
 from games.models import Change, Game, Hand, Import, Link, Player, Seat
 from games.rules import limits
@@ -19,6 +20,7 @@ def tidy() -> None:
     _clear_expired_links()
     clear_old_jobs()
     clear_stopped(Import.objects.all(), silence=timedelta(minutes=5))
+    clear_abandoned_clubs(silence=timedelta(minutes=5))
 
 
 def _clear_empty_quick_games() -> None:

@@ -18,9 +18,11 @@ def season_rulings(request: HttpRequest, pk: int) -> HttpResponse:
     season = access.season(request, pk, change=True)
     context = {"season": season, "layout": "common/layout/season.html", "back": season.get_absolute_url()}
     kinds = {name: RULING_FORMS[name] for name in ("rank", "cut")}
-    return rulings_page(
-        request, season, ruled_table(season), kinds, partial(make_season_ruling, season=season), context
+    rule, divisions = (
+        partial(make_season_ruling, season=season),
+        season.divisions.values_list("teams", "name"),
     )
+    return rulings_page(request, season, ruled_table(season), kinds, rule, context, dict(divisions))
 
 
 @require_POST

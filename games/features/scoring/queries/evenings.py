@@ -11,7 +11,8 @@ class EveningTotal(NamedTuple):
     name: str
     wins: int
     games: int
-    points: int
+    #: None if only the winners of their games are known.
+    points: int | None
 
 
 def evening_totals(game: Game, *, with_this_game: bool = True) -> list[EveningTotal]:
@@ -21,12 +22,11 @@ def evening_totals(game: Game, *, with_this_game: bool = True) -> list[EveningTo
     totals: dict[int, EveningTotal] = {}
     for seat in seats.select_related("player__merged_into"):
         player = seat.player.resolved
-        name, wins, games, points = totals.get(player.pk, EveningTotal(str(player), 0, 0, 0))
+        name, wins, games, points = totals.get(player.pk, EveningTotal(str(player), 0, 0, None))
         won = seat.last_occupant and seat.outcome == "W"
-        totals[player.pk] = EveningTotal(
-            name, wins + won, games + seat.last_occupant, points + seat.points_for
-        )
-    return sorted(totals.values(), key=lambda total: (-total.wins, -total.points, total.name))
+        points = points if seat.no_score else (points or 0) + seat.points_for
+        totals[player.pk] = EveningTotal(name, wins + won, games + seat.last_occupant, points)
+    return sorted(totals.values(), key=lambda total: (-total.wins, -(total.points or 0), total.name))
 
 
 def who_could_sit(game: Game) -> QuerySet[Player]:

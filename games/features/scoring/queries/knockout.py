@@ -19,8 +19,8 @@ class Tally:
     match: Match
     games: list[Game] = field(default_factory=list)
     wins: Counter[int] = field(default_factory=Counter)
-    #: Each team's score in each finished game.
-    scores: dict[int, list[int]] = field(default_factory=dict)
+    #: Each team's score in each finished game, or "W" or "L" if it has none.
+    scores: dict[int, list[int | str]] = field(default_factory=dict)
     winner: int | None = None
     #: Games begun after it was won, which only a correction can bring about.
     surplus: list[Game] = field(default_factory=list)
@@ -44,7 +44,7 @@ class Tally:
             self.surplus.append(game)
         elif game.finished:
             sides = [first_team, *self.teams - {first_team}]
-            for team, score in zip(sides, game.scores, strict=True):
+            for team, score in zip(sides, game.shown_scores, strict=True):
                 self.scores.setdefault(team, []).append(score)
             if game.winner is not None:
                 self.wins[sides[game.winner]] += 1

@@ -125,7 +125,8 @@ def _entries(sheet: Sheet) -> list[dict[str, Any]]:
         entry = _entry(house, row, text)
         number += line.hand.counts_as_played
         entry["number"] = str(number) if line.hand.counts_as_played else ""
-        entry["scores"] = "" if line.after_the_end else words.score_text(line.scores)
+        scores = words.score_text(line.scores) if line.hand.winner is None else "No score"
+        entry["scores"] = "" if line.after_the_end else scores
         if line.hand.winner is not None:
             entry["scores"] = "No score"
         entries.append(entry)

@@ -1,6 +1,6 @@
 """An organiser's pages for the standings: how they are ranked, and rulings on them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -19,7 +19,7 @@ from games.features.standings.queries.tables import final_table, ranks_teams
 from games.features.standings.services import make_ruling, set_club_options, set_event_options, undo_ruling
 from games.models import Event, Ruling, Season
 from games.rules.english import ordinal
-from games.standings import Table
+from games.standings import Row, Table
 
 RULING_FORMS: dict[str, type[RulingForm]] = {"adjust": AdjustmentForm, "rank": OverrideForm, "cut": CutForm}
 
@@ -70,7 +70,9 @@ def rulings_page(
     kinds: dict[str, type[RulingForm]],
     rule: Callable[..., Ruling],
     context: dict[str, Any],
+    divisions: Mapping[int, str] | None = None,
 ) -> HttpResponse:
+    """`divisions` names each team's, if there are any. Equal ranks in two divisions are no tie."""
     sent = request.POST.get("form", "")
     forms = {name: form(request.POST if name == sent else None, table=table) for name, form in kinds.items()}
     if (form := forms.get(sent)) and form.is_valid():
@@ -80,13 +82,18 @@ def rulings_page(
             return redirect(request.path if sent == "cut" else context["back"])
         # The form gets a new key, since a used one (as after the Back button) would be refused again.
         form.data = {**request.POST.dict(), form.add_prefix("key"): new_key()}
-    level = groupby((row for row in table.rows if row.tied and not row.placing), lambda row: row.rank or 0)
+
+    def place(row: Row) -> str:
+        division = (divisions or {}).get(row.competitor)
+        return ordinal(row.rank or 0) + (f" in {division}" if division else "")
+
+    level = groupby((row for row in table.rows if row.tied and not row.placing), place)
     context |= {
         "owner": owner,
         "table": table,
         "forms": forms,
         "sent": sent,
-        "ties": [(ordinal(rank), [(table.name(row), row.needs_cut) for row in rows]) for rank, rows in level],
+        "ties": [(where, [(table.name(row), row.needs_cut) for row in rows]) for where, rows in level],
         "rulings": owner.rulings.select_related("player__merged_into", "team").order_by("-pk"),
     }
     return render(request, "standings/rulings.html", context)

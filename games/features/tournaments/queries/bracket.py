@@ -17,7 +17,7 @@ class BracketTeam(NamedTuple):
 
     name: str
     seed: int | None
-    scores: list[int]
+    scores: list[int | str]
     won: bool
     players: str = ""
 

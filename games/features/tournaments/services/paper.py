@@ -10,6 +10,7 @@ from django.utils import timezone
 from games import rules
 from games.features.common.services.base import Refused, log
 from games.features.scoring.queries.games import Sheet
+from games.features.scoring.queries.shown import score_shown
 from games.features.scoring.services.corrections import set_final_score
 from games.features.scoring.services.games import changing_game, settle
 from games.features.scoring.services.hands import new_key
@@ -66,7 +67,7 @@ def _once_agreed(write: Callable[[Actor], object], actor: Actor, agreed: str, ef
 
 
 def _overwritten(sheet: Sheet, seen: str) -> list[str]:
-    game, score = sheet.game, words.score_text(sheet.game.scores)
+    game, score = sheet.game, score_shown(sheet.game)
     if game.disputed:
         return [f"This settles a disputed result, which stood at {score}."]
     if not game.entries:
@@ -129,7 +130,7 @@ def type_card_line(
         entries.filter(number=number).update(replaced_at=timezone.now())
         if line:
             CardEntry.objects.create(game=game, player_id=player_id, number=number, **line._asdict())
-        where = {"number": number, "round": game.round.number}
+        where = {"number": number, "round": game.round.number, "player": player_id}
         assert game.event
         log(
             actor,
@@ -163,10 +164,10 @@ def _beside_result(sheet: Sheet, lines: list[SeatedLine], typed: int) -> cards.V
     game, standing = sheet.game, typed_result(sheet)
     differing = [card for card in lines if not fits(card.score, game.scores)]
     latest = [card for card in lines if card.number == typed]
-    trouble = ""
+    trouble, result = "", "a winner with no score" if game.has_no_score else score_shown(game)
     # A card that the organiser has already overruled is not raised again by the next one typed.
     if differing and (cards.flag_of(game) or any(card in differing for card in latest)):
-        trouble = f"the result is {words.score_text(game.scores)}, but {cards.in_words(differing)}."
+        trouble = f"the result is {result}, but {cards.in_words(differing)}."
     if standing is None or game.disputed:
         return cards.Verdict(trouble=trouble)
     counted = cards.with_counts(standing, [card for card in latest if card not in differing])

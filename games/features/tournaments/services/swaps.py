@@ -32,7 +32,15 @@ def swap_seats(
             _swap_in_play(tournament, actor, round_, one, other)
         else:
             _swap_in_plan(tournament, round_, one, other)
-        log(actor, "seats.swapped", event, after={"number": number, "one": one, "other": other})
+        first, second = (_holder(tournament, its) for its in (one, other))
+        swapped = {"number": number, "one": one, "other": other}
+        log(actor, "seats.swapped", event, before=first, after=swapped | second)
+
+
+def _holder(tournament: Tournament, number: int) -> dict[str, int]:
+    """Who has this number, if anybody has, for the log to name."""
+    entrant = tournament.present.get(number)
+    return {"team" if entrant.team_id else "player": entrant.who.pk} if entrant else {}
 
 
 def seating_version(event: Event) -> str:

@@ -15,6 +15,7 @@ from games.features.common.views.handling import form_page, number_in, refusals
 from games.features.common.views.heavy import may_search
 from games.features.scoring.forms.final_score import FinalScoreForm, last_bid_choices
 from games.features.scoring.queries.games import Sheet, load_sheets
+from games.features.scoring.queries.shown import score_shown
 from games.features.tournaments.forms.paper import first_problem
 from games.features.tournaments.queries.cards import FLAG, flag_of
 from games.features.tournaments.queries.desk import Desk
@@ -151,7 +152,8 @@ def _row(sheet: Sheet, table: TablePlan | None, has_counts: bool) -> PaperRow:
     values = {}
     # A row in doubt starts empty, so that typing either version settles it.
     if state == "saved" and game.ending != Ending.FORFEIT:
-        values = as_box_values(points0=game.scores[0], points1=game.scores[1])
+        if not game.has_no_score:
+            values = as_box_values(points0=game.scores[0], points1=game.scores[1])
         if hand := typed_result(sheet):
             counts = {
                 f"{name}{at}": n
@@ -176,7 +178,7 @@ def _row(sheet: Sheet, table: TablePlan | None, has_counts: bool) -> PaperRow:
 
 
 def _state(sheet: Sheet) -> tuple[str, str]:
-    game, score = sheet.game, words.score_text(sheet.game.scores)
+    game, score = sheet.game, score_shown(sheet.game)
     if game.disputed:
         others = [
             words.score_text(hand.value.points)
@@ -188,6 +190,8 @@ def _state(sheet: Sheet) -> tuple[str, str]:
         return "flagged", f"{flag} {f'For now {score} stands. ' * game.finished}Type the right score."
     if game.ending == Ending.FORFEIT:
         return "saved", "Forfeited"
+    if game.has_no_score:
+        return "saved", f"{sheet.side_names()[game.winner or 0]} won, with no score"
     if game.finished:
         return "saved", "From a phone" if game.finished_by else "Saved"
     # A word joiner after the dash keeps the score on one line.

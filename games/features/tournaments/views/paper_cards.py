@@ -11,6 +11,7 @@ from games.features.common import access
 from games.features.common.services.base import Refused
 from games.features.common.views.handling import form_page
 from games.features.scoring.queries.games import Sheet
+from games.features.scoring.queries.shown import score_shown
 from games.features.tournaments.forms.paper import CardLineForm, first_problem
 from games.features.tournaments.queries.cards import CardLine, card_games, find_cards, flag_of, holders
 from games.features.tournaments.queries.plan import TablePlan
@@ -27,7 +28,6 @@ from games.features.tournaments.views.paper_rows import (
     wants_one_row,
 )
 from games.models import CardEntry, Entrant, Seat
-from games.rules import words
 
 
 @form_page
@@ -110,7 +110,9 @@ def _row(
         ),
         InputBox("euchres", "Euchres", f"Euchres, {where}", has_counts, True),
     ]
-    score = words.score_text(game.scores[::-1] if seat.side else game.scores)
+    score = score_shown(game, seat.side)
+    if game.has_no_score:
+        score = f"{'won' if game.winner == seat.side else 'lost'}, with no score"
     if flag := flag_of(game):
         state, message = (
             "flagged",

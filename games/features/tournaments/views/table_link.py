@@ -96,7 +96,7 @@ def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
 
     def with_sides(offered: dict[str, Any]) -> dict[str, Any]:
         sides = side_names_of(offered["game"])
-        return offered | {"sides": list(zip(sides, offered["game"].scores, strict=True))}
+        return offered | {"sides": list(zip(sides, offered["game"].shown_scores, strict=True))}
 
     now = offer(game)
     if game.finished:
