@@ -59,13 +59,20 @@ def words(html):
     return " ".join(unescape(strip_tags(html)).split())
 
 
+def opened(subject):
+    """A page's words, with the part that it loads by itself."""
+    page = Client().get(subject.get_absolute_url()).text
+    parts = re.findall(r'hx-get="([^"]*show=standing)" hx-trigger="load"', page)
+    return words(page + "".join(Client().get(url, headers={"HX-Request": "true"}).text for url in parts))
+
+
 def marked(page):
     return [words(row) for row in re.findall(r'<tr class="mine">.*?<th.*?>(.*?)</', page.text, re.S)]
 
 
 def test_pages_lead_with_the_next_night(c):
     for page in (c.club, c.zoe):
-        said = words(Client().get(page.get_absolute_url()).text)
+        said = opened(page)
         assert "Next: Thursday at 7 pm Week 3 · The Legion Bring a snack." in said
     future = words(Client().get(f"/events/{c.coming.pk}/standings/").text)
     assert "Thursday 14 January at 7 pm The Legion" in future
@@ -115,7 +122,7 @@ def test_pages_show_playoffs_and_titles(c):
     close_season(season=c.season, actor=Actor())
     winners = c.season.awards.get(title="Champion").team
     for who in (winners, *winners.members.all()):
-        said = words(Client().get(who.get_absolute_url()).text)
+        said = opened(who)
         assert "Champion Winter" in said and "Winner Playoffs, Winter" in said
     loser = next(one for one in c.players if one not in winners.members.all())
     theirs = {title.what for title in titles_of(loser)}
