@@ -43,7 +43,7 @@ _ROWS: dict[type[Model], QuerySet[Any]] = {
     ),
     Player: Player.objects.select_related("club"),
     Team: Team.objects.select_related("club"),
-    Game: Game.objects.select_related("club", "event", "round"),
+    Game: Game.objects.filter(event__hidden=False).select_related("club", "event", "round"),
 }
 
 

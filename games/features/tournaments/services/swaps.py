@@ -32,12 +32,12 @@ def swap_seats(
             _swap_in_play(tournament, actor, round_, one, other)
         else:
             _swap_in_plan(tournament, round_, one, other)
-        first, second = (_holder(tournament, its) for its in (one, other))
+        first, second = (_for_the_log(tournament, its) for its in (one, other))
         swapped = {"number": number, "one": one, "other": other}
         log(actor, "seats.swapped", event, before=first, after=swapped | second)
 
 
-def _holder(tournament: Tournament, number: int) -> dict[str, int]:
+def _for_the_log(tournament: Tournament, number: int) -> dict[str, int]:
     """Who has this number, if anybody has, for the log to name."""
     entrant = tournament.present.get(number)
     return {"team" if entrant.team_id else "player": entrant.who.pk} if entrant else {}
