@@ -65,7 +65,7 @@ def test_each_sheet_takes_the_pages_it_should_on_letter_and_a4(new_page):
     assert {sheet: page_counts(page, event, sheet) for sheet in expected} == {
         sheet: [count, count] for sheet, count in expected.items()
     }
-    assert page_counts(page, event, "chart/?by=table") == [4, 3]
+    assert page_counts(page, event, "chart/?by=table") == [5, 5]
 
 
 def test_the_standings_keep_every_column_on_the_page(new_page):

@@ -1,7 +1,7 @@
 """Every layout's tabs, for every kind of visitor, on a small phone."""
 
-from tests.browser.pages import visitors
 from tests.browser.tabs import open_tab
+from tests.factories import organiser_client
 from tests.world import build_world
 
 ROW = """() => [...document.querySelectorAll(".tabs > *")].map((tab) => {
@@ -12,11 +12,11 @@ ROW = """() => [...document.querySelectorAll(".tabs > *")].map((tab) => {
 
 
 def test_five_tabs_at_most_fit_one_row_and_lead_everywhere(new_page):
-    world = build_world()
-    c, clients = world.ours, visitors(world)
+    c = build_world().ours
     c.club.is_public = True
     c.club.save(update_fields=["is_public"])
-    organiser, player = (new_page(client=clients[name]) for name in ("organiser", "player"))
+    organiser, player = new_page(client=organiser_client(c.club)), new_page()
+    player.goto(f"/e/{c.event_link.token}/")
     # Each layout's address, what anyone can open from it, and what organisers can open besides.
     layouts = [
         (f"/clubs/{c.club.pk}/", "standings players stats", "sharing files settings"),
