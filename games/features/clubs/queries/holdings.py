@@ -1,11 +1,11 @@
-"""What a night holds besides its results, and would lose if it were deleted."""
+"""What a night or a season holds besides its results, and would lose if it were deleted."""
 
 from django.db.models import Sum
 
-from games.models import Event
+from games.models import Event, Season
 
 
-def holds_money(event: Event) -> bool:
+def holds_money(period: Event | Season) -> bool:
     """Whether any amount in its ledger has not been given back or undone."""
-    totals = event.ledger.values("kind", "pot").annotate(total=Sum("cents"))
+    totals = period.ledger.values("event", "kind", "pot").annotate(total=Sum("cents"))
     return totals.exclude(total=0).exists()

@@ -8,8 +8,8 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from games.features.clubs.services.players import changing_player, with_aliases
-from games.features.clubs.services.remembered_names import remember_names
-from games.features.common.queries.roster import name_key
+from games.features.clubs.services.remembered_names import name_digest, remember_names
+from games.features.common.queries.roster import Roster, name_key
 from games.features.common.services.base import log
 from games.features.common.services.jobs.upkeep import forget_jobs
 from games.models import (
@@ -109,6 +109,8 @@ def make_anonymous(*, player: Player, actor: Actor, keep_titles: Collection[str]
         _scrub_games(club, lambda game: nearby if game in game_ids else in_titles)
         _scrub_teams(ids, nearby)
         club.uploads.all().delete()
+        # A sheet's column can be headed with a name, in any spelling.
+        Club.objects.filter(pk=club.pk).update(sheet_columns=[])
         # An import that is being written may hold the name, so it is stopped.
         club.imports.filter(state=Import.State.SAVING).update(state=Import.State.CLEARING)
         _scrub_filenames(club, names | parts)
@@ -136,6 +138,9 @@ def _scrub_games(club: Club, scrub_for: Callable[[int | None], Scrub]) -> None:
     for game in club.games.exclude(review="").exclude(review=_ANONYMOUS_REVIEW):
         if (review := scrub_for(game.pk)(game.review)) != game.review:
             Game.objects.filter(pk=game.pk).update(review=review)
+    for game in club.games.filter(requests__icontains='"reason"').select_for_update().order_by("pk"):
+        if (requests := _scrub_typed_text(game.requests, scrub_for(game.pk))) != game.requests:
+            Game.objects.filter(pk=game.pk).update(requests=requests)
     for hand in Hand.objects.filter(game__club=club, facts__contains='"reason"'):
         facts = json.dumps(_scrub_typed_text(json.loads(hand.facts), scrub_for(hand.game_id)))
         if Hand.decode(facts) != hand.value:
@@ -182,9 +187,14 @@ def _scrub_money(club: Club, scrub: Scrub) -> None:
 def _scrub_sign_ups(club: Club, player: Player, names: set[str], anywhere: Scrub, nearby: Scrub) -> None:
     """A sign-up holds a name as it was typed, until an organiser matches it to a player."""
     people, keys = SignUp.objects.filter(event__club=club), set(map(name_key, names))
-    typed = {name for name in people.values_list("name", flat=True) if name_key(name) in keys}
+    ids, roster = with_aliases(player), Roster(club)
+    former = set(club.remembered_names.filter(player__in=ids).values_list("digest", flat=True))
+    typed = {
+        name
+        for name in people.values_list("name", flat=True)
+        if name_key(name) in keys or (name_digest(name) in former and not roster.matches(name))
+    }
     people.filter(name__in=typed).update(name="", player=player)
-    ids = with_aliases(player)
     _scrub_column(people.filter(Q(player__in=ids) | Q(partner__player__in=ids)), "team_name", nearby)
     _scrub_column(people, "team_name", anywhere)
     _scrub_column(people, "name", anywhere)

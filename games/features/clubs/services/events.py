@@ -78,6 +78,8 @@ def update_event(
     """
     _check_season(season, event.club_id)
     with changing_event(event, actor) as event:
+        if season and event.is_ladder:
+            raise Refused(f"{event} is a ladder, and a ladder has no season.")
         before, words = _settings(event), (event.place, event.note)
         event.games.filter(date=event.date).update(date=date)
         event.name, event.date = checked_name(name, "An event"), date

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from games.features.clubs.queries.holdings import holds_money
 from games.features.clubs.services.events import close_event, create_event, reopen_event
 from games.features.common.queries.roster import name_key
 from games.features.common.services.base import Refused, log
@@ -103,6 +104,10 @@ def delete_season(*, season: Season, actor: Actor) -> None:
     with changing_season(season, actor) as season:
         if season.events.exists():
             raise Refused("This season has nights. Delete them, or move them to another season, first.")
+        if holds_money(season):
+            raise Refused("This season's pot holds money or has paid some out, so it can't be deleted.")
+        if strike := season.strike_outs.exclude(removals=None).first():
+            raise Refused(f"Games of {strike.team} were struck out in this season. Undo that first.")
         log(actor, "season.deleted", season.club, before=_settings(season))
         season.delete()
 

@@ -12,7 +12,7 @@ from games.features.money.queries.plans import pot_shares
 from games.features.standings.queries.tables import final_table
 from games.models import Club, Event, LedgerLine, Player, Season, Team
 from games.rules.english import ordinal
-from games.standings import Table, payouts, prizes
+from games.standings import Row, Table, payouts, prizes
 from games.standings.fees import HOUSE, PLACES, POTS, SEASON, Terms
 from games.standings.options import PRIZES
 
@@ -96,6 +96,22 @@ def _recorded(lines: Iterable[LedgerLine]) -> Counter[Destination]:
     return recorded
 
 
+class _Field(NamedTuple):
+    """Those who are ranked against one another."""
+
+    division: str
+    rows: Sequence[Row]
+
+
+def _fields(season: Season, table: Table) -> list[_Field]:
+    """Each division's ranked teams or, with no divisions, everyone who is ranked."""
+    ranked, fields = [row for row in table.rows if row.rank], []
+    for division in season.divisions.prefetch_related("teams") if table.teams else ():
+        teams = {team.pk for team in division.teams.all()}
+        fields.append(_Field(division.name, [row for row in ranked if row.competitor in teams]))
+    return [field for field in fields or [_Field("", ranked)] if field.rows]
+
+
 class _Due:
     """Builds up what is due, with the reason for each prize."""
 
@@ -107,14 +123,14 @@ class _Due:
             [row.competitor for row in table.rows]
         )
 
-    def to_places(self, pot: str, cents: int, shares: Sequence[int]) -> int:
+    def to_places(self, pot: str, cents: int, shares: Sequence[int], among: _Field | None = None) -> int:
         """Gives what is left over."""
-        rows = self.table.rows
+        division, rows = among or _Field("", self.table.rows)
         amounts = payouts(cents, shares, [row.rank for row in rows])
         level = Counter(row.rank for row in rows)
         for row, amount in zip(rows, amounts, strict=True):
             if amount and row.rank:
-                place = f"{ordinal(row.rank)} place"
+                place = f"{ordinal(row.rank)} place{f' in {division}' if division else ''}"
                 self._prize(
                     pot, row.competitor, amount, f"Tied for {place}" if level[row.rank] > 1 else place
                 )
@@ -187,13 +203,19 @@ def night_payout(books: Books) -> Payout:
 
 
 def season_payout(season: Season, table: Table) -> Payout:
-    """The season's pot, with whatever its nights are still carrying over, shared out by `table`."""
+    """The season's pot, with whatever its nights are still carrying over, shared out by `table`.
+
+    Each division gets a part in proportion to its ranked teams, and shares that among its own places.
+    """
     pots = pot_balances(season.club_id, season.pk, leaving_out=Q(event=None))
     due = _Due(table)
     for pot, cents in pots.items():
         due.cents[Destination(Kind.POT, pot, None, season.pk, TAKEN_OUT)] = -cents
-    whole = max(pots.total(), 0)
-    left = due.to_places(SEASON, whole, pot_shares(season)) + pots.total() - whole
+    left, fields, shares = pots.total(), _fields(season, table), pot_shares(season)
+    whole, everyone = max(left, 0), sum(len(field.rows) for field in fields)
+    for field in fields:
+        part = whole * len(field.rows) // everyone
+        left += due.to_places(SEASON, part, shares, among=field) - part
     due.cents[Destination(Kind.POT, SEASON, None, season.pk)] = left
     own = season.ledger.filter(event=None).select_related("player__merged_into", "team").order_by("pk")
     return due.beside(_recorded(own), Terms())

@@ -113,7 +113,8 @@ def move_results(
         Ruling.objects.filter(pk__in=totals, event=source).update(event=target)
         wake_games(pk__in=games)
         log(actor, "scores.moved", target, after={"results": len(games) + len(totals)})
-        if not any(rows.exists() for rows in (source.games, source.byes, source.rulings, source.ledger)):
+        held = (source.games, source.byes, source.rulings, source.ledger, source.sign_ups)
+        if not (source.is_ladder or any(rows.exists() for rows in held)):
             Event.objects.filter(pk=source.pk).delete()
 
 
@@ -124,5 +125,5 @@ def _night_at(club: Club, place: Place, source: Event, actor: Actor) -> Event:
     date, name = place.date or source.date, place.name or NIGHT_NAME
     season = _season(club, place.season, actor) if place.season else source.season
     same_day = nights.filter(date=date, season=season)
-    found = (same_day.filter(name__iexact=name) if place.name else same_day).last()
+    found = (same_day.filter(name__iexact=name) if place.name else same_day.filter(ladder_order="")).last()
     return found or create_event(club=club, actor=actor, name=name, date=date, season=season)

@@ -50,9 +50,9 @@ class KnownNights:
         return [event for event in events if name_key(event.name) == name and in_season(event, place)]
 
     def on(self, date: datetime.date | None, place: Place) -> list[Event]:
-        """That day's nights, in the place's season. Opening balances are no night."""
+        """That day's nights, in the place's season. Opening balances are no night, and nor is a ladder."""
         events = (event for event in self._by_date.get(date, ()) if in_season(event, place))
-        return [event for event in events if self.holds.get(event.pk) != Ruling.Kind.OPENING]
+        return [e for e in events if self.holds.get(e.pk) != Ruling.Kind.OPENING and not e.is_ladder]
 
     def to_join(self, place: Place) -> Event | None:
         """The night that takes a forgotten game, which has a date and names no night."""
