@@ -183,7 +183,8 @@ def run_a_team_league(laptop, phone):
     press(laptop, "Save the teams")
     follow(laptop, "Make a schedule")
     press(laptop, "Make the schedule")
-    save(laptop, "league-fixtures", down_to="section.night")
+    # Only the next two nights are open, and the rest are behind a summary.
+    save(laptop, "league-fixtures", down_to="section.night:visible, main summary:visible")
     follow(laptop, "Teams")
     follow(laptop, "Link for The Aces")
     phone.goto(laptop.get_by_role("textbox", name="The team’s link").input_value())

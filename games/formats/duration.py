@@ -1,4 +1,4 @@
-"""Roughly how long a tournament takes. `docs/between-nights.md` gives the method."""
+"""Roughly how long a tournament takes. `docs/running-a-night.md` gives the method."""
 
 from games import seating
 from games.formats.summaries import SetUp, rounds_in
