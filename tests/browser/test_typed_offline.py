@@ -87,7 +87,8 @@ def test_after_a_replaced_sign_the_notice_names_the_game_and_is_in_view(new_page
     expect(notice).to_contain_text(f"{' v '.join(sheet.side_names())} (Round 1, table 1)")
     expect(notice).to_be_in_viewport(ratio=1)
     scan(1)
-    expect(notice).to_contain_text("have been sent")
+    page.evaluate("() => outbox.flush()")
+    expect(notice).to_be_hidden()
     assert load_sheet(Game.objects.get(pk=game.pk)).replay.scores == (2, 0)
 
 
