@@ -12,7 +12,7 @@ from games.features.leagues.services.fixture_games import forfeit, forfeit_both,
 from games.features.leagues.services.fixtures import enter_teams, plan_fixtures
 from games.features.scoring.queries.unsettled import unsettled
 from games.models import Club, Game, Seat
-from games.rules import Rules
+from games.rules import Hand, Kind, Rules
 from games.standings.squads import slots
 from tests.factories import ORGANISER, made, organiser_client, play
 from tests.leagues.making import (
@@ -145,3 +145,21 @@ def test_when_both_forfeit_neither_wins_and_it_can_be_undone():
     assert unsettled(season, closing=True) == []
     client.post(fixture.get_absolute_url(), {"action": "undo-both"})
     assert load_state(fixture).current.scores == [1, 0]
+
+
+def test_a_game_with_only_a_winner_has_empty_boxes_until_an_organiser_gives_its_score():
+    fixture = make_squads()
+    client, url = organiser_client(fixture.event.club), f"/fixtures/{fixture.pk}/sheet/"
+    client.post(url, {"start": 1})
+    play(Game.objects.get(), Hand(kind=Kind.FINAL, winner=0))
+    page = client.get(url)
+    form = page.context["form"]
+    assert "Won, with no score" in page.text
+    assert (form["points1_0"].value(), form["was1"].value()) == (None, "W L")
+    client.post(url, typed({1: ("", ""), 2: (10, 4)}, was1="W L"))
+    assert [one.on_sheet for one in load_state(fixture).games] == ["W L", "10 4"]
+    client.post(url, typed({1: (10, 6)}, was1="W L"))
+    assert (load_state(fixture).numbered(1).scores, Game.objects.filter(disputed=True).count()) == (
+        [10, 6],
+        0,
+    )

@@ -85,9 +85,10 @@ class MatchSheetForm(forms.Form):
         makers = [(side, teams[int(side)]) for side, _ in last_bid_choices(self.rules, teams * 2)]
         for number in names:
             game = state.numbered(number)
-            scores = game.scores if game and game.game.finished and not game.forfeited else []
+            played = game if game and game.game.finished and not game.forfeited else None
+            scores = played.scores if played and not played.game.has_no_score else []
             self.fields[f"was{number}"] = forms.CharField(
-                widget=forms.HiddenInput, required=False, initial=" ".join(map(str, scores))
+                widget=forms.HiddenInput, required=False, initial=played.on_sheet if played else ""
             )
             for side, team in enumerate(teams):
                 field = points_field(self.rules, f"Game {number}, {team}", required=False)
@@ -125,7 +126,9 @@ class MatchSheetForm(forms.Form):
                 continue
             points = tuple(self.cleaned_data[box] for box in boxes)
             typed = " ".join(str(one) for one in points if one is not None)
-            if typed == (was := self.cleaned_data.get(f"was{number}", "")):
+            was = self.cleaned_data.get(f"was{number}", "")
+            # A game with only a winner has empty boxes.
+            if typed == was or (not typed and "W" in was):
                 continue
             if None in points:
                 advice = "Give both scores." if typed else "To take a score away, open the game."

@@ -30,6 +30,12 @@ class FixtureGame(NamedTuple):
         return [self.game.scores[self.home_side], self.game.scores[1 - self.home_side]]
 
     @property
+    def on_sheet(self) -> str:
+        """As in "10 5", or "W L" if only its winner is known."""
+        shown = self.game.shown_scores
+        return f"{shown[self.home_side]} {shown[1 - self.home_side]}"
+
+    @property
     def outcome(self) -> str:
         """The home team's result (W, L or T). It is empty while the game is unfinished or disputed."""
         if not self.game.finished or self.game.disputed:

@@ -16,13 +16,13 @@ from games.features.leagues.queries.fixtures import (
 from games.features.leagues.queries.squads import pairs_by_game
 from games.features.scoring.queries.authority import may_change_result
 from games.features.scoring.queries.games import load_sheet, load_sheets
+from games.features.scoring.queries.shown import score_shown
 from games.features.scoring.services.corrections import undo
 from games.features.scoring.services.games import create_game
 from games.features.scoring.services.hands import RecordedHand, new_key, record_hand
 from games.features.scoring.services.removals import put_back, take_out
 from games.features.scoring.services.table import seat_player
 from games.models import Actor, Event, Fixture, Game, Player, Removal, Seat, Team
-from games.rules.words import score_text
 
 #: The home team's two players, then the away team's.
 Pairs = Sequence[Sequence[Player]]
@@ -67,9 +67,8 @@ def _new_game(
 
 class SameGame(Refused):
     def __init__(self, alike: FixtureGame, number: int) -> None:
-        super().__init__(
-            f"Game {alike.number} is already saved as {score_text(alike.scores)}. Is this the same game?"
-        )
+        score = score_shown(alike.game, alike.home_side)
+        super().__init__(f"Game {alike.number} is already saved as {score}. Is this the same game?")
         self.alike, self.number = alike.number, number
 
 

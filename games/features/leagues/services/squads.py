@@ -58,7 +58,7 @@ class SheetLine(NamedTuple):
     """A final score with the home team's first, and the score that the sheet had there when it was opened."""
 
     hand: rules.Hand
-    #: As in "10 5", or empty.
+    #: A `FixtureGame.on_sheet`, or empty.
     was: str
 
 
@@ -77,7 +77,7 @@ def enter_sheet(*, fixture: Fixture, actor: Actor, key: str, lines: Mapping[int,
             game, home_side = game_numbered(state, actor, number, pairs[number])
             seated = rules.reseated(game.rules, hand, (1, 0, 3, 2)) if home_side else hand
             line_key = f"{key}-{number}"
-            if actor.is_organiser and known and was == " ".join(map(str, known.scores)):
+            if actor.is_organiser and known and was == known.on_sheet:
                 sheet = set_final_score(game=game, actor=actor, key=line_key, hand=seated)
             else:
                 sheet = record_hand(game=game, actor=actor, hand=seated, key=line_key).sheet

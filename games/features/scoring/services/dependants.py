@@ -5,9 +5,9 @@ from django.db.models import Max
 from games.features.common.services.base import Refused
 from games.features.scoring.queries.games import load_sheets
 from games.features.scoring.queries.knockout import Tally, load_draw
+from games.features.scoring.queries.shown import score_shown
 from games.features.scoring.services.removals import set_aside
 from games.models import Actor, Game, Round, Stage
-from games.rules import words
 
 
 class NeedsConsent(Refused):
@@ -78,5 +78,5 @@ def _effects_on_later_rounds(round_: Round, stage: Stage, last: Stage, *, new_wi
 
 
 def _describe(tally: Tally, label: str) -> str:
-    scores = ", ".join(words.score_text(game.scores) for game in tally.games if game.entries)
+    scores = ", ".join(score_shown(game) for game in tally.games if game.entries)
     return f"{label}, {tally.match.home} against {tally.match.away} ({scores or 'no score yet'})"
