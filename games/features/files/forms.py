@@ -15,8 +15,8 @@ from games.sheets.records import BadFile
 class UploadForm(forms.Form):
     file = forms.FileField(
         label="File of scores",
-        help_text=f"CSV or xlsx, up to {limits.UPLOAD_BYTES // 10**6} MB. You see a preview first.",
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
+        help_text=f"CSV, xlsx or JSON, up to {limits.UPLOAD_BYTES // 10**6} MB. You see a preview first.",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.json"}),
         error_messages={"required": "Choose a file first.", "empty": "The file is empty."},
     )
 
