@@ -129,11 +129,11 @@ class Game(HasRules, Importable):
         return self.ending == "winner-only"
 
     @property
-    def shown_scores(self) -> list[int] | list[str]:
+    def shown_scores(self) -> list[int | str]:
         """What to show beside each side: its points, or "W" and "L" for a game with no score."""
         if self.has_no_score:
             return ["W" if side == self.winner else "L" for side in range(len(self.scores))]
-        return list(map(int, self.scores))
+        return [int(score) for score in self.scores]
 
     @property
     def is_set_aside(self) -> bool:

@@ -109,7 +109,8 @@ def test_every_kind_of_season_comes_back_with_the_same_standings():
     seasons = build_world().ours.club.seasons.all()
     assert len(seasons) > 1
     for season in seasons:
-        if expected := [row for row in rows(season) if row[SEASON_COLUMNS.index("nights")]]:
+        expected = rows(season)
+        if any(row[SEASON_COLUMNS.index("nights")] for row in expected):
             other = make_club(f"Copy of {season.pk}")
             bring(other, b"".join(workbook(season)))
             assert rows(other.seasons.get()) == expected, season

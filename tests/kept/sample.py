@@ -7,12 +7,16 @@ from random import Random
 from django.contrib.auth import authenticate
 from django.test import Client, RequestFactory
 
+from games.features.clubs.services.remembered_names import remember_names
 from games.features.clubs.services.withdrawals import withdraw_game
 from games.features.hosting.services.simulation import simulate_season
+from games.features.leagues.services.divisions import set_divisions
 from games.features.leagues.services.playoffs import seed_playoffs
+from games.features.leagues.services.strike_outs import strike_out
 from games.features.scoring.services.corrections import undo
 from games.features.scoring.services.hands import record_hand
-from games.models import Club, Game, KeptApart, Link, Season, Seat, Team
+from games.models import Actor, Club, Game, KeptApart, Link, Season, Seat, Team
+from games.rules import Hand, preset
 from tests.factories import (
     ORGANISER,
     PASSWORD,
@@ -59,10 +63,15 @@ def fill():
     seed_playoffs(season=season, actor=ORGANISER, name="Playoffs", date=tournament.date, seeds=seeds)
     play_rounds(make_tournament(4, "knockout", club=club))
     withdraw_game(game=make_game(game.stage, players[:4], hands=[made(0)]), actor=ORGANISER)
+    bids = make_night(club, rules=preset("bid-euchre"))
+    make_game(bids, players[:4], hands=[Hand(maker=0, bid=5, tricks=4)] * 8)
     quick = make_game()
     play(quick, march(0), actor=phone(quick))
     # Two more clubs, which between them use every other table.
-    build_world()
+    theirs = build_world().theirs
+    set_divisions(season=theirs.league, actor=ORGANISER, names=["Premier", "First"], places={})
+    strike_out(owner=theirs.round_robin, actor=Actor(consents=True), team=theirs.teams[2])
+    remember_names(players[0], ["Al"])
     Club.objects.update(is_public=True)
 
 

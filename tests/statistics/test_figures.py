@@ -103,7 +103,7 @@ def test_what_a_final_score_does_not_say_is_unknown(club, stage, players):
     has(rows["Ann"], loners_made=2, loners_tried=None, calls=None, marches=None, euchres_dealt=None)
     has(rows["Bob"], loners_made=None, score_only_games=1, points_for=4)
     has(rows["Cy"], loners_made=0)
-    assert recorded(club) == (1, 1, 0, 0)
+    assert recorded(club) == (1, 1, 0, 0, False)
 
 
 def test_random_games_agree_with_a_count_of_their_hands(club, stage, players):
@@ -136,7 +136,7 @@ def test_a_real_night_agrees_with_its_standings(shared_data):
             has(rows.pop(line.pop("player")), **{column: int(figure) for column, figure in line.items()})
     assert rows == {}
     # One game is kept as totals only, and one hand has no caller.
-    assert recorded(club) == (36, 1, 420, 419)
+    assert recorded(club) == (36, 1, 420, 419, False)
     assert sum(row["calls"] for row in exported(club).values()) == 419
 
 
@@ -173,7 +173,7 @@ def test_a_seat_that_changes_hands_mid_game_is_split(club, stage, players):
     assert (bob.pk, ann.pk) not in company(club, names, bob.pk)[1]
     [line] = result_lines(results_of(club, names, ann.pk), names)
     assert line[2:6] == ("Left early", "10–1", "Cy", "Bob & Di")
-    assert (recorded(club), ratings(club)) == ((1, 0, 4, 4), [])
+    assert (recorded(club), ratings(club)) == ((1, 0, 4, 4, False), [])
 
 
 def test_streaks_follow_the_dates_and_records_are_shared(club, players):
