@@ -23,7 +23,7 @@ from games.features.news.queries.outings import next_outing
 from games.features.news.queries.posts import night_post
 from games.features.news.queries.titles import titles_of
 from games.features.news.views.picture import SEE_CAPTION, draw, drawable
-from games.models import Actor, LedgerLine, Link, Player
+from games.models import Actor, Game, LedgerLine, Link, Player
 from tests.factories import make_club, make_game, make_night, make_players, organiser_client
 from tests.tournaments.making import play_rounds
 
@@ -185,3 +185,11 @@ def test_what_the_font_can_draw(name, drawn):
 def test_the_seasons_standings_print(c):
     said = words(Client().get(f"/seasons/{c.season.pk}/print/").text)
     assert "after 2 nights · Next: Thursday 14 January at 7 pm, The Legion" in said and "Zoë 27" in said
+
+
+def test_a_closed_seasons_print_says_final_only_when_nothing_is_unsettled(c):
+    close_season(season=c.season, actor=Actor(consents=True))
+    assert "final standings" in words(Client().get(f"/seasons/{c.season.pk}/print/").text)
+    Game.objects.filter(event__season=c.season).update(disputed=True)
+    said = words(Client().get(f"/seasons/{c.season.pk}/print/").text)
+    assert "final standings" not in said and "These standings are not final." in said

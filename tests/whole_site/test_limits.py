@@ -88,7 +88,7 @@ def test_a_value_past_its_limit(site, forms, route, field, value, says):
         ("PLAYERS_PER_EVENT", 13, "check-in", "name", {"name": "Rowan"}, "can have 13 players"),
         ("ROUNDS", 3, "desk", "number", {"action": "add-round", "number": 4}, "can have 3 rounds"),
         ("GAMES_PER_NIGHT", 3, "event-final-score", "points0", {}, "can hold 3 games"),
-        ("FIXTURES_PER_SEASON", 5, "season-fixtures-plan", "length", {}, "can have 5 fixtures"),
+        ("FIXTURES_PER_SEASON", 5, "season-fixtures-plan", "length", {}, "can have 5 matches"),
         ("FIXTURE_NIGHTS", 2, "season-fixtures-plan", "length", {}, "a schedule can have 2"),
     ],
 )

@@ -123,7 +123,9 @@ def body_for(address, forms):
         step = {"key": "a key for the walk", "hand": "no such hand"}
         data = {"api:start_game": {}, "api:add_hand": hand}.get(address.route, step)
         return {"data": data, "content_type": "application/json"}
-    return {"data": next((form.data for form in forms.to(address.url)), {})}
+    data = next((form.data for form in forms.to(address.url)), {})
+    # What a form saw holds our names, and a page that finds it stale repeats them to the sender.
+    return {"data": {name: value for name, value in data.items() if name != "seen"}}
 
 
 def faults(site, visitor, address, method, visit, *, need, allowed, link):

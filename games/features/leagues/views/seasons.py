@@ -27,6 +27,7 @@ from games.features.leagues.queries.seasons import (
     season_table,
 )
 from games.features.leagues.services.seasons import repeat_night
+from games.features.scoring.queries.unsettled import unsettled
 from games.models import Event
 from games.standings.season import SCHEMES, Scoring
 
@@ -64,7 +65,7 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def printed(request: HttpRequest, pk: int) -> HttpResponse:
     season = access.season(request, pk)
-    context: dict[str, Any] = {"season": season, "table": season_table(season)}
+    context: dict[str, Any] = {"season": season, "table": season_table(season), "items": unsettled(season)}
     if night := coming_nights(season).exclude(pk__in=[one.pk for one in context["table"].nights]).first():
         context |= {"next": night, "next_when": when(night.date, night.time)}
     return render(request, "leagues/seasons/print.html", context)
