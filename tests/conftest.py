@@ -18,6 +18,9 @@ settings.load_profile("seeded")
 # Python looks for garbage after every 700 new objects, and Django makes that many for one form.
 gc.set_threshold(50_000)
 
+#: Plain `pytest` leaves these out. They run whenever a path is named, as in `pytest tests`.
+SLOW = ("tests/browser/", "tests/processes/", "tests/whole_site/test_bad_input.py")
+
 _FULL_SEARCH = {name: getattr(rotation, name) for name in ("STEPS_PER_SEAT", "MAX_STEPS")}
 
 
@@ -52,12 +55,21 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_itemcollected(item):
+    if item.nodeid.startswith(SLOW):
+        item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--routes"):
-        config.hook.pytest_deselected(
-            items=[item for item in items if not item.get_closest_marker("by_route")]
-        )
-        items[:] = [item for item in items if item.get_closest_marker("by_route")]
+        _keep_only(lambda item: item.get_closest_marker("by_route"), config, items)
+    elif config.args_source == config.ArgsSource.TESTPATHS:
+        _keep_only(lambda item: not item.get_closest_marker("slow"), config, items)
+
+
+def _keep_only(is_wanted, config, items):
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(scope="session")

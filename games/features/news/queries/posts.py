@@ -99,9 +99,10 @@ def season_post(season: Season) -> Post | None:
         return None
     awards = [Line(listed(one.winners), one.title) for one in season_honours(season) if one.winners]
     sections = [Section("Winners", awards), *_top_ten(table, "Standings"), _winnings(season)]
-    played = "final standings" if season.closed_at else f"after {counted(len(table.nights), 'night')}"
+    warning, after = _warning(season), f"after {counted(len(table.nights), 'night')}"
+    played = "final standings" if season.closed_at and not warning else after + warning
     coming = next_outing(season.club, after=table.nights[-1])
-    return Post(season.club.name, season.name, played + _warning(season), _tidy(sections), coming)
+    return Post(season.club.name, season.name, played, _tidy(sections), coming)
 
 
 def _warning(period: Event | Season, *, is_final: bool = True) -> str:
