@@ -12,13 +12,13 @@ from tests.kept.make import HERE
 VERSIONS = sorted({__version__, *(path.parent.name for path in HERE.glob("*/backup.zip"))})
 
 
-def assert_whole(site, version):
+def assert_whole(site, version, *, emptied=()):
     expected = json.loads((HERE / version / "expected.json").read_text())
     assert f"Replayed {len(expected['scores'])} games: every stored result agrees" in site.run("audit").stdout
     rows = json.loads(site.python(EVERYTHING))
     for table, count in expected.pop("rows").items():
         if table.startswith("games_"):
-            assert len(rows[table]) == count, table
+            assert len(rows[table]) == (0 if table in emptied else count), table
     assert json.loads(site.python("from tests.kept.sample import describe; describe()")) == expected
 
 
@@ -35,7 +35,8 @@ def test_a_kept_database_opens(new_site, version):
 def test_a_kept_backup_restores(new_site, database, version):
     site = new_site(database, first_run=True)
     site.run("restore", HERE / version / "backup.zip")
-    assert_whole(site, version)
+    # A backup holds no jobs, since a restored one would run again.
+    assert_whole(site, version, emptied=("games_job", "games_jobpiece"))
 
 
 PUT_EVERYTHING_BACK = """
