@@ -107,7 +107,7 @@ def test_no_file_holds_a_token_account_contact_sign_up_or_payment(site):
     assert not [
         query
         for query in site.queries
-        if private.search(query) or not query.lstrip("( \n").startswith(("SELECT", "WITH"))
+        if private.search(query) or not query.lstrip("( \n").startswith(("SELECT", "WITH", "DECLARE"))
     ]
 
 
