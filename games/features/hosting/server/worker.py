@@ -17,7 +17,7 @@ from granian.utils.proxies import wrap_wsgi_with_proxy_headers
 from games.features.hosting.server import assets
 from games.features.hosting.server.rooms import Rooms
 
-#: A third would take `serve` past 450 MB, and a full hall doesn't need it.
+#: A third would take `serve` past 450 MB.
 _MOST_BY_DEFAULT = 2
 
 
