@@ -61,11 +61,16 @@ class Link(models.Model):
 
     objects = LinkQuerySet.as_manager()
 
+    @property
+    def is_valid(self) -> bool:
+        """`valid` for one link, as it was when it was read."""
+        return not self.revoked_at and not (self.expires_at and self.expires_at <= timezone.now())
+
     def is_still_valid(self) -> bool:
         """`valid` for one link, read afresh. Every hand asks, and the ORM is slow to build the query."""
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1 FROM games_link WHERE id = %s AND revoked_at IS NULL", [self.pk])
-            return bool(cursor.fetchone()) and not (self.expires_at and self.expires_at <= timezone.now())
+            return bool(cursor.fetchone()) and self.is_valid
 
 
 @dataclass(frozen=True)

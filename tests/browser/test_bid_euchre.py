@@ -1,8 +1,16 @@
 from playwright.sync_api import expect
 
 from games.rules import preset
-from tests.factories import make_club, organiser_client
+from tests.browser.table import open_game
+from tests.factories import make_club, make_game, organiser_client
 from tests.tournaments.making import make_tournament, start_next
+
+
+def test_every_bid_shows_its_points_and_trump_is_on_the_screen_too(new_page):
+    page = open_game(new_page(), make_game(rules=preset("bid-euchre")))
+    expect(page.locator(".bids label small")).to_have_text([f"±{n}" for n in (*range(1, 9), 12, 18, 24)])
+    box = page.locator(".trumps").bounding_box()
+    assert box["y"] + box["height"] <= 640
 
 
 def test_negative_scores_are_typed_with_or_without_a_minus_key(new_page):

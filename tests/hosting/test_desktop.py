@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from games.features.common.queries.addresses import LISTENING_ON
 from games.features.hosting.server import desktop
-from games.features.hosting.server.running import drop_silent_phones
+from games.features.hosting.server.listening import drop_silent_phones
 from games.features.hosting.services.shortcut import write_shortcut
 from games.management.commands import serve
 from games.models import Event, Game, Link

@@ -24,17 +24,26 @@ def postgresql():
         cluster.crash()
 
 
+@pytest.fixture(scope="session")
+def migrated_postgresql(postgresql, tmp_path_factory):
+    """The name of an empty database to copy, since running the migrations takes seconds."""
+    url = postgresql.new_database()
+    Site(tmp_path_factory.mktemp("template"), DATABASE_URL=url).run("audit")
+    return url.rpartition("/")[2]
+
+
 @pytest.fixture
 def new_site(request, tmp_path):
     """Makes a site with no data on "sqlite" or "postgresql". Its servers end with the test.
 
-    On SQLite it starts out migrated. With `first_run`, not even its folder exists.
+    It starts out migrated. With `first_run`, it has no tables, and not even its folder exists.
     """
     sites = []
 
     def make(database="sqlite", *, first_run=False, **variables):
         if database == "postgresql":
-            variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database()
+            template = "template1" if first_run else request.getfixturevalue("migrated_postgresql")
+            variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database(template)
         sites.append(Site(tmp_path / f"data-{len(sites)}", **variables))
         if database == "sqlite" and not first_run:
             sites[-1].folder.mkdir()

@@ -192,8 +192,8 @@ class PostgreSQL:
     def crash(self):
         self._run("pg_ctl", "stop", "-w", "-m", "immediate")
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name, server = f"site_{uuid.uuid4().hex}", f"postgres://euchre@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
-            admin.execute(f"CREATE DATABASE {name}")
+            admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"

@@ -22,6 +22,10 @@ def test_the_site_connects_through_pgbouncer_and_commits_durably(new_site, postg
     with subprocess.Popen([PGBOUNCER, "--quiet", settings], user=postgresql.user) as pgbouncer:
         try:
             wait_until(lambda: is_listening(port), "PgBouncer")
-            assert site.query("SHOW synchronous_commit", "SHOW tcp_keepalives_idle") == ["on", "20"]
+            assert site.query("SHOW synchronous_commit", "SHOW tcp_keepalives_idle", "SHOW jit") == [
+                "on",
+                "20",
+                "off",
+            ]
         finally:
             pgbouncer.terminate()

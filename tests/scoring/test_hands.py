@@ -8,10 +8,9 @@ from django.utils import timezone
 from games.features.common.services import links
 from games.features.common.services.base import LinkRevoked, Refused
 from games.features.scoring.queries.games import load_sheet
-from games.features.scoring.queries.seats import seats_of
 from games.features.scoring.services import corrections, decisions, table
 from games.features.scoring.services.hands import new_key, record_hand
-from games.models import Actor, Change, Event, Game, Hand, Player, Round
+from games.models import Actor, Change, Event, Game, Hand, Round
 from games.rules import Hand as Facts
 from games.rules import IllegalHand, limits, preset
 from tests.factories import (
@@ -313,19 +312,3 @@ def test_a_result_is_confirmed_only_from_another_phone(game):
     assert sheet.game.confirmed_at
     do(corrections.correct_hand, game, ORGANISER, hand_key=sheet.last_key, hand=loner(0))
     assert sheet_of(game).game.confirmed_at is None
-
-
-def test_a_games_seats_are_read_as_the_orm_reads_them(django_assert_num_queries):
-    club = make_club()
-    players = make_players(club)
-    game = make_game(make_night(club), players)
-    kept = Player.objects.create(club=club, name="Zoë", note="senior", retired=True)
-    Player.objects.filter(pk=players[1].pk).update(merged_into=kept)
-
-    def stored(seats):
-        rows = (row for seat in seats for row in (seat, seat.player, seat.player.resolved))
-        return [repr([getattr(row, one.attname) for one in row._meta.concrete_fields]) for row in rows]
-
-    with django_assert_num_queries(1):
-        read = stored(seats_of(game.pk))
-    assert read == stored(game.seats.order_by("number"))

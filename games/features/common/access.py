@@ -13,12 +13,13 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import BooleanField, Exists, F, Model, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.http import Http404, HttpRequest
 
 from games.features.common.queries.club_time import keep_time
 from games.features.common.queries.doubts import may_be_unsettled
+from games.features.common.queries.plain_sql import Select
 from games.features.common.queries.publication import published_club
 from games.features.common.queries.versions import LARGEST_ID
 from games.features.common.services.links import successor
@@ -35,16 +36,16 @@ _SIGNS = "signs"
 _MOST_SIGNS = 12
 _ROWS: dict[type[Model], QuerySet[Any]] = {
     Club: Club.objects.all(),
-    Season: Season.objects.select_related("club").annotate(
-        may_be_unsettled=may_be_unsettled("event__season")
-    ),
-    Event: Event.objects.select_related("club", "season").annotate(
-        may_be_unsettled=may_be_unsettled("event")
-    ),
+    Season: Season.objects.select_related("club").annotate(may_be_unsettled=may_be_unsettled(Season)),
+    Event: Event.objects.select_related("club", "season").annotate(may_be_unsettled=may_be_unsettled(Event)),
     Player: Player.objects.select_related("club"),
     Team: Team.objects.select_related("club"),
     Game: Game.objects.filter(event__hidden=False).select_related("club", "event", "round"),
 }
+_LINKS = Select(Link, "event", "event__club", "club", "season", "team", "user")
+_GAME_LINKS = Select(Link, "game", "game__club", "game__event", "game__round", "parent")
+#: A write reads the event and the round itself, once it holds their locks.
+_GAME_LINKS_FOR_WRITING = Select(Link, "game", "game__club", "parent")
 
 
 def actor(request: HttpRequest, link: Link | None = None) -> Actor:
@@ -70,10 +71,7 @@ def organiser(request: HttpRequest) -> User:
 
 def link(token: str, *scopes: str) -> Link:
     """A valid link of one of these scopes, with what it points at."""
-    links = Link.objects.valid().filter(token=token, scope__in=scopes)
-    # Every table's phones ask at once as a round starts, and each join takes time to build.
-    others = () if scopes == (Scope.TABLE,) else ("club", "season", "team", "user")
-    found = _first(links.select_related("event__club", *others))
+    found = _valid_link(_LINKS, token, *scopes)
     if owner := found.event.club if found.event else found.club:
         keep_time(owner.time_zone)
     return found
@@ -164,14 +162,15 @@ def game(request: HttpRequest, ref: str, *, change: bool = False) -> GameAccess:
     if is_id(ref):
         found = _fetch(request, Game, int(ref), change)
         return GameAccess(found, ref, None, can_score=bool(found.club and found.club.is_organiser))
-    return _linked_game(ref, change, "game__event", "game__round", "parent")
+    return _linked_game(_GAME_LINKS, ref, change)
 
 
 def game_for_taps(request: HttpRequest, ref: str) -> GameAccess:
     """`game` for writing. Taps that waited under a replaced link go through once its successor is opened."""
     try:
-        # A write reads the event and the round itself, once it holds their locks.
-        return game(request, ref, change=True) if is_id(ref) else _linked_game(ref, True, "parent")
+        if is_id(ref):
+            return game(request, ref, change=True)
+        return _linked_game(_GAME_LINKS_FOR_WRITING, ref, True)
     except Http404:
         old = _first(Link.objects.filter(token=ref, scope=Scope.GAME).select_related("game", "parent"))
     held = [pk for name in (_SIGNS, _GRANTS, _RECENT) for pk in request.session.get(name, [])]
@@ -181,25 +180,20 @@ def game_for_taps(request: HttpRequest, ref: str) -> GameAccess:
     return game(request, fresh.token, change=True)
 
 
-def _linked_game(token: str, change: bool, *related: str) -> GameAccess:
-    links = Link.objects.valid().filter(token=token).select_related("game", *related)
-    # Only the scoring API's writes ask for nothing related, and they show no times.
-    held = _first(links.annotate(zone=F("game__club__time_zone")) if related else links)
-    keep_time(getattr(held, "zone", None))
-    if held.scope not in (Scope.GAME, Scope.WATCH):
-        raise Http404
+def _linked_game(links: Select[Link], token: str, change: bool) -> GameAccess:
+    held = _valid_link(links, token, Scope.GAME, Scope.WATCH)
     if change and held.scope != Scope.GAME:
         raise PermissionDenied("This link only watches the game. Ask the table for its scoring code.")
     assert held.game is not None
+    keep_time(held.game.club.time_zone if held.game.club else None)
     return GameAccess(held.game, token, held, can_score=held.scope == Scope.GAME)
 
 
 def game_by_bearer(request: HttpRequest, pk: int, *, change: bool = False) -> GameAccess:
     """For the scoring API: the game with this id, if the bearer token is one of its links."""
     token = request.headers.get("Authorization", "").partition(" ")[2]
-    # A write reads the event and the round itself, once it holds their locks.
-    related = () if change else ("game__event", "game__round")
-    if not token.isprintable() or (found := _linked_game(token, change, *related)).game.pk != pk:
+    links = _GAME_LINKS_FOR_WRITING if change else _GAME_LINKS
+    if not token.isprintable() or (found := _linked_game(links, token, change)).game.pk != pk:
         raise Http404
     return found
 
@@ -239,6 +233,13 @@ def _first(rows: QuerySet[M]) -> M:
     for row in rows:
         return row
     raise Http404
+
+
+def _valid_link(links: Select[Link], token: str, *scopes: str) -> Link:
+    found = links.first("own.token = %s", token)
+    if found is None or not found.is_valid or found.scope not in scopes:
+        raise Http404
+    return found
 
 
 def _with_rights(request: HttpRequest, model: type[M]) -> QuerySet[M]:

@@ -6,25 +6,24 @@ from django.contrib import auth
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.middleware import AuthenticationMiddleware
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import F
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
+from games.features.common.queries.plain_sql import Select
 from games.models import SignIn
 
 BACKEND = f"{__name__}.Accounts"
+_SIGN_INS = Select(SignIn, "user")
 
 
 class Accounts(ModelBackend):
     def get_user(self, user_id: int) -> User | None:
-        """The account, with the keys of its sign-ins as `sign_in_keys`."""
-        rows: list[Any] = list(
-            User.objects.filter(pk=user_id, is_active=True).annotate(key=F("sign_ins__key"))
-        )
-        if not rows:
+        """The account, with the keys of its sign-ins as `sign_in_keys`. With no sign-in, there is none."""
+        sign_ins = _SIGN_INS.where('own.user_id = %s AND "user".is_active', user_id)
+        if not sign_ins:
             return None
-        rows[0].sign_in_keys = {row.key for row in rows if row.key}
-        user: User = rows[0]
+        user = sign_ins[0].user
+        vars(user)["sign_in_keys"] = {one.key for one in sign_ins}
         return user
 
 

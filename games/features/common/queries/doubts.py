@@ -1,9 +1,10 @@
 """Which games leave an event in doubt. `scoring/queries/unsettled.py` lists them, and says why."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from games import formats
-from games.models import Game, Ruling, Stage
+from games.models import Event, Ruling, Season
 
 
 def _q(prefix: str, **lookups: object) -> Q:
@@ -25,13 +26,28 @@ def night_totals() -> QuerySet[Ruling]:
     return Ruling.objects.filter(kind=Ruling.Kind.TOTAL, undone_at=None)
 
 
-def may_be_unsettled(owner: str) -> Q:
-    """A mark for rows of events (`owner` is "event") or seasons ("event__season").
+def may_be_unsettled(owner: type[Event | Season]) -> RawSQL:
+    """A mark for rows of events or seasons. Where it is false, a page is spared the query that lists doubts.
 
-    Where it is false nothing is unsettled, so a page is spared the query that lists it.
+    It must be true wherever a condition above holds. It is in SQL because every page of an event reads it.
     """
-    here, is_closed = {owner: OuterRef("pk")}, Q(event__closed_at__isnull=False)
-    to_replay = Q(match__code__gt="", ending__gt="", winner=None) | Q(match__former_code__gt="")
-    games = Game.objects.filter(in_question() | (is_closed & unfinished()) | to_replay, **here)
-    knockouts = Stage.objects.filter(is_closed, format=formats.KNOCKOUT, **here)
-    return Q(Exists(games)) | Q(Exists(knockouts)) | Q(Exists(night_totals().filter(**here)))
+    here = f"e.{'id' if owner is Event else 'season_id'} = {owner._meta.db_table}.id"
+    sql = f"""(
+        EXISTS (
+            SELECT 1 FROM games_event e JOIN games_game g ON g.event_id = e.id
+            LEFT JOIN games_match m ON m.id = g.match_id
+            WHERE {here} AND (
+                g.held > 0 OR g.disputed OR g.review <> '' AND g.removal_id IS NULL
+                OR e.closed_at IS NOT NULL AND g.ending = '' AND g.removal_id IS NULL
+                    AND (g.entries > 0 OR g.round_id IS NOT NULL)
+                OR m.code <> '' AND g.ending <> '' AND g.winner IS NULL OR m.former_code <> ''
+            )
+        ) OR EXISTS (
+            SELECT 1 FROM games_event e JOIN games_stage s ON s.event_id = e.id
+            WHERE {here} AND e.closed_at IS NOT NULL AND s.format = %s
+        ) OR EXISTS (
+            SELECT 1 FROM games_event e JOIN games_ruling r ON r.event_id = e.id
+            WHERE {here} AND r.kind = %s AND r.undone_at IS NULL
+        )
+    )"""
+    return RawSQL(sql, [formats.KNOCKOUT, Ruling.Kind.TOTAL.value], BooleanField())

@@ -8,21 +8,32 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from games.features.common.queries.plain_sql import Select
 from games.features.common.services.base import LinkRevoked, Refused, log
 from games.models import Actor, Event, Game, Link
 
 _TARGET = ("scope", "club_id", "season_id", "team_id", "event_id", "table", "game_id")
+_LINKS = Select(Link)
 
 
 def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
     """Find or make the link of this scope for a target, such as `game=…` or `event=…, table=3`."""
-    existing = Link.objects.valid().filter(scope=scope, parent=parent, **target).order_by("pk")
-    if link := existing.first():
+    fields = {"scope": str(scope), "parent": parent, **target}
+    if link := _oldest_valid(fields):
         return link
     with transaction.atomic():
-        if parent and not Link.objects.valid().select_for_update().filter(pk=parent.pk):
+        if parent and not any(one.is_valid for one in _LINKS.where("own.id = %s", parent.pk, lock=True)):
             raise LinkRevoked
-        return existing.first() or Link.objects.create(scope=scope, parent=parent, **target)
+        return _oldest_valid(fields) or Link.objects.create(**fields)
+
+
+def _oldest_valid(fields: dict[str, Any]) -> Link | None:
+    columns = {Link._meta.get_field(name).column: getattr(one, "pk", one) for name, one in fields.items()}
+    wanted = " AND ".join(
+        f'own."{name}" {"IS NULL" if one is None else "= %s"}' for name, one in columns.items()
+    )
+    links = _LINKS.where(f"{wanted} ORDER BY own.id", *(one for one in columns.values() if one is not None))
+    return next((link for link in links if link.is_valid), None)
 
 
 def one_time_link(scope: str, *, lasts: timedelta, **target: Any) -> Link:

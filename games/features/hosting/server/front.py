@@ -23,6 +23,8 @@ from games.rules import limits
 
 #: More would only compete for Python's interpreter lock.
 QUICK_THREADS = 4
+#: Posts have their own, so that hands never queue behind polls, nor polls behind a wait for the write lock.
+POST_THREADS = 3
 HEAVY_THREADS = 2
 SEATING_THREADS = 2
 #: A larger body counts as an upload.
@@ -43,7 +45,7 @@ class Front:
     def __init__(self, django: Callable[..., Any], rooms: Rooms | None = None) -> None:
         self._django, self._rooms = django, rooms or Rooms()
         self._quick, self._heavy = ThreadPoolExecutor(QUICK_THREADS), ThreadPoolExecutor(HEAVY_THREADS)
-        self._seating = ThreadPoolExecutor(SEATING_THREADS)
+        self._posts, self._seating = ThreadPoolExecutor(POST_THREADS), ThreadPoolExecutor(SEATING_THREADS)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         try:
@@ -78,7 +80,8 @@ class Front:
         return body if len(body) == length else None
 
     def _answer(self, environ: WSGIEnvironment, body: bytes) -> _Answer:
-        answer = self._quick.submit(self._ask, {**environ, ON_QUICK_THREAD: True}, body).result()
+        first = self._posts if environ["REQUEST_METHOD"] == "POST" else self._quick
+        answer = first.submit(self._ask, {**environ, ON_QUICK_THREAD: True}, body).result()
         if isinstance(answer.response, TooHeavy):
             with self._rooms.heavy_requests.place():
                 answer = self._heavy.submit(self._ask, dict(environ), body).result()

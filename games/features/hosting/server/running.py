@@ -1,11 +1,11 @@
 """Running granian."""
 
 import errno
+import multiprocessing
 import signal
 import socket
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,21 +16,10 @@ from django.db import connections
 from django.urls import get_resolver
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
-from granian.net import SocketSpec  # type: ignore[attr-defined]
 from granian.server.mp import MPServer
 
 from games.features.hosting.server import worker
 from games.features.hosting.server.rooms import WAITING_THREADS, Rooms
-
-#: Granian waits for a request's body for ever, so each phone that left the wifi in mid-post would keep
-#: a thread. These make the system drop a connection that has not answered for about 15 seconds.
-_KEEPALIVE_OPTIONS = {
-    "TCP_KEEPIDLE": 5,
-    "TCP_KEEPALIVE": 5,
-    "TCP_KEEPINTVL": 2,
-    "TCP_KEEPCNT": 5,
-    "TCP_USER_TIMEOUT": 15_000,
-}
 
 
 def check_port_number(port: int) -> None:
@@ -54,18 +43,6 @@ def free_port(host: str, port: int) -> tuple[str, int]:
         raise CommandError(f"“{host}” is not an address of this machine.") from failure
 
 
-def drop_silent_phones(listener: socket.socket) -> None:
-    """Python may know an option that this system refuses. The site works without any of them."""
-    options = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)] + [
-        (socket.IPPROTO_TCP, getattr(socket, name), value)
-        for name, value in _KEEPALIVE_OPTIONS.items()
-        if hasattr(socket, name)
-    ]
-    for level, option, value in options:
-        with suppress(OSError):
-            listener.setsockopt(level, option, value)
-
-
 class _InterruptibleEvent(threading.Event):
     """Waits in short steps, because on Windows Ctrl+C is handled only once a wait has ended."""
 
@@ -76,7 +53,10 @@ class _InterruptibleEvent(threading.Event):
 
 
 class Server(MPServer):
-    """The web processes, under a parent that calls `when_up` once the port is open."""
+    """The web processes, under a parent that calls `when_up` once the port is open.
+
+    On Linux each process has a socket of its own, so the system shares the phones evenly between them.
+    """
 
     def __init__(self, host: str, port: int, *, when_up: Callable[[], None]) -> None:
         super().__init__(
@@ -98,6 +78,7 @@ class Server(MPServer):
             log_dictconfig=settings.LOGGING,
         )
         self.when_up = when_up
+        self._listening = multiprocessing.Semaphore(0)
         self.main_loop_interrupt = _InterruptibleEvent()
 
     def run(self, static_folder: Path) -> None:
@@ -108,7 +89,8 @@ class Server(MPServer):
             rooms = Rooms(is_shared=True)
             # Imports every view, once for all of them.
             get_resolver().resolve("/healthz")
-        self.serve(target_loader=partial(worker.load, static_folder, rooms), wrap_loader=False)
+        load = partial(worker.load, static_folder, rooms, self.bind_port, self._listening)
+        self.serve(target_loader=load, wrap_loader=False)
 
     def startup(self, spawn_target: Any, target_loader: Any) -> None:
         hang_up = getattr(signal, "SIGHUP", None)
@@ -118,16 +100,16 @@ class Server(MPServer):
             # Stop when the terminal closes. Granian would reload instead, and keep running unseen.
             signal.signal(hang_up, signal.SIG_IGN if under_nohup else self.signal_handler_interrupt)
         try:
-            self.when_up()
+            if self._wait_for_port():
+                self.when_up()
         except BaseException:
             self.shutdown()  # type: ignore[no-untyped-call]
             raise
 
-    def _init_shared_socket(self) -> None:
-        """Open the socket here to set its options. On Linux, granian would leave that to the worker."""
-        holder: Any = SocketSpec(self.bind_addr, self.bind_port, self.backlog).build()
-        listener = socket.socket(fileno=holder.get_fd())
-        self._shd, self._sso = holder, listener
-        listener.set_inheritable(True)
-        drop_silent_phones(listener)
-        listener.listen(self.backlog)
+    def _wait_for_port(self) -> bool:
+        """Wait until every web process is listening. False if one has failed, or `serve` was stopped."""
+        for _ in range(self.workers):
+            while not self._listening.acquire(timeout=0.1):
+                if self.main_loop_interrupt.is_set():
+                    return False
+        return True

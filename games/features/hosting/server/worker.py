@@ -6,6 +6,8 @@ import os
 import signal
 import sys
 import threading
+import time
+from multiprocessing.synchronize import Semaphore
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from django.urls import get_resolver
 from granian.utils.proxies import wrap_wsgi_with_proxy_headers
 
 from games.features.hosting.server import assets
+from games.features.hosting.server.listening import configure_port
 from games.features.hosting.server.rooms import Rooms
 
 #: A third would take `serve` past 450 MB.
@@ -29,7 +32,7 @@ def how_many() -> int:
     return settings.WEB_PROCESSES or min(cores, _MOST_BY_DEFAULT)
 
 
-def load(static_folder: Path, rooms: Rooms | None) -> Any:
+def load(static_folder: Path, rooms: Rooms | None, port: int, listening: Semaphore) -> Any:
     """The WSGI application. On Linux this process is a fork of `serve`; elsewhere it starts afresh."""
     if hasattr(signal, "SIGHUP"):
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -48,7 +51,17 @@ def load(static_folder: Path, rooms: Rooms | None) -> Any:
     get_resolver().resolve("/healthz")
     # Everything loaded so far is permanent, so spare the garbage collector from pausing to scan it.
     gc.freeze()
+    # By default it would run several times in each page, and scan objects that the page still needs.
+    gc.set_threshold(10_000, 5, 5)
+    threading.Thread(target=_report_listening, args=[port, listening], daemon=True).start()
     return wrap_wsgi_with_proxy_headers(application, settings.TRUSTED_PROXIES)
+
+
+def _report_listening(port: int, listening: Semaphore) -> None:
+    """Granian opens the port only once `load` has returned."""
+    while not configure_port(port):
+        time.sleep(0.05)
+    listening.release()
 
 
 def _end_with_parent() -> None:

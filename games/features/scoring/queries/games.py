@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games import rules
-from games.features.scoring.queries.seats import seats_of
+from games.features.common.queries.plain_sql import Select
 from games.models import Game, Hand, Seat
 from games.rules import Replay, words
 
@@ -144,16 +144,20 @@ class Sheet:
 
 _HANDS = Hand.objects.order_by("id")
 _SEATS = Seat.objects.select_related("player__merged_into").order_by("number", "from_position")
+_HANDS_OF_ONE = Select(Hand)
+_SEATS_OF_ONE = Select(Seat, "player", "player__merged_into")
 
 
 def load_sheet(game: Game) -> Sheet:
-    # Every tap reads this, and the ORM takes longer to write the query than the database does to answer it.
-    hands = Hand.objects.raw("SELECT * FROM games_hand WHERE game_id = %s ORDER BY id", [game.pk])
-    return Sheet(game, list(hands), seats_of(game.pk))
+    return Sheet(game, _HANDS_OF_ONE.where("own.game_id = %s ORDER BY own.id", game.pk), _seats_of(game))
+
+
+def _seats_of(game: Game) -> list[Seat]:
+    return _SEATS_OF_ONE.where("own.game_id = %s ORDER BY own.number, own.from_position", game.pk)
 
 
 def side_names_of(game: Game) -> list[str]:
-    return Sheet(game, [], seats_of(game.pk)).side_names()
+    return Sheet(game, [], _seats_of(game)).side_names()
 
 
 def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:

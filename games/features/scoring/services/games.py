@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from games import rules
 from games.features.common.queries.club_time import keep_time
+from games.features.common.queries.plain_sql import Select
 from games.features.common.services.base import Refused, bump_event, log, recheck_link
 from games.features.scoring.queries.games import Sheet, load_sheet
 from games.features.scoring.services.dependants import follow_correction
@@ -17,7 +18,7 @@ from games.features.scoring.services.removals import start_afresh
 from games.features.scoring.services.results import derive_results, note_who_set, store_results
 from games.models import Actor, Event, Game, Hand, Player, Seat, Stage
 
-_GAME_LOCKS = Game.objects.select_for_update(of=["self"]).select_related("round")
+_EVENTS, _GAMES = Select(Event), Select(Game, "round")
 
 
 def draft_game(
@@ -94,20 +95,17 @@ def create_game(*, actor: Actor, **draft: Any) -> Game:
     return game
 
 
-def _lock_event(pk: int) -> Event | None:
-    """In SQL because every hand takes it. On SQLite the transaction itself is the lock."""
-    lock = " FOR UPDATE" * connection.features.has_select_for_update
-    return next(
-        iter(Event.objects.raw(f"SELECT * FROM games_event WHERE id = %s AND NOT hidden{lock}", [pk])), None
-    )
-
-
 @contextmanager
 def changing_game(game: Game, actor: Actor) -> Iterator[Sheet]:
-    """Open a transaction, lock the event and then the game, and yield the game's current sheet."""
+    """Open a transaction, lock the event and then the game, and yield the game's current sheet.
+
+    On SQLite the transaction itself is the lock.
+    """
     with transaction.atomic():
-        event = _lock_event(game.event_id) if game.event_id else None
-        locked = next(iter(_GAME_LOCKS.filter(pk=game.pk)), None)
+        event = None
+        if game.event_id:
+            event = _EVENTS.first("own.id = %s AND NOT own.hidden", game.event_id, lock=True)
+        locked = _GAMES.first("own.id = %s", game.pk, lock=True)
         if locked is None:
             raise Refused("This game has been taken out of the seating.")
         if locked.event_id != game.event_id:

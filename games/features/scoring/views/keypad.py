@@ -49,9 +49,7 @@ def _bids(choices: list[Choice]) -> list[dict[str, Any]]:
                     "others": f"{'+' * (others > 0)}{others}",
                 }
             )
-    return [
-        {"bid": bid, "is_call": bid.code in rules.CALLS, "buttons": buttons} for bid, buttons in bids.items()
-    ]
+    return [{"bid": bid, "buttons": buttons} for bid, buttons in bids.items()]
 
 
 @lru_cache(maxsize=256)

@@ -62,6 +62,7 @@ def panel_context(
             for side, score in enumerate(replay.scores)
         ],
         "draws_cards": house.target == 10,
+        "is_bid": house.is_bid,
         "status": _status(replay, names[sheet.dealer], sides),
         "entries": entries[::-1],
         "last": entries[-1] if entries else None,

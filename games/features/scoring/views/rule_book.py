@@ -134,6 +134,7 @@ def _blank_pages(house: Rules) -> dict[str, str]:
         "visitor": {"can_score": True},
         "sides": [{"names": names[side :: house.sides], "cards": 0} for side in range(house.sides)],
         "draws_cards": house.target == 10,
+        "is_bid": house.is_bid,
         "keypad": keypad(house, names, 0),
         "has_one_tap": has_one_tap(house),
         "has_partners": house.has_partners,

@@ -16,6 +16,8 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 
+from games.features.common.queries.doubts import may_be_unsettled
+from games.features.common.queries.plain_sql import Select
 from games.features.common.queries.versions import EventVersion, last_started_round
 from games.features.scoring.queries.knockout import Draw, Tally, load_draw
 from games.features.scoring.queries.unsettled import Unsettled, unsettled
@@ -28,7 +30,7 @@ from games.features.tournaments.queries.plan import (
     planned_rounds,
 )
 from games.features.tournaments.queries.tournament import Tournament, team_members
-from games.models import Event, Game, Round
+from games.models import Entrant, Event, Game, Round
 from games.standings import Row, Table
 
 T = TypeVar("T")
@@ -37,6 +39,12 @@ _MOST_EVENTS = 8
 LARGE_HALL = 100
 #: How far behind the results a player's phone may be in a large hall, besides the time between its polls.
 _REUSE_SECONDS = 2
+_ENTRANTS = Select(Entrant)
+
+
+def is_large_hall(event: Event) -> bool:
+    """`Hall.is_large`, without reading every entrant."""
+    return bool(_ENTRANTS.first("own.event_id = %s LIMIT 1 OFFSET %s", event.pk, LARGE_HALL))
 
 
 class Attendee(NamedTuple):
@@ -248,7 +256,11 @@ class Hall:
     @property
     @_once
     def unsettled(self) -> tuple[Unsettled, ...]:
-        return tuple(unsettled(self.event))
+        # Listing them reads every game that is being played, so first ask whether there can be any.
+        may_have_some = getattr(self.event, "may_be_unsettled", None)
+        if may_have_some is None:
+            may_have_some = Event.objects.filter(may_be_unsettled(Event), pk=self.event.pk).exists()
+        return tuple(unsettled(self.event)) if may_have_some else ()
 
     @property
     @_once

@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 from django.db.models import Count, OuterRef, Q, Subquery
 
-from games import seating
+from games import formats, seating
+from games.features.common.queries.plain_sql import Select
 from games.features.tournaments.queries.tournament import Tournament, team_members
 from games.models import Bye, Entrant, Event, Game, Player, Round, Seat
 from games.standings.table import players_beside
 
-#: Enough of a table's latest games to hold two rounds of the longest matches.
-_RECENT_GAMES = 20
-_LATEST_FIRST = (
-    Game.objects.filter(round__isnull=False)
-    .select_related("round")
-    .defer("round__plan")
-    .order_by("-round__number", "-pk")
-)
+_GAMES, _ROUNDS = Select(Game, "round"), Select(Round, "stage")
+_LATEST_TWO_ROUNDS = """
+    own.event_id = %s AND own."table" = %s AND round.number IN (
+        SELECT DISTINCT r.number FROM games_game g JOIN games_round r ON r.id = g.round_id
+        WHERE g.event_id = %s AND g."table" = %s ORDER BY r.number DESC LIMIT 2
+    )
+    ORDER BY round.number DESC, own.id DESC
+"""
 
 
 class Occupant(NamedTuple):
@@ -192,7 +193,7 @@ def table_games(event: Event, table: int) -> list[Game]:
 
     So starting the next round never interrupts a table. Closing the earlier round leaves only the latest.
     """
-    recent = _LATEST_FIRST.filter(event=event.pk, table=table)[:_RECENT_GAMES]
+    recent = _GAMES.where(_LATEST_TWO_ROUNDS, event.pk, table, event.pk, table)
     rounds = [list(its)[::-1] for _, its in groupby(recent, lambda game: game.round_id)]
     found = [_game_in_turn(its) for its in rounds[:1]]
     if len(rounds) > 1 and not any(game.entries for game in rounds[0]):
@@ -207,6 +208,13 @@ def _game_in_turn(games: list[Game]) -> Game:
     """Of one table's games in one round: the one being scored, or else the next, or else the last."""
     unfinished = [game for game in games if not game.finished]
     return ([game for game in unfinished if game.entries][-1:] or unfinished or games[-1:])[0]
+
+
+def is_left_over(game: Game) -> bool:
+    """Whether a later round has begun. In a knockout that is usual, since its rounds overlap."""
+    assert game.round
+    later = "own.stage_id = %s AND own.number > %s AND own.started_at IS NOT NULL AND stage.format <> %s"
+    return bool(_ROUNDS.first(f"{later} LIMIT 1", game.stage_id, game.round.number, formats.KNOCKOUT))
 
 
 def awaits_confirmation(event: Event, game: Game) -> bool:

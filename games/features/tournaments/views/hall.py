@@ -24,8 +24,8 @@ def note_visit_from_phone(request: HttpRequest, event: Event) -> None:
     """Record that a phone has reached the site. A visit from the server's own browser doesn't count."""
     if event.phone_seen_at is None:
         host = split_domain_port(request.get_host())[0].strip("[]")
-        own = {network.address for network in own_networks()}
-        if not is_this_machine(host) and request.META.get("REMOTE_ADDR") not in own:
+        sender = request.META.get("REMOTE_ADDR")
+        if not is_this_machine(host) and all(sender != network.address for network in own_networks()):
             note_phone(event)
 
 

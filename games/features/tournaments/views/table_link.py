@@ -10,18 +10,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
-from games import formats
 from games.features.common import access
 from games.features.common.queries.versions import linked_table_version
 from games.features.common.services.base import LinkRevoked, Refused
 from games.features.common.services.links import link_for
 from games.features.common.views.polling import unchanged
 from games.features.scoring.queries.games import side_names_of
-from games.features.tournaments.queries.hall import LARGE_HALL
-from games.features.tournaments.queries.plan import awaits_confirmation, table_games
+from games.features.tournaments.queries.hall import is_large_hall
+from games.features.tournaments.queries.plan import awaits_confirmation, is_left_over, table_games
 from games.features.tournaments.services.rounds import open_table
 from games.features.tournaments.views.hall import note_visit_from_phone, pace
-from games.models import Entrant, Game, Link, Round
+from games.models import Game, Link
 
 
 @require_safe
@@ -44,8 +43,7 @@ def table(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404 from None
     if address := context.get("go"):
         return HttpResponseClientRedirect(address) if is_poll else redirect(address)
-    is_large = Entrant.objects.filter(event=link.event_id).count() > LARGE_HALL
-    context |= {"event": link.event, "table": link.table, "pace": pace(is_large=is_large)}
+    context |= {"event": link.event, "table": link.table, "pace": pace(is_large=is_large_hall(link.event))}
     return render(
         request, "tournaments/hall/table.html#live" if is_poll else "tournaments/hall/table.html", context
     )
@@ -57,13 +55,6 @@ def _finished_state(game: Game) -> str | None:
     A game in a match gives None, since its next game starts when the table's code is opened.
     """
     return f"{game.pk}.{game.version}" if game.finished and not game.match_id else None
-
-
-def _is_left_over(game: Game) -> bool:
-    """Whether a later round has begun. In a knockout that is usual, since its rounds overlap."""
-    assert game.round
-    later = Round.objects.filter(stage=game.stage_id, number__gt=game.round.number, started_at__isnull=False)
-    return later.exclude(stage__format=formats.KNOCKOUT).exists()
 
 
 def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
@@ -105,7 +96,7 @@ def _choices(request: HttpRequest, link: Link) -> dict[str, Any]:
             if now["to_confirm"]
             else {"last": with_sides(now), "mark": _finished_state(game)}
         )
-    if games[1:] or _is_left_over(game):
+    if games[1:] or is_left_over(game):
         return {"unfinished": with_sides(now), "playing": with_sides(offer(games[1])) if games[1:] else None}
     if event.confirm_results and not game.entries:
         # The next round may start before the other side has got its phone out.
