@@ -40,5 +40,10 @@ const library = (() => {
     old.forEach(({ state, tally, ...listed }) => keep(listed));
   }
 
-  return { get, keep, forget, all, withUid, isSound, summary, stateIn, hear, tidy };
+  // The service worker keeps the scorer, so that these games open with no signal. Browsers allow it only over https.
+  function keepScorer() {
+    navigator.serviceWorker?.register(storage.isPublished ? "worker.js" : "/worker.js").catch(() => {});
+  }
+
+  return { get, keep, forget, all, withUid, isSound, summary, stateIn, hear, tidy, keepScorer };
 })();

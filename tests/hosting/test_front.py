@@ -4,11 +4,12 @@ import io
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+import pytest
 from django.http import HttpResponse
 from django.test import RequestFactory
 
 from games.features.common.views.heavy import ON_QUICK_THREAD, LongDownload, MaySearch, TooHeavy
-from games.features.hosting.server.front import QUICK_THREADS, Front
+from games.features.hosting.server.front import POST_THREADS, QUICK_THREADS, Front
 from games.rules import limits
 
 
@@ -18,6 +19,8 @@ def site(go_on):
         if environ["PATH_INFO"] in ("/heavy", "/seating"):
             if environ.get(ON_QUICK_THREAD):
                 return TooHeavy() if environ["PATH_INFO"] == "/heavy" else MaySearch()
+            assert go_on.wait(60)
+        if environ["PATH_INFO"] == "/stuck":
             assert go_on.wait(60)
         return LongDownload([b"a", b"b"]) if environ["PATH_INFO"] == "/file" else HttpResponse(b"ok")
 
@@ -62,3 +65,13 @@ def test_organisers_who_wait_for_seating_hold_up_no_hand():
         hand = ask(front, "/hand")
         go_on.set()
     assert [hand, *(one.result() for one in asked)] == [(200, [b"ok"])] * (1 + 2 * QUICK_THREADS)
+
+
+@pytest.mark.parametrize(("stuck", "other"), [("GET", "POST"), ("POST", "GET")])
+def test_hands_and_polls_do_not_queue_behind_each_other(stuck, other):
+    front, crowd = site(go_on := threading.Event()), QUICK_THREADS + POST_THREADS
+    with ThreadPoolExecutor(crowd) as phones:
+        asked = [phones.submit(ask, front, "/stuck", REQUEST_METHOD=stuck) for _ in range(crowd)]
+        answer, waiting = ask(front, "/hand", REQUEST_METHOD=other), sum(not one.done() for one in asked)
+        go_on.set()
+    assert (answer, waiting) == ((200, [b"ok"]), crowd)

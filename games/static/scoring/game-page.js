@@ -3,6 +3,7 @@
   const root = document.getElementById("game");
   const state = library.stateIn(root.innerHTML);
   const [{ started, event, tally, hasLink }, book] = JSON.parse(document.getElementById("game-data").textContent);
+  library.keepScorer();
   const kept = book && library.withUid(state.uid);
   const id = kept?.id ?? state.uid;
   const game = { started, ...library.summary(state), ...kept, id, event, uid: state.uid, url: state.url, rules: book?.id, state, tally };

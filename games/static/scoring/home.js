@@ -7,6 +7,7 @@ const homePage = (() => {
   const fromServer = JSON.parse(document.getElementById("recent-games")?.textContent ?? "[]");
   const watched = fromServer.filter((game) => !game.canScore);
   let showsAll = false;
+  library.keepScorer();
 
   for (const { canScore, ...game } of fromServer.filter((one) => one.canScore)) {
     const kept = library.withUid(game.uid);

@@ -24,7 +24,7 @@ from games.rules import limits
 #: More would only compete for Python's interpreter lock.
 QUICK_THREADS = 4
 #: Posts have their own, so that hands never queue behind polls, nor polls behind a wait for the write lock.
-POST_THREADS = 3
+POST_THREADS = 4
 HEAVY_THREADS = 2
 SEATING_THREADS = 2
 #: A larger body counts as an upload.
