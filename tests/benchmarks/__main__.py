@@ -21,7 +21,7 @@ ROWS = {
     "hall": "hall",
     **dict.fromkeys(("export", "import"), "files"),
     **dict.fromkeys(("during_imports", "during_downloads", "during_leavers", "during_race"), "long_work"),
-    "import_limit": "long_work",
+    **dict.fromkeys(("import_limit", "refusal"), "limits"),
 }
 
 
@@ -44,6 +44,10 @@ class Run:
     @cached_property
     def server(self):
         return self.site.serve()
+
+    def scaled(self, size, least=1):
+        """A size that shrinks with `--hands`."""
+        return max(least, size * min(self.hands, 500_000) // 500_000)
 
     def stop_server(self):
         self.site.close()

@@ -1,4 +1,4 @@
-"""Hands that are sent while someone does something long, and the memory that the largest import takes.
+"""Hands that are sent while someone does something long.
 
 Every size here shrinks with `--hands`.
 """
@@ -7,12 +7,10 @@ import csv
 import io
 import json
 import socket
-import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from statistics import median
 
 from games.features.scoring.services.hands import new_key
@@ -21,8 +19,7 @@ from games.rules import limits
 from tests.benchmarks import data, files, scenes
 from tests.benchmarks.browser import Browser, WrongAnswer
 from tests.benchmarks.report import Row
-from tests.benchmarks.sites import megabytes, say, signed_in
-from tests.processes.programs import ROOT
+from tests.benchmarks.sites import say, signed_in
 from tests.processes.scoring import HANDS_IN_A_GAME
 
 #: Each sends a hand a second, and they take turns, so a stall of a quarter of a second is always met.
@@ -30,10 +27,6 @@ TABLES = 4
 #: Enough for ten minutes.
 GAMES = 132
 SLOW_BYTES_A_SECOND = 100_000
-
-
-def _scaled(run, size, least=1):
-    return max(least, size * min(run.hands, 500_000) // 500_000)
 
 
 class Table:
@@ -102,7 +95,7 @@ def _follow(browser, path):
 def _import_row(run, title, path, table, rows):
     """Send a file from the Files page of a club whose tables are playing, and accept its preview."""
     site = run.sites.empty("busy")
-    scene = f"scenes.open_games({_scaled(run, GAMES, 24)})"
+    scene = f"scenes.open_games({run.scaled(GAMES, 24)})"
     code = f"import json; from tests.benchmarks import scenes; print(json.dumps({scene}))"
     club, games = json.loads(site.python(code))
     server = site.serve()
@@ -126,10 +119,10 @@ def _short_hand_rows(site):
 
 
 def during_imports_rows(run):
-    path, count = run.sites.folder / "scores.csv", _scaled(run, 25_000)
+    path, count = run.sites.folder / "scores.csv", run.scaled(25_000)
     scenes.write_games(path, count)
     yield _import_row(run, f"an import of {count:,} games", path, "games_game WHERE id", count)
-    count = files.write_games(path, _short_hand_rows(run.site), _scaled(run, 80_000))
+    count = files.write_games(path, _short_hand_rows(run.site), run.scaled(80_000))
     yield _import_row(run, f"an import of {count:,} hands", path, "games_hand WHERE game_id", count)
 
 
@@ -144,8 +137,8 @@ def _request(server, path):
 
 
 def during_downloads_rows(run):
-    server, club, seconds = run.server, run.site.facts["club"], _scaled(run, 15, 4)
-    games = [scenes.open_games(_scaled(run, GAMES, 24))[1] for _ in range(2)]
+    server, club, seconds = run.server, run.site.facts["club"], run.scaled(15, 4)
+    games = [scenes.open_games(run.scaled(GAMES, 24))[1] for _ in range(2)]
     size = f"{run.site.facts['hands']:,} hands"
 
     def abandon_workbooks():
@@ -183,7 +176,7 @@ def during_downloads_rows(run):
 
 
 def during_leavers_rows(run):
-    players, rounds = 4 * _scaled(run, 100, 12), _scaled(run, limits.ROUNDS, 4)
+    players, rounds = 4 * run.scaled(100, 12), run.scaled(limits.ROUNDS, 4)
     event = data.tournament(players, rounds=rounds)
     games = [(link.game_id, link.token) for link in data.game_links(event)]
     desks, leavers = [signed_in(run.server) for _ in range(2)], list(event.entrants.all()[:2])
@@ -200,7 +193,7 @@ def during_leavers_rows(run):
 
 
 def during_race_rows(run):
-    weeks = _scaled(run, 300, 3)
+    weeks = run.scaled(300, 3)
     season, (_, games) = scenes.long_season(weeks), scenes.open_games(24)
     organiser = signed_in(run.server)
 
@@ -210,20 +203,3 @@ def during_race_rows(run):
                 raise WrongAnswer("The page has no race.")
 
     yield _during(f"three views of a {weeks}-week season's race", run.server, games, work)
-
-
-def import_limit_rows(run):
-    site, path = run.sites.empty("imported"), run.sites.folder / "scores.csv"
-    scenes.write_games(path, count := _scaled(run, limits.ROWS_PER_FILE) - 1)
-    command = [sys.executable, ROOT / "manage.py", "import_scores", path, "--club", "Imported"]
-    began, peak = time.monotonic(), 0
-    with subprocess.Popen(command, env=site.environment, stdout=subprocess.DEVNULL) as process:
-        while process.returncode is None:
-            peak = max(peak, megabytes(process.pid, "VmHWM"))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.1)
-    seconds = time.monotonic() - began
-    if site.query("SELECT COUNT(*) FROM games_game") != [str(count)]:
-        raise WrongAnswer("The import did not store every game.")
-    row = Row(f"Import {count:,} games and a header by the command")
-    yield row.check(f"peak {peak:.0f} MB", "500 MB", peak < 500).note(f"{seconds:.0f} s")

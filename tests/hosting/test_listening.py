@@ -1,4 +1,7 @@
 import socket
+import sys
+
+import pytest
 
 from games.features.hosting.server.listening import configure_port
 
@@ -14,3 +17,10 @@ def test_only_the_sites_port_is_configured_and_its_connections_inherit_that():
         with socket.create_connection(address), site.accept()[0] as phone:
             assert (keeps_alive(phone), keeps_alive(other)) == (True, False)
     assert not configure_port(address[1])
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS can't say whether a socket is listening")
+def test_a_port_that_is_only_reserved_is_not_open_yet():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        assert not configure_port(reserved.getsockname()[1])

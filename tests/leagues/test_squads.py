@@ -12,7 +12,7 @@ from games.features.leagues.services.fixture_games import forfeit, forfeit_both,
 from games.features.leagues.services.fixtures import enter_teams, plan_fixtures
 from games.features.scoring.queries.unsettled import unsettled
 from games.models import Club, Game, Seat
-from games.rules import Hand, Kind, Rules
+from games.rules import Hand, Kind, Rules, preset
 from games.standings.squads import slots
 from tests.factories import ORGANISER, made, organiser_client, play
 from tests.leagues.making import (
@@ -163,3 +163,16 @@ def test_a_game_with_only_a_winner_has_empty_boxes_until_an_organiser_gives_its_
         [10, 6],
         0,
     )
+
+
+def test_a_sheet_of_bid_euchre_takes_negative_scores_and_the_last_bid():
+    fixture = make_squads(tables=2, length=4, on_points=True, rules=preset("bid-euchre-six"))
+    organiser, sheet = organiser_client(fixture.event.club), fixture.get_absolute_url() + "sheet/"
+    scores = {1: (-7, 33), 2: (35, -12), 3: (32, 34), 4: (33, 20)}
+    assert "Saved 4 games" in organiser.post(sheet, typed(scores), follow=True).text
+    state = load_state(fixture)
+    assert ([one.outcome for one in state.games], state.score.figures) == (list("LWLW"), (93, 75))
+
+    was = {f"was{number}": f"{home} {away}" for number, (home, away) in scores.items()}
+    assert "Saved 1 game" in organiser.post(sheet, typed(scores, maker3=0, maker4=1, **was), follow=True).text
+    assert [one.outcome for one in load_state(fixture).games] == list("LWWW")

@@ -15,6 +15,7 @@ from tests.processes.programs import Address, wait_until
 from tests.processes.scoring import HANDS_IN_A_GAME, Table
 
 KILLS = 20 if DEEP else 3
+KEEPALIVE = "02"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it stages the failure by Linux's own means")
 
 
@@ -123,6 +124,12 @@ def test_the_site_says_not_saved_while_it_cannot_write_and_recovers_by_itself(ne
     assert table.send().status == 201
 
 
+def connection_timers(port, from_ports):
+    """Which of Linux's timers is running on the server's end of each of these connections."""
+    rows = (line.replace(":", " ").split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:])
+    return [row[8] for row in rows if int(row[2], 16) == port and int(row[4], 16) in from_ports]
+
+
 @linux_only
 def test_phones_that_vanish_in_mid_post_do_not_hold_the_server(new_site):
     server = new_site().serve()
@@ -137,5 +144,9 @@ def test_phones_that_vanish_in_mid_post_do_not_hold_the_server(new_site):
         phone.setsockopt(socket.SOL_SOCKET, 26, struct.pack("HP", 1, ctypes.addressof(deaf)))
 
     assert server.ask("/healthz").status == 200
+    ports = {phone.getsockname()[1] for phone in phones}
+    assert connection_timers(server.port, ports) == [KEEPALIVE] * 4
+    if DEEP:
+        wait_until(lambda: not connection_timers(server.port, ports), "the server to drop them")
     for phone in phones:
         phone.close()

@@ -4,6 +4,7 @@ import os
 import socket
 import sqlite3
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -80,3 +81,21 @@ def test_a_worker_ends_with_serve_and_its_job_is_finished_by_the_next(new_site):
     sql(site, "UPDATE games_job SET seen_at = '2020-01-01 00:00:00'")
     site.serve()
     wait_until(lambda: sql(site, "SELECT state FROM games_job") == "done", "the job to be finished")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_two_servers_share_the_jobs_and_one_finishes_what_the_other_began(new_site, database):
+    site = new_site(database, EUCHRE_BACKUP_MINUTES="0", PYTHONPATH=str(ROOT))
+    servers = [server.ready() for server in (site.start(), site.start())]
+    site.python(LARGE_CLUB)
+    with ThreadPoolExecutor(2) as visitors:
+        files = list(visitors.map(lambda server: server.ask("/clubs/1/files/hands.csv").text, servers))
+    assert (files[0].count("\n"), files[1]) == (3, files[0])
+
+    site.python(STALLING_JOB)
+    stalling = "FROM games_job WHERE title = 'Stalling'"
+    worker = wait_until(lambda: int(site.query(f"SELECT done {stalling}")[0]), "progress")
+    next(server for server in servers if server.process.pid == os.getsid(worker)).kill()
+    site.query("UPDATE games_job SET seen_at = '2020-01-01 00:00:00' WHERE title = 'Stalling' RETURNING id")
+    wait_until(lambda: site.query(f"SELECT state {stalling}") == ["done"], "the job to be finished")
+    assert site.query("SELECT COUNT(*) FROM games_job", "SELECT SUM(attempts) FROM games_job") == ["2", "3"]

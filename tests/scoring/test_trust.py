@@ -18,7 +18,18 @@ from games.features.scoring.services.hands import new_key, record_hand
 from games.models import Actor, Change, Game, Seat
 from games.rules import Hand, IllegalHand, words
 from tests.depth import sampled
-from tests.factories import ORGANISER, euchred, loner, made, make_game, make_players, march, phone
+from tests.factories import (
+    ORGANISER,
+    euchred,
+    loner,
+    made,
+    make_club,
+    make_game,
+    make_night,
+    make_players,
+    march,
+    phone,
+)
 from tests.leagues.making import captain, first_fixture, make_league
 from tests.scoring.phones import sheet_of
 
@@ -114,6 +125,18 @@ def test_no_link_changes_a_result_that_stands(seed):
         assert {row.key for row in before.hands} <= {row.key for row in after.hands}
     assert tries
     assert describe_changes(list(Change.objects.filter(game=game)), {})
+
+
+@pytest.mark.parametrize("because", ["ruled", "confirmed"])
+def test_a_result_still_stands_after_a_link_moves_the_seats_round(because):
+    game = make_game(make_night(make_club()))
+    one, two, final = phone(game, "one"), phone(game, "two"), Hand(kind="final", points=(10, 4))
+    for actor in [ORGANISER] if because == "ruled" else [one, two]:
+        record_hand(game=game, actor=actor, key=new_key(), hand=final)
+    counted = standings(game)
+    assert table.move_seats(game=game, actor=one, key=new_key(), order=(1, 0, 3, 2)).game.scores == [4, 10]
+    record_hand(game=game, actor=one, key=new_key(), hand=final)
+    assert counted and standings(game) == counted
 
 
 @pytest.mark.parametrize("seed", sampled(range(24), every=12))

@@ -138,7 +138,7 @@ class Command(SiteCommand):
             self.stdout.write("This was a dry run, so nothing was saved.")
 
     def _saved(self, done: int, total: int) -> None:
-        if done >= self._reported + _REPORT_EVERY:
+        if done >= self._reported + max(_REPORT_EVERY, total // 100):
             self._reported = done
             self._progress(f"{done:,} of {total:,} results…")
 

@@ -1,6 +1,7 @@
 """A web process's listening socket, which granian opens and gives us no way to configure."""
 
 import socket
+import sys
 from contextlib import suppress
 
 #: Granian waits for a request's body for ever, so each phone that left the wifi in mid-post would keep
@@ -17,7 +18,7 @@ _DESCRIPTORS = range(4096)
 
 
 def configure_port(port: int) -> bool:
-    """Set the options of this process's sockets on that port. Returns whether it has any yet."""
+    """Set the options of this process's sockets on that port. Returns whether one is listening yet."""
     is_open = False
     for descriptor in _DESCRIPTORS:
         with suppress(OSError):
@@ -25,10 +26,15 @@ def configure_port(port: int) -> bool:
             try:
                 if found.family in (socket.AF_INET, socket.AF_INET6) and found.getsockname()[1] == port:
                     drop_silent_phones(found)
-                    is_open = True
+                    is_open = is_open or _is_listening(found)
             finally:
                 found.detach()
     return is_open
+
+
+def _is_listening(found: socket.socket) -> bool:
+    """On Linux a process also inherits a socket that granian never uses. macOS has none, and can't say."""
+    return sys.platform == "darwin" or bool(found.getsockopt(socket.SOL_SOCKET, socket.SO_ACCEPTCONN))
 
 
 def drop_silent_phones(listener: socket.socket) -> None:

@@ -127,14 +127,18 @@ class MatchSheetForm(forms.Form):
             points = tuple(self.cleaned_data[box] for box in boxes)
             typed = " ".join(str(one) for one in points if one is not None)
             was = self.cleaned_data.get(f"was{number}", "")
+            maker = self.cleaned_data.get(f"maker{number}")
             # A game with only a winner has empty boxes.
-            if typed == was or (not typed and "W" in was):
+            if not typed and (not was or "W" in was):
                 continue
             if None in points:
                 advice = "Give both scores." if typed else "To take a score away, open the game."
                 self.add_error(boxes[points.index(None)], advice)
                 continue
-            maker = self.cleaned_data.get(f"maker{number}") if last_bid_decides(self.rules, points) else None
+            if not last_bid_decides(self.rules, points):
+                maker = None
+            if typed == was and maker is None:
+                continue
             hand = Hand(kind=Kind.FINAL, points=points, maker=maker)
             try:
                 check_final_score(self.rules, hand)

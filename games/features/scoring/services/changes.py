@@ -47,7 +47,7 @@ def change_once(
         if Change.objects.filter(game=game, key=key).exists():
             return sheet
         note_named_dealers(sheet)
-        entries = list(sheet.live)
+        entries, result = list(sheet.live), _result(sheet)
         try:
             logged = _within_rights(sheet, actor, change)
         except _ResultStands:
@@ -66,7 +66,8 @@ def change_once(
             for met in _requests_for(sheet.game, {"action": action, **request}):
                 drop_request(sheet, met["key"])
         redealt = follow_rotation(sheet)
-        settle(sheet, actor, wake_event=wake_event, reseated=reseated)
+        same_result = reseated and _result(sheet) == result
+        settle(sheet, actor, wake_event=wake_event, reseated=reseated, same_result=same_result)
         uphold(sheet.game, actor)
         log(actor, action, sheet.game, before=logged[0], after=logged[1], key=key)
         if redealt:

@@ -130,11 +130,14 @@ def _date_by_first_hand(sheet: Sheet) -> None:
         game.save(update_fields=["date"])
 
 
-def settle(sheet: Sheet, actor: Actor, *, wake_event: bool = False, reseated: bool = False) -> None:
+def settle(
+    sheet: Sheet, actor: Actor, *, wake_event: bool = False, reseated: bool = False, same_result: bool = False
+) -> None:
     """Finish a change to a game: store its results, and deal with later games that depend on them.
 
     The caller saves whatever else it changed on the game. The event's pages reload when a result changes,
-    and `wake_event` reloads them in any case. `reseated` says that someone has a different seat.
+    and `wake_event` reloads them in any case. `reseated` says that someone has a different seat,
+    and `same_result` that every player's result is as it was, even if the sides' scores have changed places.
     """
     game = sheet.game
     result, was_finished, winner = (game.scores, game.ending), game.finished, game.winner
@@ -143,7 +146,7 @@ def settle(sheet: Sheet, actor: Actor, *, wake_event: bool = False, reseated: bo
         start_afresh(sheet)
     if game.event and game.event.is_ladder and not game.entries:
         _date_by_first_hand(sheet)
-    store_results(sheet, actor, wake_event=wake_event or reseated)
+    store_results(sheet, actor, wake_event=wake_event or reseated, same_result=same_result)
     if was_finished and game.round_id:
         # Changing seats can give the win to the other team, although the same side has won.
         new_winner = winner != game.winner or not game.finished or (reseated and bool(game.match_id))

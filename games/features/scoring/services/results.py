@@ -44,14 +44,15 @@ def uphold(game: Game, actor: Actor) -> None:
         game.save(update_fields=["set_by", "set_by_team"])
 
 
-def store_results(sheet: Sheet, actor: Actor, *, wake_event: bool) -> None:
+def store_results(sheet: Sheet, actor: Actor, *, wake_event: bool, same_result: bool = False) -> None:
     """Save the results and raise the versions that live pages poll. Most callers want `games.settle`."""
     game = sheet.game
     result, was_finished = (game.scores, game.ending, game.winner), game.finished
     shown, was_disputed = _shown_by_event(game), game.disputed
     seats = derive_results(sheet)
     fields = [*sheet.summary(), "finished_at", "version"]
-    if result != (game.scores, game.ending, game.winner) and (game.finished or was_finished):
+    is_new_result = not same_result and result != (game.scores, game.ending, game.winner)
+    if is_new_result and (game.finished or was_finished):
         game.finished_by, game.confirmed_at = actor.device if game.finished else "", None
         note_who_set(game, actor)
         fields += ["finished_by", "confirmed_at", "set_by", "set_by_team"]
