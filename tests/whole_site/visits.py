@@ -23,6 +23,7 @@ from tests.factories import organiser_client
 from tests.world import addresses, build_world
 
 MODELS = {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
+_CLUB_DATA = re.compile(r"\bgames_(?!signin)")
 _WRITE = re.compile(r'(?:INSERT(?: OR IGNORE)? INTO|UPDATE|DELETE FROM) "(\w+)"')
 FORM = "application/x-www-form-urlencoded"
 #: A poll first reads a bare version, by its token or for a signed stamp, so that it costs one query.
@@ -118,7 +119,7 @@ class Site:
         def watch(execute, sql, *rest):
             if write := _WRITE.match(sql):
                 written.add(write[1])
-            if '"games_' in sql and not queries and not _is_within(_POLLS):
+            if _CLUB_DATA.search(sql) and not queries and not _is_within(_POLLS):
                 queries.append(sql)
                 visit.unguarded = "" if _is_within("games.features.common.access") else sql
             return execute(sql, *rest)
