@@ -1,6 +1,6 @@
 """Reading models with SQL written by hand, for the few reads that every phone in a hall makes.
 
-The ORM takes about ten times as long to write a query with joins as the database takes to answer it.
+The ORM takes several times as long to write a query with joins as the database takes to answer it.
 Use the ORM everywhere else.
 """
 

@@ -14,6 +14,7 @@ from games.models import Actor, Event, Game, Link
 
 _TARGET = ("scope", "club_id", "season_id", "team_id", "event_id", "table", "game_id")
 _LINKS = Select(Link)
+_COLUMNS = {field.name: field.column for field in Link._meta.concrete_fields}
 
 
 def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
@@ -28,7 +29,7 @@ def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
 
 
 def _oldest_valid(fields: dict[str, Any]) -> Link | None:
-    columns = {Link._meta.get_field(name).column: getattr(one, "pk", one) for name, one in fields.items()}
+    columns = {_COLUMNS.get(name, name): getattr(one, "pk", one) for name, one in fields.items()}
     wanted = " AND ".join(
         f'own."{name}" {"IS NULL" if one is None else "= %s"}' for name, one in columns.items()
     )
