@@ -1,4 +1,5 @@
 import gzip
+import os
 import re
 import signal
 import socket
@@ -6,7 +7,7 @@ import stat
 
 import pytest
 
-from tests.processes.programs import is_listening, wait_until
+from tests.processes.programs import PATIENCE, is_listening, wait_until
 from tests.processes.scoring import Table
 
 
@@ -37,7 +38,7 @@ def test_from_an_empty_folder_to_a_second_evening(new_site):
     site.python("from django.contrib.auth.models import User; User.objects.create(username='ann')")
     made = {path: path.stat().st_mtime_ns for path in (key, *(site.folder / "static").rglob("*"))}
     server.process.terminate()
-    assert server.process.wait() == 0
+    assert server.process.wait(PATIENCE) == 0
 
     server = site.serve(server.port)
     table.check()
@@ -46,14 +47,32 @@ def test_from_an_empty_folder_to_a_second_evening(new_site):
     wait_until(lambda: list(site.folder.glob("backups/auto-*.zip")), "the automatic backup")
 
 
+def serve_with_hang_up(site, handling):
+    """A program inherits an ignored hang-up, which is how `nohup` works. The tests may run under it too."""
+    before = signal.signal(signal.SIGHUP, handling)
+    try:
+        return site.serve()
+    finally:
+        signal.signal(signal.SIGHUP, before)
+
+
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP", "SIGKILL"])
 def test_no_worker_outlives_serve(new_site, name):
-    server = new_site().serve()
+    server = serve_with_hang_up(new_site(), signal.SIG_DFL)
     server.ask("/healthz")
     server.process.send_signal(getattr(signal, name))
-    assert server.process.wait() == (-signal.SIGKILL if name == "SIGKILL" else 0)
+    assert server.process.wait(PATIENCE) == (-signal.SIGKILL if name == "SIGKILL" else 0)
     wait_until(lambda: not is_listening(server.port), "the worker to end")
     assert "Traceback" not in server.output
+
+
+def test_serve_under_nohup_outlives_its_terminal(new_site):
+    server = serve_with_hang_up(new_site(), signal.SIG_IGN)
+    os.killpg(server.process.pid, signal.SIGHUP)
+    table = Table(server)
+    table.play(2)
+    table.check()
+    assert server.process.poll() is None
 
 
 def test_two_servers_can_start_at_once_in_one_empty_folder(new_site):
