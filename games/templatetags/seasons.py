@@ -5,6 +5,7 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
+from django.utils.safestring import SafeString
 
 from games.features.leagues.queries.seasons import NIGHTS_A_PAGE, SeasonTable
 from games.models import Season
@@ -43,24 +44,25 @@ def season_rows(
         if column is WON or column.is_shown(table.scoring.scheme, everyone)
     }
     headings = [table.heading, "Nights", *(column.heading for column in columns.values())]
-    # Written as HTML, since the template does not escape the addresses that are made from it.
+    # Written as HTML, since the addresses that are made from it are not escaped.
     games = reverse("season-games", args=[season.pk]) + (f"?until={until}&amp;" if until else "?")
     skipped = ((nights_page or 1) - 1) * NIGHTS_A_PAGE
     nights = [] if brief else list(enumerate(table.nights))[::-1][skipped : skipped + NIGHTS_A_PAGE]
     profile = profile_address(teams=table.teams)
 
     def row(line: SeasonLine) -> dict[str, Any]:
-        """A cell is its text, the address of the games behind it, and whether it is a dropped night."""
         competitor, totals = line.row.competitor, line.row.totals
         their_games = f"{games}{'team' if table.teams else 'player'}={competitor}"
-        cells = [(_figure(line.row.figure), their_games, False), (str(line.attended), their_games, False)]
+        figures = [(_figure(line.row.figure), their_games), (str(line.attended), their_games)]
         for result, column in columns.items():
-            cells.append((_count(column, totals), f"{their_games}&amp;result={result}", False))
+            figures.append((_count(column, totals), f"{their_games}&amp;result={result}"))
+        cells = [_cell(text, "" if brief else address) for text, address in figures]
         for index, night in nights:
             if score := line.cells.get(index):
-                cells.append((_figure(score.figure), f"{their_games}&amp;event={night.pk}", score.dropped))
+                address = f"{their_games}&amp;event={night.pk}"
+                cells.append(_cell(_figure(score.figure), address, dropped=score.dropped))
             else:
-                cells.append(("–", "", False))
+                cells.append(_cell("–"))
         moved = line.moved or 0
         return {
             "is_mine": competitor == mine,
@@ -74,7 +76,7 @@ def season_rows(
             "why": " · ".join(filter(None, (table.competitors[competitor].players, line.row.why))),
             "override": line.row.override,
             "is_adjusted": bool(totals.adjustment_points or totals.adjustment_wins),
-            "cells": cells,
+            "cells": SafeString("".join(cells)),
         }
 
     return {
@@ -90,6 +92,13 @@ def season_rows(
         "unqualified": [row(line) for line in table.lines if line.needs],
         "width": 2 + len(headings) + len(nights),
     }
+
+
+def _cell(text: str, address: str = "", *, dropped: bool = False) -> str:
+    """A template is slow at hundreds of cells. They hold only our own figures and addresses."""
+    if dropped:
+        text = f'<s>({text})</s><span class="unseen"> dropped</span>'
+    return f'<td><a href="{address}">{text}</a></td>' if address else f"<td>{text}</td>"
 
 
 def _count(column: TotalsColumn, totals: Totals) -> str:

@@ -1,25 +1,27 @@
-"""Everything besides games that a table depends on: byes, rulings, entrants and pairs."""
+"""Everything besides games that a table depends on: byes, rulings, entrants and pairs.
+
+It is plain SQL, for the reason that `sql` gives and under the same rule.
+"""
 
 import datetime
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
-from django.db.models.expressions import Combinable, RawSQL
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast, Coalesce
+from django.db import connection
+from django.db.models import Q
 from django.utils import timezone
 
 from games import formats
-from games.features.common.queries.strike_outs import is_struck_out
-from games.features.standings.queries.sql import BYE_KIND, Scope
-from games.models import Bye, Division, Entrant, Fixture, Ruling, Season, StrikeOut, Team
+from games.features.common.queries.strike_outs import VOID_FIXTURES
+from games.features.standings.queries.sql import BYE_KIND, Scope, id_list
+from games.models import Ruling
 
-_NO_NUMBER = Value(None, IntegerField())
-_NO_TEXT = Value("", TextField())
-_NO_COUNTS = Value("{}", TextField())
+_NO_NUMBER = "CAST(NULL AS BIGINT)"
 #: A rank set by hand and a card cut settle one table, so they are left out of a club's whole history.
 _KINDS_THAT_ADD_UP = (Ruling.Kind.POINTS, Ruling.Kind.WINS, *Ruling.WITHOUT_GAMES)
+#: Their byes are worth nothing, because they give everyone the same games.
+_IDLE_FORMATS = [key for key, one in formats.FORMATS.items() if not one.byes_count]
 
 
 class TableRecord(NamedTuple):
@@ -36,10 +38,8 @@ class TableRecord(NamedTuple):
     #: A bye's award, a ruling's value or a pair's team.
     value: Any
     reason: str
-    #: How many games a bye takes the place of, if its stage says.
-    games: int | None
-    #: A ruling's `counts`, as JSON.
-    counts: str
+    #: As JSON: a ruling's `counts`, or for a team's bye the options of its stage.
+    details: str
 
 
 def records(scope: Scope) -> list[TableRecord]:
@@ -50,11 +50,15 @@ def records(scope: Scope) -> list[TableRecord]:
     if scope.pairs:
         parts.append(_members_of_pairs(scope))
     if scope.teams:
-        parts += [_struck_out(scope), *_double_forfeits(scope)]
+        parts += [*_struck_out(scope), *_double_forfeits(scope)]
     if scope.season and scope.teams:
-        parts.append(_listed_teams(scope.season))
+        parts.append(_listed_teams(int(scope.season)))
+    with connection.cursor() as cursor:
+        limits = {"until": scope.until, "end": _end_of(scope.until)} if scope.until else None
+        cursor.execute(f"{' UNION ALL '.join(parts)} ORDER BY 1", limits)
+        rows = cursor.fetchall()
     found = []
-    for record in map(TableRecord._make, parts[0].union(*parts[1:], all=True).order_by("id")):
+    for record in map(TableRecord._make, rows):
         if record.kind == "pair":
             events = [event for event, teams in scope.pairs.items() if record.value in teams]
             found += [record._replace(event=event) for event in events]
@@ -63,121 +67,128 @@ def records(scope: Scope) -> list[TableRecord]:
     return found
 
 
-def _as_records(
-    rows: QuerySet[Any],
+def idle_rounds() -> Q:
+    """The byes that are worth nothing."""
+    return Q(round__stage__format__in=_IDLE_FORMATS)
+
+
+def _end_of(day: datetime.date) -> datetime.datetime:
+    """In UTC, since SQLite compares times as text."""
+    end = datetime.datetime.combine(day, datetime.time.max, timezone.get_current_timezone())
+    return end.astimezone(datetime.UTC)
+
+
+def _select(
+    rest: str,
     *,
     competitor: str,
-    kind: Combinable,
-    event: Combinable = _NO_NUMBER,
-    value: Combinable = _NO_NUMBER,
-    reason: Combinable = _NO_TEXT,
-    games: Combinable = _NO_NUMBER,
-    counts: Combinable = _NO_COUNTS,
-) -> QuerySet[Any, Any]:
-    """Selects the fields of a `TableRecord`, so that rows of different models fit in one union."""
-    return rows.values_list("id", event, competitor, kind, value, reason, games, counts)
+    kind: str,
+    event: str = "r.event_id",
+    value: str = _NO_NUMBER,
+    reason: str = "''",
+    details: str = "'{}'",
+) -> str:
+    """Selects the fields of a `TableRecord`. `rest` follows FROM, and calls the record's own row `r`."""
+    return (
+        f"SELECT r.id, {event}, {competitor}, CAST({kind} AS TEXT), {value}, CAST({reason} AS TEXT),"
+        f" CAST({details} AS TEXT) FROM {rest}"
+    )
 
 
 def _competitor(scope: Scope) -> str:
-    return "team_id" if scope.teams else "player_id"
+    return "r.team_id" if scope.teams else "r.player_id"
 
 
-def _in_events(scope: Scope) -> Q:
-    return Q(event__club=scope.club, event__hidden=False) if scope.club else Q(event__in=scope.events)
+def _words(words: Iterable[str]) -> str:
+    return ", ".join(f"'{word}'" for word in words)
 
 
-def idle_rounds() -> Q:
-    """The byes that are worth nothing, because their format gives everyone the same games."""
-    return Q(round__stage__format__in=[key for key, one in formats.FORMATS.items() if not one.byes_count])
-
-
-def _byes(scope: Scope) -> QuerySet[Any, Any]:
-    byes = Bye.objects.filter(_in_events(scope))
+def _byes(scope: Scope) -> str:
+    byes = (
+        "games_bye r LEFT JOIN games_round rd ON rd.id = r.round_id"
+        f" LEFT JOIN games_stage st ON st.id = rd.stage_id WHERE {scope.in_events('r')}"
+    )
     if scope.stage:
-        byes = byes.filter(round__stage=scope.stage)
-    kind: Combinable = RawSQL(BYE_KIND, (), TextField())
-    games: Combinable = _NO_NUMBER
-    if scope.teams:
-        kind = Case(When(idle_rounds(), then=Value("idle")), default=Value("bye"))
-        byes = byes.alias(options=F("round__stage__options"))
-        games = Cast(KT("options__games"), IntegerField())
-    return _as_records(
-        byes, event=F("event_id"), competitor=_competitor(scope), kind=kind, value=F("award"), games=games
+        byes += f" AND rd.stage_id = {int(scope.stage)}"
+    if not scope.teams:
+        return _select(byes, competitor="r.player_id", kind=BYE_KIND, value="r.award")
+    return _select(
+        byes,
+        competitor="r.team_id",
+        kind=f"CASE WHEN st.format IN ({_words(_IDLE_FORMATS)}) THEN 'idle' ELSE 'bye' END",
+        value="r.award",
+        details="COALESCE(st.options, '{}')",
     )
 
 
-def _rulings(scope: Scope) -> QuerySet[Any, Any]:
-    wanted = _in_events(scope)
+def _rulings(scope: Scope) -> str:
+    wanted = scope.in_events("r")
     if scope.club:
-        wanted &= Q(kind__in=_KINDS_THAT_ADD_UP)
-    if scope.season and scope.until:
-        end_of_day = datetime.datetime.combine(
-            scope.until, datetime.time.max, timezone.get_current_timezone()
-        )
-        wanted |= Q(season=scope.season, created_at__lte=end_of_day)
-    elif scope.season:
-        wanted |= Q(season=scope.season)
-    return _as_records(
-        Ruling.objects.filter(wanted, undone_at=None),
-        event=F("event_id"),
+        wanted += f" AND r.kind IN ({_words(_KINDS_THAT_ADD_UP)})"
+    if scope.season:
+        wanted += f" OR r.season_id = {int(scope.season)}"
+        wanted += " AND r.created_at <= %(end)s" if scope.until else ""
+    return _select(
+        f"games_ruling r WHERE ({wanted}) AND r.undone_at IS NULL",
         competitor=_competitor(scope),
-        kind=F("kind"),
-        value=F("value"),
-        reason=F("reason"),
-        counts=Cast("counts", TextField()),
+        kind="r.kind",
+        value="r.value",
+        reason="r.reason",
+        details="r.counts",
     )
 
 
-def _entrants(scope: Scope) -> QuerySet[Any, Any]:
-    return _as_records(
-        Entrant.objects.filter(_in_events(scope), Q(present=True) | Q(fill_in=True)),
-        event=F("event_id"),
+def _entrants(scope: Scope) -> str:
+    return _select(
+        f"games_entrant r WHERE {scope.in_events('r')} AND (r.present OR r.fill_in)",
         competitor=_competitor(scope),
-        kind=Case(When(fill_in=True, then=Value("unranked")), default=Value("entrant")),
+        kind="CASE WHEN r.fill_in THEN 'unranked' ELSE 'entrant' END",
     )
 
 
-def _members_of_pairs(scope: Scope) -> QuerySet[Any, Any]:
-    members = Team.members.through.objects.filter(team__in=set(chain(*scope.pairs.values())))
-    return _as_records(members, competitor="player_id", kind=Value("pair"), value=F("team_id"))
+def _members_of_pairs(scope: Scope) -> str:
+    members = f"games_team_members r WHERE r.team_id IN ({id_list(set(chain(*scope.pairs.values())))})"
+    return _select(members, event=_NO_NUMBER, competitor="r.player_id", kind="'pair'", value="r.team_id")
 
 
-def _listed_teams(season: int) -> QuerySet[Any, Any]:
+def _listed_teams(season: int) -> str:
     """Each with the number and the name of its division, if it has one."""
-    struck = StrikeOut.objects.filter(season=season).values("team")
-    listed = Season.teams.through.objects.filter(season=season).exclude(team__in=struck)
-    division = Division.objects.filter(season=season, teams=OuterRef("team"))
-    return _as_records(
-        listed,
-        competitor="team_id",
-        kind=Value("listed"),
-        value=Subquery(division.values("number")[:1]),
-        reason=Cast(Subquery(division.values("name")[:1]), TextField()),
+    division = (
+        "FROM games_division d JOIN games_division_teams dt ON dt.division_id = d.id"
+        f" WHERE d.season_id = {season} AND dt.team_id = r.team_id ORDER BY d.number LIMIT 1"
+    )
+    struck = f"SELECT team_id FROM games_strikeout WHERE season_id = {season}"
+    return _select(
+        f"games_season_teams r WHERE r.season_id = {season} AND r.team_id NOT IN ({struck})",
+        event=_NO_NUMBER,
+        competitor="r.team_id",
+        kind="'listed'",
+        value=f"(SELECT d.number {division})",
+        reason=f"(SELECT d.name {division})",
     )
 
 
-def _struck_out(scope: Scope) -> QuerySet[Any, Any]:
+def _struck_out(scope: Scope) -> list[str]:
     """A team that was struck out of a season is out of each of its nights, but not its playoffs."""
-    in_season = Q(season__events__in=scope.events, season__events__playoff=None)
-    return _as_records(
-        StrikeOut.objects.filter(Q(event__in=scope.events) | in_season),
-        event=Coalesce("event_id", "season__events", output_field=IntegerField()),
-        competitor="team_id",
-        kind=Value("unranked"),
+    of_season = (
+        "games_strikeout r JOIN games_event e ON e.season_id = r.season_id"
+        f" WHERE e.id IN ({id_list(scope.events)})"
+        " AND NOT EXISTS (SELECT 1 FROM games_playoff p WHERE p.event_id = e.id)"
     )
-
-
-def _double_forfeits(scope: Scope) -> list[QuerySet[Any, Any]]:
-    fixtures = Fixture.objects.filter(_in_events(scope), ~is_struck_out(), forfeited_by_both__gt=0)
-    if scope.until:
-        fixtures = fixtures.alias(day=Coalesce("moved_to", "event__date")).filter(day__lte=scope.until)
     return [
-        _as_records(
-            fixtures,
-            event=F("event_id"),
-            competitor=team,
-            kind=Value("forfeits"),
-            value=F("forfeited_by_both"),
-        )
-        for team in ("match__home_id", "match__away_id")
+        _select(f"games_strikeout r WHERE {scope.in_events('r')}", competitor="r.team_id", kind="'unranked'"),
+        _select(of_season, event="e.id", competitor="r.team_id", kind="'unranked'"),
+    ]
+
+
+def _double_forfeits(scope: Scope) -> list[str]:
+    fixtures = (
+        "games_fixture r JOIN games_event e ON e.id = r.event_id JOIN games_match m ON m.id = r.match_id"
+        f" WHERE {scope.in_events('r')} AND r.forfeited_by_both > 0 AND r.id NOT IN ({VOID_FIXTURES})"
+    )
+    if scope.until:
+        fixtures += " AND COALESCE(r.moved_to, e.date) <= %(until)s"
+    return [
+        _select(fixtures, competitor=team, kind="'forfeits'", value="r.forfeited_by_both")
+        for team in ("m.home_id", "m.away_id")
     ]

@@ -184,7 +184,7 @@ class Results:
             # This look-up also puts an entrant who has no game yet into the table.
             totals = night.totals[competitor]
             if kind == "bye" or (kind == "stood-in" and night.options.substitute == "regular"):
-                totals.byes += record.games or 1
+                totals.byes += json.loads(record.details).get("games") or 1
                 totals.awarded_byes += value is not None
                 totals.bye_points += value or 0
             elif kind in ("points", "wins"):
@@ -192,9 +192,9 @@ class Results:
                 totals.adjustment_wins += value if kind == "wins" else 0
                 night.adjustments.setdefault(competitor, []).append(Adjustment(value, kind, record.reason))
             elif kind == "total":
-                totals.add_night_total(value, **json.loads(record.counts))
+                totals.add_night_total(value, **json.loads(record.details))
             elif kind == "opening":
-                totals.add_opening_balance(value, **json.loads(record.counts))
+                totals.add_opening_balance(value, **json.loads(record.details))
             elif kind == "rank":
                 night.overrides[competitor] = Override(value, record.reason)
             elif kind == "cut":

@@ -37,8 +37,8 @@ _HAS_OWN_RESULT = (
     + " OR s.from_position > 0"
     " AND EXISTS (SELECT 1 FROM games_bye b WHERE b.round_id = g.round_id AND b.player_id = s.player_id)"
 )
-_BYE = "games_bye.round_id", "games_bye.player_id"
-#: What a row of `games_bye` counts as, given the games of its round.
+_BYE = "r.round_id", "r.player_id"
+#: What a bye, `r`, counts as, given the games of its round.
 BYE_KIND = (
     f"CASE WHEN {_seat_in_round(*_BYE, 'o.counted AND o.stands_in_for_id IS NULL')} THEN 'idle'"
     f" WHEN {_seat_in_round(*_BYE, 'o.counted AND o.from_position = 0')} THEN 'stood-in' ELSE 'bye' END"
@@ -68,7 +68,7 @@ class Scope:
         if self.club:
             events = f"SELECT id FROM games_event WHERE club_id = {int(self.club)} AND NOT hidden"
             return f"{table}.event_id IN ({events})"
-        return f"{table}.event_id IN ({_ids(self.events)})"
+        return f"{table}.event_id IN ({id_list(self.events)})"
 
     def seats(self) -> str:
         """The FROM and WHERE of this scope's results, with `s` the seat and `g` its game."""
@@ -101,7 +101,7 @@ class Scope:
         )
 
 
-def _ids(ids: Iterable[int]) -> str:
+def id_list(ids: Iterable[int]) -> str:
     return ",".join([str(int(one)) for one in ids]) or "NULL"
 
 
@@ -198,11 +198,11 @@ def names(scope: Scope, ids: Collection[int]) -> list[CompetitorName]:
             " LEFT JOIN games_player p ON p.id = tm.player_id"
             " LEFT JOIN games_player m ON m.id = COALESCE(p.merged_into_id, p.id)"
         )
-        return _fetch(CompetitorName, columns, f"FROM {teams} WHERE t.id IN ({_ids(ids)}) ORDER BY tm.id")
+        return _fetch(CompetitorName, columns, f"FROM {teams} WHERE t.id IN ({id_list(ids)}) ORDER BY tm.id")
     columns = {"id": "p.id", "resolved_id": "m.id", "name": "m.name", "note": "m.note", "uid": "m.uid"}
     columns |= {"member": "NULL", "member_note": "NULL"}
     players = "games_player p JOIN games_player m ON m.id = COALESCE(p.merged_into_id, p.id)"
-    return _fetch(CompetitorName, columns, f"FROM {players} WHERE p.id IN ({_ids(ids)})")
+    return _fetch(CompetitorName, columns, f"FROM {players} WHERE p.id IN ({id_list(ids)})")
 
 
 class SideResult(NamedTuple):
@@ -225,7 +225,7 @@ def sides(scope: Scope, of: Collection[int] | None = None) -> list[SideResult]:
     theirs = ""
     if of is not None:
         keys = ("team_id",) if scope.teams else ("player_id", "stands_in_for_id")
-        sat = " UNION ".join(f"SELECT game_id FROM games_seat WHERE {key} IN ({_ids(of)})" for key in keys)
+        sat = " UNION ".join(f"SELECT game_id FROM games_seat WHERE {key} IN ({id_list(of)})" for key in keys)
         theirs = f"AND g.id IN ({sat})"
     first, second = "s.number = s.side", "s.number <> s.side"
     occupant, regular = scope.who()
