@@ -15,10 +15,11 @@ def _set_up_postgresql(connection: Any, **_signal: Any) -> None:
     """Make every commit durable, and have PostgreSQL release the locks of a web process that has died.
 
     Its JIT compiler is turned off, since it spends seconds on standings that take milliseconds without it.
+    Its planner is told that indexes are cheap, or it would read every seat on the site to find one season's.
     These are set after connecting, because PgBouncer refuses a connection that brings them as `options`.
     """
     if connection.vendor == "postgresql":
         connection.connection.execute(
             "SET synchronous_commit = on; SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5;"
-            " SET jit = off"
+            " SET jit = off; SET random_page_cost = 1.1"
         )

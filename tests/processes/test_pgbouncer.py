@@ -22,10 +22,7 @@ def test_the_site_connects_through_pgbouncer_and_commits_durably(new_site, postg
     with subprocess.Popen([PGBOUNCER, "--quiet", settings], user=postgresql.user) as pgbouncer:
         try:
             wait_until(lambda: is_listening(port), "PgBouncer")
-            assert site.query("SHOW synchronous_commit", "SHOW tcp_keepalives_idle", "SHOW jit") == [
-                "on",
-                "20",
-                "off",
-            ]
+            names = "synchronous_commit", "tcp_keepalives_idle", "jit", "random_page_cost"
+            assert site.query(*(f"SHOW {name}" for name in names)) == ["on", "20", "off", "1.1"]
         finally:
             pgbouncer.terminate()

@@ -31,23 +31,22 @@ def may_be_unsettled(owner: type[Event | Season]) -> RawSQL:
 
     It must be true wherever a condition above holds. It is in SQL because every page of an event reads it.
     """
-    here = f"e.{'id' if owner is Event else 'season_id'} = {owner._meta.db_table}.id"
-    sql = f"""(
+    sql = """(
         EXISTS (
-            SELECT 1 FROM games_event e JOIN games_game g ON g.event_id = e.id
-            LEFT JOIN games_match m ON m.id = g.match_id
-            WHERE {here} AND (
+            SELECT 1 FROM games_game g LEFT JOIN games_match m ON m.id = g.match_id
+            WHERE g.event_id = games_event.id AND (
                 g.held > 0 OR g.disputed OR g.review <> '' AND g.removal_id IS NULL
-                OR e.closed_at IS NOT NULL AND g.ending = '' AND g.removal_id IS NULL
+                OR games_event.closed_at IS NOT NULL AND g.ending = '' AND g.removal_id IS NULL
                     AND (g.entries > 0 OR g.round_id IS NOT NULL)
                 OR m.code <> '' AND g.ending <> '' AND g.winner IS NULL OR m.former_code <> ''
             )
+        ) OR games_event.closed_at IS NOT NULL AND EXISTS (
+            SELECT 1 FROM games_stage s WHERE s.event_id = games_event.id AND s.format = %s
         ) OR EXISTS (
-            SELECT 1 FROM games_event e JOIN games_stage s ON s.event_id = e.id
-            WHERE {here} AND e.closed_at IS NOT NULL AND s.format = %s
-        ) OR EXISTS (
-            SELECT 1 FROM games_event e JOIN games_ruling r ON r.event_id = e.id
-            WHERE {here} AND r.kind = %s AND r.undone_at IS NULL
+            SELECT 1 FROM games_ruling r
+            WHERE r.event_id = games_event.id AND r.kind = %s AND r.undone_at IS NULL
         )
     )"""
+    if owner is Season:
+        sql = f"EXISTS (SELECT 1 FROM games_event WHERE games_event.season_id = games_season.id AND {sql})"
     return RawSQL(sql, [formats.KNOCKOUT, Ruling.Kind.TOTAL.value], BooleanField())

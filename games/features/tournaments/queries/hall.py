@@ -14,7 +14,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.db.models import BooleanField
+from django.db.models.expressions import RawSQL
 
 from games.features.common.queries.doubts import may_be_unsettled
 from games.features.common.queries.plain_sql import Select
@@ -30,13 +31,15 @@ from games.features.tournaments.queries.plan import (
     planned_rounds,
 )
 from games.features.tournaments.queries.tournament import Tournament, team_members
-from games.models import Entrant, Event, Game, Round
+from games.models import Entrant, Event, Round
 from games.standings import Row, Table
 
 T = TypeVar("T")
 _MOST_EVENTS = 8
 #: With more entrants than this, phones would keep the server busy unless they were paced.
 LARGE_HALL = 100
+#: For rows of `Round`. The ORM is slow to build a subquery.
+_HAS_OPEN_GAME = "EXISTS (SELECT 1 FROM games_game g WHERE g.round_id = games_round.id AND g.ending = '')"
 #: How far behind the results a player's phone may be in a large hall, besides the time between its polls.
 _REUSE_SECONDS = 2
 _ENTRANTS = Select(Entrant)
@@ -130,7 +133,7 @@ class Hall:
         rounds: list[Round] = list(
             Round.objects.filter(stage__event=self.event)
             .select_related("stage")
-            .annotate(is_playing=Exists(Game.objects.filter(round=OuterRef("pk"), ending="")))
+            .annotate(is_playing=RawSQL(_HAS_OPEN_GAME, (), BooleanField()))
             .order_by("number")
         )
         stages = list({round_.stage_id: round_.stage for round_ in rounds}.values())
