@@ -5,10 +5,11 @@ from html import escape
 from typing import Any
 
 from django import template
+from django.utils.safestring import SafeString
 
 from games.models import Player, Team
 from games.standings import Row, Table, prizes
-from games.standings.cells import explain, lay_out
+from games.standings.cells import RowText, explain, lay_out
 
 register = template.Library()
 
@@ -26,20 +27,21 @@ def standings_table(
     """`rows` is one page of the table's, `links` leads each name to its page, and `mine` marks one row."""
     text = lay_out(table, rows, brief=brief)
     address = profile_address(teams=table.teams) if links else ""
-    # Escaping here is several times quicker than in the template. The rank and the cells are our own figures.
-    lines = [
-        (
-            line.rank,
-            escape(line.name),
-            address.format(line.competitor),
-            escape(" · ".join(filter(None, (table.competitors[line.competitor].players, line.why)))),
-            [escape(note) for note in line.notes],
-            line.cells,
-            line.competitor == mine,
-        )
-        for line in text.lines
-    ]
+    lines = SafeString("\n".join(_row(table, line, address, line.competitor == mine) for line in text.lines))
     return {"headings": text.headings, "lines": lines, "teams": table.teams, "label": label}
+
+
+def _row(table: Table, line: RowText, address: str, is_mine: bool) -> str:
+    """A template is slow at hundreds of rows. The rank and the cells are our own figures."""
+    name = escape(line.name)
+    if address:
+        name = f'<a href="{address.format(line.competitor)}">{name}</a>'
+    if why := " · ".join(filter(None, (table.competitors[line.competitor].players, line.why))):
+        name += f"<small>{escape(why)}</small>"
+    name += "".join(f'<small class="ruled">{escape(note)}</small>' for note in line.notes)
+    start = '<tr class="mine">' if is_mine else "<tr>"
+    cells = "</td><td>".join(line.cells)
+    return f'{start}<td>{line.rank}</td><th scope="row">{name}</th><td>{cells}</td></tr>'
 
 
 def profile_address(*, teams: bool) -> str:
