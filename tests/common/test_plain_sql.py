@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games.features.common.queries.plain_sql import Select
 from games.features.common.services.links import link_for, revoke
-from games.models import Entrant, Game, Hand, Link, Player, Round, Seat, SignIn
+from games.models import Entrant, Game, Hand, Link, Player, Round, Seat, SignIn, Stage
 from tests.factories import make_club
 from tests.world import build_world
 
@@ -19,6 +19,7 @@ READS = {
     Round: ("stage",),
     Seat: ("player", "player__merged_into"),
     SignIn: ("user",),
+    Stage: (),
     Hand: (),
     Entrant: (),
 }

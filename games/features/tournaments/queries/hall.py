@@ -19,6 +19,7 @@ from django.db.models.expressions import RawSQL
 
 from games.features.common.queries.doubts import may_be_unsettled
 from games.features.common.queries.plain_sql import Select
+from games.features.common.queries.stages import stages_of
 from games.features.common.queries.versions import EventVersion, last_started_round
 from games.features.scoring.queries.knockout import Draw, Tally, load_draw
 from games.features.scoring.queries.unsettled import Unsettled, unsettled
@@ -140,7 +141,7 @@ class Hall:
         last = rounds[-1] if rounds else None
         if not last or (last.begun and not getattr(last, "is_playing", False) and not last.stage.is_knockout):
             # A stage with no round yet can exist only before the first round, or between rounds.
-            stages = list(self.event.stages.order_by("number"))
+            stages = stages_of(self.event)
         return Tournament(self.event, stages, rounds, [])
 
     @property
