@@ -211,7 +211,7 @@ def season_rows(run):
         organiser, mistake = signed_in(server), data.Mistake(**site.facts["mistake"])
         clubs.append((organiser, correcting(organiser, mistake), site.facts | {"player": mistake.player}))
     pages = {
-        "Season table, 40 players and 12 nights": "/seasons/{season}/",
+        "Season standings, 40 players and 12 nights": "/seasons/{season}/",
         "A player's page, for that season": "/players/{player}/?season={season}",
         "A player's page, for all time": "/players/{player}/",
     }
