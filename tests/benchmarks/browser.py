@@ -123,6 +123,8 @@ class Browser:
         else:
             body = self._line.read(int(fields.get(b"content-length", 0)))
         seconds = time.perf_counter() - began
+        if fields.get(b"connection") == b"close":
+            self.close()
         pairs = [line.decode().split(": ", 1) for line in head[1:]]
         return Reply(
             int(head[0].split()[1]), [(name.lower(), its.strip()) for name, its in pairs], body, seconds

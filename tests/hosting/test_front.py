@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 
 import pytest
 from django.http import HttpResponse
@@ -18,9 +19,9 @@ OK = (200, b"ok")
 class Site:
     """Until `go_on` is set, `?stuck` keeps its thread, and `?job` waits as a job's view does."""
 
-    def __init__(self):
-        self.go_on, self.bodies = threading.Event(), []
-        self.front = front.Front(self.django)
+    def __init__(self, processes=2):
+        self.go_on, self.bodies, self.closed = threading.Event(), [], []
+        self.front = front.Front(self.django, processes)
 
     def django(self, environ, start_response):
         self.bodies.append(environ["wsgi.input"].read())
@@ -40,6 +41,8 @@ class Site:
             arriving.put_nowait({"type": "http.request", "body": piece})
         await self.front(scope, arriving.get, sent.put)
         start, *rest = (sent.get_nowait() for _ in range(sent.qsize()))
+        if (b"connection", b"close") in start["headers"]:
+            self.closed.append(address)
         return start["status"], b"".join(message["body"] for message in rest)
 
 
@@ -82,6 +85,45 @@ def test_organizers_who_wait_for_seating_hold_up_no_hand_and_no_poll():
 @pytest.mark.parametrize(("stuck", "other"), [("GET", "POST"), ("POST", "GET")])
 def test_hands_and_polls_do_not_queue_behind_each_other(stuck, other):
     assert during(["/hand?stuck", stuck], 8, ["/hand", other])[:2] == ([OK], [OK] * 8)
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_a_request_that_turns_out_slow_lets_the_next_one_start(method):
+    assert during(["/hand?stuck", method], 3, ["/hand", method])[:2] == ([OK], [OK] * 3)
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_quick_requests_run_one_at_a_time_and_in_order(monkeypatch, method):
+    monkeypatch.setattr(front, "HEAD_START_SECONDS", 60)
+    site, running, seen = Site(), [], []
+
+    def django(environ, start_response):
+        running.append(environ["PATH_INFO"])
+        # Any other thread that has a request would now start on it.
+        time.sleep(0.01)
+        seen.append(running.copy())
+        running.clear()
+        return site.django(environ, start_response)
+
+    site.front = front.Front(django, 2)
+
+    async def crowd():
+        return await asyncio.gather(*(site.ask(f"/{number}", method) for number in range(6)))
+
+    assert asyncio.run(crowd()) == [OK] * 6
+    assert seen == [[f"/{number}"] for number in range(6)]
+
+
+@pytest.mark.parametrize(("processes", "closed"), [(2, ["/2", "/3"]), (1, [])])
+def test_a_crowded_process_answers_and_then_sends_phones_to_another(processes, closed):
+    site = Site(processes)
+
+    async def crowd_and_then_one():
+        crowd = await asyncio.gather(*(site.ask(f"/{number}") for number in range(4)))
+        return [*crowd, await site.ask("/later")]
+
+    assert asyncio.run(crowd_and_then_one()) == [OK] * 5
+    assert sorted(site.closed) == closed
 
 
 def test_a_body_is_passed_on_whole_or_not_at_all(monkeypatch):

@@ -28,11 +28,15 @@ from games.rules import limits
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
+Application = Callable[[Message, Receive, Send], Awaitable[None]]
 Django = Callable[[WSGIEnvironment, StartResponse], Any]
 
-#: More would only compete for Python's interpreter lock. Posts have their own, so that hands never queue
-#: behind polls, nor polls behind a wait for the write lock.
+#: Posts have their own, so that hands never queue behind polls, nor polls behind a wait for the write lock.
 THREADS = {Pool.PAGES: 4, Pool.POSTS: 4, Pool.HEAVY: 2, Pool.SEATING: 2}
+#: How long a quick request runs by itself before the next one starts beside it.
+HEAD_START_SECONDS = 0.05
+#: With this many requests already in its pool, a request's connection is closed after the answer.
+CROWD = 2
 #: A post is given up once nothing of it has arrived for this long.
 SILENT_SECONDS = 20.0
 #: A larger body counts as an upload.
@@ -61,13 +65,61 @@ class _Limit:
             self._free += 1
 
 
-class Front:
-    """The ASGI application."""
+class _InTurn:
+    """Runs quick requests one at a time, unless one turns out to be slow.
 
-    def __init__(self, django: Django) -> None:
+    Threads that run together spend much of their time handing Python's interpreter lock back and forth,
+    and a hand holds the write lock for all of that.
+    """
+
+    def __init__(self, threads: Application) -> None:
+        self._threads = threads
+        self._turn = asyncio.Lock()
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        async with self._turn:
+            answer = asyncio.ensure_future(self._threads(scope, receive, send))
+            await asyncio.wait([answer], timeout=HEAD_START_SECONDS)
+        await answer
+
+
+class _Shedding:
+    """Sends phones to another web process when this one is crowded.
+
+    A connection stays with the process that accepted it, and one process can accept nine in ten of them.
+    A phone whose connection is closed opens another, which a busy process is slower to accept.
+    """
+
+    def __init__(self, pool: Application) -> None:
+        self._pool = pool
+        self._under_way = 0
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if self._under_way >= CROWD:
+            send = partial(_send_and_close, send)
+        self._under_way += 1
+        try:
+            await self._pool(scope, receive, send)
+        finally:
+            self._under_way -= 1
+
+
+async def _send_and_close(send: Send, message: Message) -> None:
+    if message["type"] == "http.response.start":
+        message["headers"].append((b"connection", b"close"))
+    await send(message)
+
+
+class Front:
+    """The ASGI application, in one of so many web `processes`."""
+
+    def __init__(self, django: Django, processes: int) -> None:
         self._pools = {Pool.DOWNLOADS: _threads(_Downloads(django), limits.DOWNLOADS_AT_ONCE)}
         for pool, count in THREADS.items():
             self._pools[pool] = _threads(partial(_whole_answer, django), count)
+        for pool in (Pool.PAGES, Pool.POSTS):
+            in_turn = _InTurn(self._pools[pool])
+            self._pools[pool] = _Shedding(in_turn) if processes > 1 else in_turn
         self._busy = _threads(_busy, 1)
         self._uploads, self._unlimited = _Limit(limits.UPLOADS_AT_ONCE), _Limit(float("inf"))
         self._limits = {
@@ -115,7 +167,7 @@ class Front:
         return bytes(body)
 
 
-def _threads(application: Django, count: int) -> Callable[[Message, Receive, Send], Awaitable[None]]:
+def _threads(application: Django, count: int) -> Application:
     # The queue holds a whole answer: its headers, its body and its end.
     return WSGIMiddleware(application, workers=count, send_queue_size=3)  # type: ignore[arg-type,return-value]
 

@@ -36,7 +36,7 @@ def run(listener: socket.socket, static_folder: Path, pipe: Connection, processe
     from games.features.hosting.server.front import Front
 
     config = uvicorn.Config(
-        Front(django),
+        Front(django, processes),
         # On Windows, this chooses the event loop that can share a socket.
         workers=processes,
         # Unlike httptools, h11 limits the size of a request's headers.
