@@ -121,7 +121,7 @@ class TablePhone:
         self.game, page = url, self.browser.get(url)
         self.hall.note_shown(self, re.search(r"Round (\d+), table", page.text)[1])
         self.polling.restart(GAME_POLL)
-        self.browser.get(f"{url}rivalry/")
+        self.has_rivalry = False
         self.show(page)
         # The page's script asks as soon as it opens.
         self.ask()
@@ -132,6 +132,9 @@ class TablePhone:
             self.browser.get(f"{self.game}rivalry/")
             self.game = None
             self.wait(self.browser.get(self.table, expect=(200, 302)))
+        elif not self.has_rivalry and "&quot;entries&quot;:[]" not in panel.text:
+            self.browser.get(f"{self.game}rivalry/")
+            self.has_rivalry = True
 
     def wait(self, reply):
         if url := reply.header("location") or reply.header("hx-redirect"):

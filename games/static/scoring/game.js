@@ -79,10 +79,12 @@ const currentGame = (() => {
 
   const drawRecap = () => recap.draw(root, game, view, Boolean(book));
 
-  // A scorer's phone asks as the game opens, since its signal may be gone by the end.
+  // A scorer's phone asks early, since its signal may be gone by the end.
+  // A round's games all open at once, so those wait for their first hand.
   async function askForRivalry() {
+    const isTime = view.finished || (book && (view.may.next || view.entries.length > 0));
     const question = [game.url, view.names, view.finished].join();
-    if (!game.url || isWaiting() || question === rivalryAsked || !(book || view.finished)) return;
+    if (!game.url || isWaiting() || question === rivalryAsked || !isTime) return;
     rivalryAsked = question;
     const { id } = game;
     const answer = await outbox.ask(`${game.url}rivalry/`);
