@@ -6,12 +6,14 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from games.features.clubs.services.players import merge_players
 from games.features.common.services.links import link_for
 from games.features.scoring.queries.games import load_sheet
 from games.features.scoring.services.hands import new_key
 from games.models import Game, Link
 from games.rules import PRESETS, choices, preset
 from tests.factories import (
+    ORGANIZER,
     loner,
     made,
     make_club,
@@ -109,6 +111,16 @@ def test_recording_a_hand_takes_twelve_queries_at_most_and_a_small_reply(who):
         assert len(gzip.compress(answer.content)) < 5000
         follows = tap["key"]
     assert sheet_of(game).game.finished
+
+
+def test_merged_players_cost_a_sheet_one_query_however_many_they_are(django_assert_num_queries):
+    club = make_club()
+    players = make_players(club, ["Ann", "Bob", "Cy", "Di", "Anne", "Robert"])
+    game = make_game(make_night(club), players[:4], hands=[made(0)])
+    for old, new in zip(players[:2], players[4:], strict=True):
+        merge_players(player=old, into=new, actor=ORGANIZER)
+    with django_assert_num_queries(3):
+        assert load_sheet(game).names() == ["Anne", "Robert", "Cy", "Di"]
 
 
 def test_a_poll_is_one_query_until_something_changes(client, django_assert_num_queries):

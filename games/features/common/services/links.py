@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
@@ -26,8 +27,8 @@ def link_for(scope: str, *, parent: Link | None = None, **target: Any) -> Link:
 
 
 def _oldest_valid(fields: dict[str, Any]) -> Link | None:
-    links = Link.objects.filter(**fields).order_by("pk")
-    return next((link for link in links if link.is_valid), None)
+    valid = [link for link in Link.objects.filter(**fields) if link.is_valid]
+    return min(valid, key=attrgetter("pk"), default=None)
 
 
 def one_time_link(scope: str, *, lasts: timedelta, **target: Any) -> Link:

@@ -9,6 +9,7 @@ from itertools import islice
 from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from games import rules
@@ -204,12 +205,23 @@ class Sheet:
         }
 
 
-_HANDS = Hand.objects.order_by("id")
-_SEATS = Seat.objects.select_related("player__merged_into").order_by("number", "from_position")
+_SEATS = Seat.objects.select_related("player")
+
+
+# Every hand and poll reads these few rows. Sorting them here is quicker than building an ORDER BY.
+def _hands(**which: Any) -> list[Hand]:
+    return sorted(Hand.objects.filter(**which), key=attrgetter("pk"))
+
+
+def _seats(**which: Any) -> list[Seat]:
+    seats = sorted(_SEATS.filter(**which), key=attrgetter("number", "from_position"))
+    # Few players are merged, so a second query for them costs less than a join for everyone.
+    prefetch_related_objects([seat.player for seat in seats if seat.player.merged_into_id], "merged_into")
+    return seats
 
 
 def load_sheet(game: Game) -> Sheet:
-    sheet = Sheet(game, list(_HANDS.filter(game=game.pk)), _seats_of(game))
+    sheet = Sheet(game, _hands(game=game.pk), _seats(game=game.pk))
     _add_questions([sheet])
     return sheet
 
@@ -225,13 +237,9 @@ def _add_questions(sheets: Iterable[Sheet]) -> None:
             wanted[game_id].questions = questions
 
 
-def _seats_of(game: Game) -> list[Seat]:
-    return list(_SEATS.filter(game=game.pk))
-
-
 def without_hands(game: Game) -> Sheet:
     """Enough of a sheet to say who sits where."""
-    return Sheet(game, [], _seats_of(game))
+    return Sheet(game, [], _seats(game=game.pk))
 
 
 def side_names_of(game: Game) -> list[str]:
@@ -242,9 +250,9 @@ def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:
     """Many games' sheets. They are read 200 at a time, to keep memory use low."""
     games = iter(games)
     while batch := {game.pk: Sheet(game, [], []) for game in islice(games, 200)}:
-        for hand in _HANDS.filter(game__in=list(batch)):
+        for hand in _hands(game__in=list(batch)):
             batch[hand.game_id].hands.append(hand)
-        for seat in _SEATS.filter(game__in=list(batch)):
+        for seat in _seats(game__in=list(batch)):
             batch[seat.game_id].seats.append(seat)
         _add_questions(batch.values())
         yield from batch.values()

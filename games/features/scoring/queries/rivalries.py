@@ -8,6 +8,13 @@ from django.db.models.functions import Coalesce
 
 from games.models import Game, Player, Seat
 
+_RESULTS = Seat.objects.filter(counted=True, last_occupant=True, forfeit=False).values_list(
+    "game", "side", "outcome", Coalesce("player__merged_into", "player")
+)
+_CLUB_RESULTS = _RESULTS.filter(game__event__hidden=False)
+_PLAYER_IDS = Player.objects.values("pk")
+_GAME_IDS = Seat.objects.values("game")
+
 
 def earlier_wins(game: Game, seats: list[Seat]) -> list[int]:
     """Each side's wins in the club's earlier games between just these sides, leaving out forfeits.
@@ -17,21 +24,15 @@ def earlier_wins(game: Game, seats: list[Seat]) -> list[int]:
     sides: list[set[int]] = [set() for _ in range(game.rules.sides)]
     for seat in seats:
         sides[seat.side].add(seat.player.resolved.pk)
-    counted = Seat.objects.filter(counted=True, last_occupant=True, forfeit=False)
-    shared = _games_of(seats[0]).filter(game__in=_games_of(seats[1]))
-    found = counted.filter(game__in=shared).filter(
-        Q(game__date__lt=game.date) | Q(game__date=game.date, game__lt=game.pk)
+    results = _CLUB_RESULTS if game.club_id else _RESULTS.filter(game__evening=game.evening)
+    shared = _GAME_IDS.filter(
+        player__in=_names_of(seats[0]), game__in=_GAME_IDS.filter(player__in=_names_of(seats[1]))
     )
-    if game.club_id:
-        found = found.filter(game__event__hidden=False)
-    else:
-        found = found.filter(game__evening=game.evening)
+    is_earlier = Q(game__date__lt=game.date) | Q(game__date=game.date, game__lt=game.pk)
 
     tables: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
     winning_sides = {}
-    for pk, side, outcome, person in found.values_list(
-        "game", "side", "outcome", Coalesce("player__merged_into", "player")
-    ):
+    for pk, side, outcome, person in results.filter(is_earlier, game__in=shared):
         tables[pk][side].add(person)
         if outcome == "W":
             winning_sides[pk] = side
@@ -44,8 +45,7 @@ def earlier_wins(game: Game, seats: list[Seat]) -> list[int]:
     return wins
 
 
-def _games_of(seat: Seat) -> QuerySet[Any, Any]:
-    """The games of this seat's player, under any name that was merged into theirs."""
+def _names_of(seat: Seat) -> QuerySet[Any, Any]:
+    """This seat's player, and any name that was merged into theirs."""
     person = seat.player.resolved.pk
-    names = Player.objects.filter(Q(pk=person) | Q(merged_into=person)).values("pk")
-    return Seat.objects.filter(player__in=names).values("game")
+    return _PLAYER_IDS.filter(Q(pk=person) | Q(merged_into=person))

@@ -121,13 +121,15 @@ def changing_game(game: Game, actor: Actor) -> Iterator[Sheet]:
     with transaction.atomic():
         event = None
         if game.event_id:
-            event = _LOCKED_EVENTS.filter(pk=game.event_id).first()
-            if event is None:
-                raise EventDeleted
+            try:
+                event = _LOCKED_EVENTS.get(pk=game.event_id)
+            except Event.DoesNotExist:
+                raise EventDeleted from None
             check_not_paused(event, actor)
-        locked = _LOCKED_GAMES.filter(pk=game.pk).first()
-        if locked is None:
-            raise Refused("This game has been taken out of the seating.")
+        try:
+            locked = _LOCKED_GAMES.get(pk=game.pk)
+        except Game.DoesNotExist:
+            raise Refused("This game has been taken out of the seating.") from None
         if locked.event_id != game.event_id:
             raise Refused("This game has just been moved or removed, so nothing was saved. Try again.")
         locked.event = event

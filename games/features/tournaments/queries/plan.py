@@ -195,15 +195,19 @@ def current_game(event: Event, table: int) -> Game | None:
     return next(iter(table_games(event, table)), None)
 
 
+_IN_ROUNDS = Game.objects.filter(round__isnull=False)
+_LATEST_ROUNDS = _IN_ROUNDS.values("round__number").order_by("-round__number").distinct()
+_LATEST_FIRST = _IN_ROUNDS.select_related("round").defer("round__plan").order_by("-round__number", "-pk")
+_BEGUN_IN_TURN = Round.objects.filter(started_at__isnull=False).exclude(stage__format=formats.KNOCKOUT)
+
+
 def table_games(event: Event, table: int) -> list[Game]:
     """The game of the table's latest round, after that of the round before if a phone is still scoring it.
 
     So starting the next round never interrupts a table. Closing the earlier round leaves only the latest.
     """
-    at_table = Game.objects.filter(event=event, table=table, round__isnull=False)
-    latest_two = at_table.values("round__number").order_by("-round__number").distinct()[:2]
-    recent = at_table.filter(round__number__in=latest_two).select_related("round").defer("round__plan")
-    recent = recent.order_by("-round__number", "-pk")
+    latest_two = _LATEST_ROUNDS.filter(event=event, table=table)[:2]
+    recent = _LATEST_FIRST.filter(event=event, table=table, round__number__in=latest_two)
     rounds = [list(its)[::-1] for _, its in groupby(recent, lambda game: game.round_id)]
     found = [_game_in_turn(its) for its in rounds[:1]]
     if len(rounds) > 1 and not any(game.entries for game in rounds[0]):
@@ -223,5 +227,4 @@ def _game_in_turn(games: list[Game]) -> Game:
 def is_left_over(game: Game) -> bool:
     """Whether a later round has begun. In a knockout that is usual, since its rounds overlap."""
     assert game.round
-    later = Round.objects.filter(stage=game.stage_id, number__gt=game.round.number, started_at__isnull=False)
-    return later.exclude(stage__format=formats.KNOCKOUT).exists()
+    return _BEGUN_IN_TURN.filter(stage=game.stage_id, number__gt=game.round.number).exists()
