@@ -18,6 +18,7 @@ from tests.benchmarks.sites import Sites, join, say, sites_on
 #: Each is a function of the module beside it. Those import models, so they are loaded once there is a site.
 ROWS = {
     **dict.fromkeys(("hand", "poll", "standings", "season", "visit"), "pages"),
+    "start": "starts",
     "hall": "hall",
     **dict.fromkeys(("export", "import"), "files"),
     **dict.fromkeys(("during_imports", "during_downloads", "during_leavers", "during_race"), "long_work"),
