@@ -41,8 +41,10 @@ def page_of_games(request: HttpRequest, event: Event) -> dict[str, Any]:
     if event.is_ladder:
         order = [ExpressionWrapper(Q(ending=""), BooleanField()).desc(), "-date", *order]
     games = event.games.order_by(*order)
-    page = Paginator(games, GAMES_A_PAGE).get_page(request.GET.get("page"))
-    return {"event": event, "page": page, "lines": nights.game_lines(page)}
+    # An index holds all that the order needs, so a ladder's large rows are read only for this page.
+    page = Paginator(games.values("pk"), GAMES_A_PAGE).get_page(request.GET.get("page"))
+    shown = Game.objects.filter(pk__in=page.object_list).order_by(*order)
+    return {"event": event, "page": page, "lines": nights.game_lines(shown)}
 
 
 def _canceled_page(request: HttpRequest, event: Event, clash: Clash | None = None) -> HttpResponse:

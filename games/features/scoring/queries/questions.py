@@ -8,7 +8,9 @@ from games.models import Question
 
 def open_questions(game_ids: Collection[int]) -> dict[int, list[Question]]:
     """Each game's open questions, oldest first, in one query. With no games it takes none."""
-    found = defaultdict(list)
+    found: dict[int, list[Question]] = defaultdict(list)
+    if not game_ids:
+        return found
     for question in Question.objects.filter(game__in=game_ids, answer="").order_by("pk"):
         found[question.game_id or 0].append(question)
     return found
