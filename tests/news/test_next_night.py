@@ -5,6 +5,8 @@ import datetime
 import pytest
 from django.utils import timezone
 
+from games.features.clubs.services.players import merge_players
+from games.features.common.queries.own_player import own_ids
 from games.features.leagues.queries.fixtures import fixtures_of
 from games.features.leagues.services.divisions import set_divisions
 from games.features.leagues.services.fixtures import enter_teams
@@ -12,6 +14,7 @@ from games.features.leagues.services.schedules import plan_schedule
 from games.features.leagues.services.seasons import close_season, start_next_season
 from games.features.news.queries.outings import next_outing
 from games.features.news.queries.posts import night_post, season_post
+from games.models import Team
 from tests.factories import ORGANIZER, make_game, make_night, make_players
 from tests.leagues.making import TEAMS, make_season, type_scores
 
@@ -44,6 +47,25 @@ def test_with_two_leagues_each_is_told_of_its_own_night(club):
     assert next_outing(club, on_thursdays).title == "Thursday 2"
     (newcomer,) = make_players(club, ["Newcomer"])
     assert next_outing(club, newcomer).title == "Monday 2"
+
+
+def test_a_player_is_told_of_the_league_that_they_played_in_under_another_name(club):
+    make_weekly_league(club, "Monday", played_days_ago=3)
+    _, _, alias = make_weekly_league(club, "Thursday", played_days_ago=1)
+    (player,) = make_players(club, ["Newcomer"])
+    merge_players(player=alias, into=player, actor=ORGANIZER)
+    assert next_outing(club, player).title == "Thursday 2"
+
+
+def test_a_players_ids_leave_out_a_team_that_an_import_still_hides(club, django_assert_num_queries):
+    player, alias = make_players(club, ["Ann", "Annie"])
+    merge_players(player=alias, into=player, actor=ORGANIZER)
+    shown = Team.objects.create(club=club, name="Aces")
+    hidden = Team.objects.create(club=club, name="Kings", hidden=True)
+    alias.teams.add(shown, hidden)
+    with django_assert_num_queries(1):
+        assert own_ids(player) == ({player.pk, alias.pk}, {shown.pk})
+        assert own_ids(shown) == (set(), {shown.pk})
 
 
 def test_a_leagues_last_night_leads_to_its_next_season(club):

@@ -1,10 +1,13 @@
 """The name that a phone has picked in a club. It is a convenience, and gives no rights."""
 
 from collections.abc import Collection
+from functools import partial
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
+from games.features.common.queries.publication import once_if_publishing
 from games.features.common.queries.versions import LARGEST_ID
 from games.models import Player, Team
 
@@ -47,15 +50,26 @@ def under_any_name(player: Player) -> QuerySet[Player]:
     return Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player.pk))
 
 
-def teams_of(who: Player | Team) -> QuerySet[Team]:
+class OwnIds(NamedTuple):
+    """A player under any name, with their teams. Or a team alone."""
+
+    players: set[int]
+    teams: set[int]
+
+
+def own_ids(who: Player | Team) -> OwnIds:
+    """One small query, which takes less time than building a subquery for each filter that needs these."""
     if isinstance(who, Team):
-        return Team.objects.filter(pk=who.pk)
-    return Team.objects.filter(members__in=under_any_name(who))
+        return OwnIds(set(), {who.pk})
+    return once_if_publishing(("own-ids", who), partial(_players_ids, who))
+
+
+def _players_ids(player: Player) -> OwnIds:
+    rows = under_any_name(player).values_list("pk", "teams", "teams__hidden")
+    return OwnIds({pk for pk, _, _ in rows}, {team for _, team, is_hidden in rows if team and not is_hidden})
 
 
 def row_among(player: Player, competitors: Collection[int], *, teams: bool) -> int | None:
     """Which of a table's competitors is this player, or their team."""
-    theirs = [player.pk]
-    if teams:
-        theirs = [*teams_of(player).values_list("pk", flat=True)]
+    theirs = own_ids(player).teams if teams else {player.pk}
     return max((one for one in theirs if one in competitors), default=None)

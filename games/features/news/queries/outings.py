@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.features.clubs.queries.next_night import coming_nights, how_soon, is_still_on, when
-from games.features.common.queries.own_player import teams_of
+from games.features.common.queries.own_player import own_ids
 from games.features.common.queries.strike_outs import is_struck_out
 from games.features.leagues.queries.fixtures import fixtures_of, load_states
 from games.features.news.queries.own_nights import own_coming_nights
@@ -73,16 +73,17 @@ def next_outing(owner: Club | Season, who: Player | Team | None = None) -> Outin
     if who is None:
         return first_outing(coming_nights(owner))
     assert isinstance(owner, Club)
-    night = first_outing(own_coming_nights(owner, who))
-    match = _next_match(owner, who)
+    ids = own_ids(who)
+    night = first_outing(own_coming_nights(owner, ids))
+    match = _next_match(owner, ids.teams) if ids.teams else None
     if match is None:
         return night
     own = _match_outing(match)
     return night if night and night.date < own.date else own
 
 
-def _next_match(club: Club, who: Player | Team) -> Fixture | None:
-    today, teams = timezone.localdate(), teams_of(who)
+def _next_match(club: Club, teams: set[int]) -> Fixture | None:
+    today = timezone.localdate()
     to_come = fixtures_of().filter(
         Q(match__home__in=teams) | Q(match__away__in=teams),
         Q(postponed=False, event__date__gte=today) | Q(postponed=True, moved_to__gte=today),

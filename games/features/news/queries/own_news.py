@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from games.features.common.queries.own_player import row_among, under_any_name
+from games.features.common.queries.own_player import own_ids, row_among
 from games.features.leagues.queries.fixtures import fixtures_of, load_states
 from games.features.leagues.queries.seasons import season_table
 from games.features.news.queries.own_nights import nights_played
@@ -26,8 +26,9 @@ class Phrase(NamedTuple):
 
 def own_news(club: Club, player: Player) -> list[Phrase]:
     """Their last night, and their place in their latest season or, if they are in none, of all time."""
-    seats = Seat.objects.filter(player__in=under_any_name(player), counted=True)
-    nights = nights_played(club, player).select_related("season").order_by("-date", "-pk")
+    own = own_ids(player)
+    seats = Seat.objects.filter(player__in=own.players, counted=True)
+    nights = nights_played(club, own).select_related("season").order_by("-date", "-pk")
     ladders = [
         _night(one, player, None) for one in nights.filter(kind=Event.Kind.LADDER, state=Event.State.OPEN)
     ]

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from games.features.clubs.queries.next_night import usual_gap
 from games.features.clubs.queries.nights import CurrentEvents
+from games.features.common.queries.own_player import own_ids
 from games.features.leagues.queries.seasons import next_date
 from games.features.news.queries.latest_nights import LatestNights
 from games.features.news.queries.outings import Outing
@@ -32,7 +33,7 @@ def usual_outings(
         if date := _usual_date(last, latest.dates[season.pk], latest.canceled[season.pk]):
             address = season.get_absolute_url()
             found.append(Outing(last, season.name, address, date, last.time, last.place, is_expected=True))
-    if me and found and (theirs := set(own_seasons(club, me).values_list("pk", flat=True))):
+    if me and found and (theirs := own_seasons(club, own_ids(me))):
         found = [outing for outing in found if outing.event.season_id in theirs]
     return sorted(found, key=lambda outing: outing.date)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from games.features.common.queries.own_player import teams_of, under_any_name
+from games.features.common.queries.own_player import OwnIds, own_ids
 from games.features.common.queries.publication import once_if_publishing
 from games.features.leagues.queries.current_seasons import is_running, prominence, with_dates
 from games.features.leagues.queries.seasons import SeasonTable, season_table
@@ -76,11 +76,11 @@ class Standing:
         return max(self.played, key=lambda night: night.figure or 0, default=None)
 
 
-def _took_part(who: Player | Team, of_event: str) -> Q:
+def _took_part(who: OwnIds, of_event: str) -> Q:
     """A filter for the events ("event") or the seasons ("event__season") in which they have a result."""
-    if isinstance(who, Team):
-        return Q(pk__in=Seat.objects.filter(team=who, counted=True).values(f"game__{of_event}"))
-    names = under_any_name(who)
+    names, teams = who
+    if not names:
+        return Q(pk__in=Seat.objects.filter(team__in=teams, counted=True).values(f"game__{of_event}"))
     found = Q()
     for seats in (Seat.objects.filter(player__in=names), Seat.objects.filter(stands_in_for__in=names)):
         found |= Q(pk__in=seats.filter(counted=True).values(f"game__{of_event}"))
@@ -91,10 +91,11 @@ def _took_part(who: Player | Team, of_event: str) -> Q:
 
 def seasons_of(club: Club, who: Player | Team) -> list[Season]:
     """The seasons that they are in. Running ones come first, and then the one that was played latest."""
-    teams = teams_of(who)
-    is_theirs = _took_part(who, "event__season")
-    is_theirs |= Q(pk__in=Season.teams.through.objects.filter(team__in=teams).values("season"))
-    is_theirs |= Q(pk__in=NightTotal.objects.live().filter(team__in=teams).values("event__season"))
+    own = own_ids(who)
+    is_theirs = _took_part(own, "event__season")
+    if own.teams:
+        is_theirs |= Q(pk__in=Season.teams.through.objects.filter(team__in=own.teams).values("season"))
+        is_theirs |= Q(pk__in=NightTotal.objects.live().filter(team__in=own.teams).values("event__season"))
     seasons = with_dates(club, club.seasons.filter(is_theirs))
     # A season that has not begun has no places yet, so it gives way to one that is over.
     return sorted(seasons, key=lambda one: (one.played_on is not None, prominence(one)), reverse=True)
@@ -112,7 +113,7 @@ def latest_standing(club: Club, who: Player | Team, seasons: list[Season]) -> St
     if isinstance(who, Team) or (in_season and is_running(in_season.season)):
         return in_season
     since = in_season.nights[-1].event.date if in_season and in_season.nights else datetime.date.min
-    nights = club.events.filter(_took_part(who, "event")).order_by("-date", "-pk")
+    nights = club.events.filter(_took_part(own_ids(who), "event")).order_by("-date", "-pk")
     is_open_ladder = Q(kind=Event.Kind.LADDER, state=Event.State.OPEN)
     later = nights.filter(is_open_ladder | Q(date__gt=since), season=None)
     if ladder := later.filter(is_open_ladder).first():
@@ -159,13 +160,12 @@ def season_standing(season: Season, who: Player | Team) -> Standing | None:
 
 def _team_of(who: Player | Team, season: Season, table: SeasonTable) -> int:
     """The team that they belong to or, failing that, the one that they sat for most."""
-    assert isinstance(who, Player)
-    seats = Seat.objects.filter(player__in=under_any_name(who), game__event__season=season, counted=True)
+    names, theirs = own_ids(who)
+    seats = Seat.objects.filter(player__in=names, game__event__season=season, counted=True)
     games = Counter(seats.values_list("team", flat=True))
-    theirs = set(teams_of(who).values_list("pk", flat=True))
     if season.closed_at and games:
         # They may have joined another of its teams since.
-        theirs &= games.keys()
+        theirs = theirs & games.keys()
     candidates = (theirs & table.competitors.keys()) or (table.competitors.keys() & games.keys())
     return max(candidates, key=lambda team: (games[team], team), default=0)
 
