@@ -82,11 +82,13 @@ def team_game(request: HttpRequest, token: str, fixture_pk: int, game_pk: int) -
 @form_page
 @never_cache
 def fixture(request: HttpRequest, pk: int) -> HttpResponse:
-    found = access.part(fixtures_of(), pk)
+    # A reader's page needs no more of it, since `_page` reads it again with its games.
+    found = access.part(Fixture.objects.only("event"), pk)
     event = access.event(request, found.event_id, change=request.method == "POST")
     context: dict[str, Any] = {"season": event.season, "club": event.club}
     if not event.club.is_organizer:
         return _page(request, found, None, context)
+    found = access.part(fixtures_of(), pk)
     actor = access.actor(request)
     if request.POST.get("action") in extra_matches.ACTIONS:
         return extra_matches.change(request, found, actor)
@@ -116,7 +118,9 @@ def _page(
     if state is None:
         raise Http404
     link = context.get("link")
-    if actor:
+    if actor is None:
+        fixture = state.fixture
+    else:
         if request.POST.get("action") in ("forfeit", "undo-forfeit", "undo-both", "drop-claim"):
             _forfeit(request, fixture, actor)
             return redirect(request.path)
