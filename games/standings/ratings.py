@@ -94,7 +94,7 @@ class Evidence:
 
 def rate(evidence: Evidence) -> list[Rating]:
     """Everyone's rating against the average of those rated, best first."""
-    played: Counter[int] = Counter()
+    played: dict[int, int] = defaultdict(int)
     for side, count in evidence.line_ups.items():
         for player in side:
             played[player] += count
@@ -115,13 +115,13 @@ def rate(evidence: Evidence) -> list[Rating]:
 
 def _units(line_ups: Iterable[tuple[int, ...]], players: Iterable[int]) -> list[tuple[int, ...]]:
     """The players, with those whom no game tells apart put together."""
-    seen: dict[int, set[tuple[int, ...]]] = defaultdict(set)
-    for side in line_ups:
+    seen: dict[int, list[int]] = defaultdict(list)
+    for number, side in enumerate(line_ups):
         for player in side:
-            seen[player].add(side)
-    units: dict[frozenset[tuple[int, ...]], list[int]] = defaultdict(list)
+            seen[player].append(number)
+    units: dict[tuple[int, ...], list[int]] = defaultdict(list)
     for player in players:
-        units[frozenset(seen[player])].append(player)
+        units[tuple(seen[player])].append(player)
     return [tuple(unit) for unit in units.values()]
 
 
@@ -152,5 +152,8 @@ def _fit(evidence: Evidence, column: dict[int, int], units: list[list[int]]) -> 
 
     # Margins say nothing of how good the whole field is, so each unit is measured from the field's mean.
     axes -= axes.mean(axis=0)
-    places = (axes[unit].sum(axis=0) for unit in units)
-    return [(float(place @ worth), float(np.sqrt(place**2 @ variance))) for place in places]
+    places = axes[[unit[0] for unit in units]]
+    for place, unit in zip(places, units, strict=True):
+        for partner in unit[1:]:
+            place += axes[partner]
+    return list(zip((places @ worth).tolist(), np.sqrt(places**2 @ variance).tolist(), strict=True))

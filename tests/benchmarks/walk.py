@@ -165,6 +165,9 @@ class Walk:
                 continue
             self.reached.add(address.route)
             yield self._page(f"{address}, {who}", Request(client, address.url))
+            if (address.route, address.state) == ("game", "ladder"):
+                work = f"{address}, just finished, {who}"
+                yield self._page(work, Request(client, address.url), follows_ladder=True)
             if "html" not in response.headers.get("Content-Type", ""):
                 continue
             page = Page(address.url, body.decode())
@@ -181,13 +184,16 @@ class Walk:
                     self.reached.add(form.route)
                     yield self._form(work, Request(client, form.url, form.data))
 
-    def _page(self, work, request):
+    def _page(self, work, request, *, follows_ladder=False):
+        """With `follows_ladder`, each load after a result is the first look at the game that it ended."""
         after_a_result, again = [], []
         with _rolled_back():
             forget_cached()
             _, cold = self._timed(request)
             for _ in range(self.samples):
-                self._add_results()
+                ladder_game, _ = self._add_results()
+                if follows_ladder:
+                    request = request._replace(url=ladder_game.get_absolute_url())
                 with profiled(work, self.profile):
                     reply, ratio = self._timed(request)
                 after_a_result.append(ratio)
@@ -204,9 +210,9 @@ class Walk:
         return Cost(work, cold, ratio, ratio, reply.queries, reply.response.status_code)
 
     def _add_results(self):
-        for stage in self.stages:
-            make_game(stage, self.big.players[:4], score=(10, 6))
+        games = [make_game(stage, self.big.players[:4], score=(10, 6)) for stage in self.stages]
         Event.objects.filter(pk=self.big.tournament.pk).update(version=F("version") + 1)
+        return games
 
     def _timed(self, request):
         """`/healthz` is timed on both sides of each request, since a shared machine's speed drifts."""

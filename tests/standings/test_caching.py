@@ -8,6 +8,7 @@ import pytest
 from django.core.cache import cache
 from django.core.management import call_command
 from django.db import transaction
+from django.db.models import F
 from django.test import override_settings
 
 from games.features.clubs.services.anonymity import make_anonymous
@@ -29,7 +30,7 @@ from games.features.standings.queries.results import Results
 from games.features.standings.queries.tables import club_table, final_table
 from games.features.statistics.queries.ratings import ratings
 from games.features.statistics.queries.statistics import Names, all_figures, results_of
-from games.models import Event
+from games.models import Event, Game
 from games.rules import Hand
 from games.standings.statistics import summarize
 from tests.factories import ORGANIZER, make_club, make_game, make_night, make_players
@@ -142,9 +143,9 @@ def test_a_ladders_first_result_of_a_day_reads_its_latest_games_once(ladder, dja
     ladders.Ladder(ladder).players()
     next_day = FIRST_DAY + datetime.timedelta(30)
     game = make_game(ladder.stages.get(), list(ladder.club.players.all()[:4]), score=(10, 0), date=next_day)
-    with django_assert_num_queries(12):
+    with django_assert_num_queries(10):
         ladders.Ladder(ladder).players()
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(7):
         ladders.Ladder(ladder).moves(game)
 
 
@@ -240,6 +241,47 @@ def test_a_new_result_reads_only_the_latest_games(ladder, monkeypatch):
     make_game(ladder.stages.get(), list(ladder.club.players.all()[:4]), score=(10, 0))
     assert len(ladders.Ladder(ladder).moves(game)) == 4
     assert len(games_read) == 11
+
+
+def moves_afresh(ladder, game):
+    with override_settings(CACHES=NO_CACHE):
+        return ladders.Ladder(ladder).moves(game)
+
+
+def test_the_first_look_at_each_new_game_lists_only_the_latest(ladder, django_assert_num_queries):
+    stage, players, rng = ladder.stages.get(), list(ladder.club.players.all()), Random(2)
+    game = ladder.games.latest("pk")
+    ladders.Ladder(ladder).moves(game)
+    for number in range(25):
+        # Starting the next game at a table does this to the last.
+        ladder.games.filter(pk=game.pk).update(version=F("version") + 1)
+        day = FIRST_DAY + datetime.timedelta(30 + number // 3)
+        game = make_game(stage, rng.sample(players, 4), score=(10, number % 10), date=day)
+        if number == 12:
+            ladders.Ladder(ladder).moves(ladder.games.earliest("pk"))
+        page = ladders.Ladder(ladder)
+        with django_assert_num_queries(5):
+            moves = page.moves(game)
+        assert len(page._known) <= 20
+        assert moves == moves_afresh(ladder, game) != []
+
+
+def move_to_the_end(game, players):
+    Game.objects.filter(pk=game.pk).update(date=FIRST_DAY + datetime.timedelta(99))
+
+
+@pytest.mark.parametrize("place", [0, 34, 35, 44])
+@pytest.mark.parametrize(
+    "change", [add_earlier_game, correct_score, correct_player, take_out, merge, move_to_the_end]
+)
+def test_the_next_game_to_finish_counts_a_change_to_an_earlier_one(ladder, change, place):
+    games, players = list(ladder.games.order_by("pk")), list(ladder.club.players.order_by("pk"))
+    ladders.Ladder(ladder).moves(games[-1])
+    game = make_game(games[0].stage, players[3:], score=(10, 0), date=FIRST_DAY + datetime.timedelta(30))
+    unchanged = moves_afresh(ladder, game)
+    with override_settings(CACHES=NO_CACHE):
+        change(games[place], players)
+    assert ladders.Ladder(ladder).moves(game) == moves_afresh(ladder, game) != unchanged
 
 
 def test_a_new_result_adds_only_the_latest_games_to_a_ladders_table(ladder, monkeypatch):

@@ -10,6 +10,7 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from games.features.common.queries.periods import Period, club_id_of
+from games.features.common.queries.publication import once_if_publishing
 from games.models import Club, Event, Game, Player
 from games.rules.regions import current_region
 
@@ -20,6 +21,8 @@ GameVersion = tuple[Any, ...]
 
 #: Within the databases' limits on the parameters of one statement.
 _GAMES_A_QUERY = 10_000
+#: Nearly every key has these, so the query is built once and then narrowed.
+_MERGES = Player.objects.filter(merged_into__isnull=False).order_by("pk").values_list("pk", "merged_into")
 
 
 def cached_for(period: Period, name: str, work: Callable[[], T]) -> T:
@@ -32,7 +35,7 @@ def results_key(period: Period) -> object:
 
     Read it before the results, so that what is cached is never older than its key.
     """
-    return event_versions(period), merges(period)
+    return once_if_publishing(("results-key", period), lambda: (event_versions(period), merges(period)))
 
 
 def event_versions(period: Period) -> list[tuple[int, str, int]]:
@@ -63,6 +66,16 @@ def cached_each(
         held |= {pk: (keys[pk], value) for pk, value in work(changed).items()}
         cache.set(_slot(period, name), {pk: held[pk] for pk in keys}, timeout=None)
     return [held[pk][1] for pk in keys]
+
+
+def kept(period: Period, name: str, key: object) -> Any:
+    """What `keep` stored under an equal key, or `None`. It may be old, so the caller must check it."""
+    held_key, value = cache.get(_slot(period, name), (None, None))
+    return value if held_key == key else None
+
+
+def keep(period: Period, name: str, key: object, value: object) -> None:
+    cache.set(_slot(period, name), (key, value), timeout=None)
 
 
 @contextmanager
@@ -130,5 +143,4 @@ def _slot(period: Period, name: str) -> str:
 
 
 def merges(period: Period) -> list[tuple[int, int | None]]:
-    merged = Player.objects.filter(club=club_id_of(period), merged_into__isnull=False)
-    return list(merged.order_by("pk").values_list("pk", "merged_into"))
+    return list(_MERGES.filter(club=club_id_of(period)))

@@ -1,5 +1,6 @@
 """The versions that live pages poll. Each takes one light query, and is `None` if the thing has gone."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -41,9 +42,9 @@ _HANDS_VERSION = """
     FROM games_event e WHERE e.id = %s
 """
 _UP_TO_GAME = """
-    SELECT COUNT(*), SUM(g.id), SUM(g.version) FROM games_game g, games_game own
-    WHERE g.event_id = %s AND own.id = %s AND g.ending <> ''
-        AND (g.date < own.date OR g.date = own.date AND g.finished_at <= own.finished_at)
+    SELECT COUNT(*), SUM(id), SUM(version) FROM games_game
+    WHERE event_id = %s AND ending <> ''
+        AND (date, finished_at, id) <= (SELECT date, finished_at, id FROM games_game WHERE id = %s)
 """
 _CLUB_VERSION = """
     SELECT COUNT(*), MAX(id), SUM(version),
@@ -66,6 +67,22 @@ class TableVersion(NamedTuple):
     game: str | None
 
 
+class GamesVersion(NamedTuple):
+    """One version of many games. It changes when one of them does, and when one joins or leaves them."""
+
+    games: int = 0
+    sum_of_ids: int = 0
+    sum_of_versions: int = 0
+
+    def plus(self, games: Sequence[tuple[Any, ...]]) -> "GamesVersion":
+        """With these games too, each of which starts with its id and version."""
+        return GamesVersion(
+            self.games + len(games),
+            self.sum_of_ids + sum(game[0] for game in games),
+            self.sum_of_versions + sum(game[1] for game in games),
+        )
+
+
 def game_version(pk: int) -> str | None:
     return _text(_first(Game.objects.filter(pk=pk).values_list("version")))
 
@@ -85,9 +102,10 @@ def club_version(pk: int) -> str | None:
     return _text(_select(_CLUB_VERSION, pk)) if pk <= LARGEST_ID else None
 
 
-def version_up_to(game: Game) -> str | None:
-    """This changes with a finished game, and with any game of its event that was played before it."""
-    return _text(_select(_UP_TO_GAME, game.event_id, game.pk))
+def version_up_to(game: Game) -> GamesVersion:
+    """That of a finished game, with the games of its event that were played before it."""
+    sums = _select(_UP_TO_GAME, game.event_id, game.pk) or ()
+    return GamesVersion(*(int(one or 0) for one in sums))
 
 
 def linked_game_version(token: str) -> str | None:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import TextField
+from django.db.models import Case, TextField, When
 from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
@@ -17,13 +17,14 @@ from games.features.common.queries.caching import (
     GameVersion,
     cached_under,
     digest_of,
-    game_versions,
+    keep,
+    kept,
     merges,
     results_key,
     running_total,
 )
-from games.features.common.queries.versions import version_up_to
-from games.features.standings.queries.rated_games import rated_games
+from games.features.common.queries.versions import GamesVersion, version_up_to
+from games.features.standings.queries.rated_games import as_rated, scores_and_length
 from games.models import Event, Game, Player, Seat
 from games.rules.english import counted, place_text, rank_number
 from games.standings import Table
@@ -35,6 +36,28 @@ _SHORT_MINIMUM = 3
 _PAIRS_SHOWN = 30
 #: A game's version still rises when it is confirmed, or when the next game at its table starts.
 _RECENT_GAMES = 10
+
+# These take longer to build than to run for a few games, so they are built once and then narrowed.
+#: Each finished game's id, its version and its date as text.
+_IN_ORDER = (
+    Game.objects.exclude(ending="")
+    .order_by("date", "finished_at", "pk")
+    .values_list("pk", "version", Cast("date", TextField()))
+)
+_SEATS = (
+    Seat.objects.filter(counted=True, forfeit=False)
+    .annotate(
+        person=Coalesce("player__merged_into", "player"),
+        # They are long, so only the first seat brings them.
+        rules=Case(When(number=0, then=Cast("game__house_rules", TextField()))),
+        scores=Cast("game__scores", TextField()),
+    )
+    .values_list(
+        *("game_id", "side", "person", "from_position", "last_occupant", "outcome", "points_for"),
+        *("rules", "scores", "game__ending"),
+        named=True,
+    )
+)
 
 
 class LadderLine(NamedTuple):
@@ -56,6 +79,15 @@ class _Places(NamedTuple):
     last_day: datetime.date | None
 
 
+class _Older(NamedTuple):
+    """All but the latest of a ladder's games."""
+
+    tally: Tally
+    version: GamesVersion
+    #: The date of the first game after them.
+    day: str
+
+
 class MoveLine(NamedTuple):
     name: str
     #: Such as "2nd" and "Up 1", or "" and "Needs 2 games".
@@ -72,6 +104,12 @@ def month_called(word: str) -> datetime.date | None:
     this_month = timezone.localdate().replace(day=1)
     last_month = (this_month - datetime.timedelta(days=1)).replace(day=1)
     return {"this": this_month, "last": last_month}.get(word)
+
+
+def _ending_with(game: Game, games: list[GameVersion]) -> list[GameVersion]:
+    """The games up to this one and with it, or none if it is not among them."""
+    ids = [one[0] for one in games]
+    return games[: ids.index(game.pk) + 1] if game.pk in ids else []
 
 
 class Ladder:
@@ -124,9 +162,10 @@ class Ladder:
 
         Later games can't change that, so they are not in its key. `names` spares reading the club's roster.
         """
-        key = game.uid, version_up_to(game), merges(self.event), self.by_rating, self.minimum
+        up_to = version_up_to(game)
+        key = game.uid, up_to, self._merges, self.by_rating, self.minimum
         lines = []
-        for move in cached_under(self.event, f"moves-{game.pk}", key, lambda: self._moves(game)):
+        for move in cached_under(self.event, f"moves-{game.pk}", key, lambda: self._moves(game, up_to)):
             [player] = move.after.players
             lines.append(self._move_line(move, (names or {}).get(player) or self.names[player]))
         return lines
@@ -148,14 +187,58 @@ class Ladder:
         """Read once, as `_tally` is. It has the settings, since `event` may be older than its version."""
         return results_key(self.event), self.by_rating, self.minimum
 
-    def _moves(self, game: Game) -> list[Move]:
-        ids = [one[0] for one in self._games]
-        if game.pk not in ids:
+    @cached_property
+    def _merges(self) -> object:
+        return merges(self.event)
+
+    def _moves(self, game: Game, up_to: GamesVersion) -> list[Move]:
+        older, latest = self._carry_on(game, up_to) or self._start_again(game)
+        ids = [one[0] for one in latest]
+        self._counted(ids)
+        if not (played := self._known.get(game.pk)):
             return []
-        earlier = self._add_up(self._games[: ids.index(game.pk)], read_too=[game.pk])
-        if not (played := self._counted([game.pk])):
-            return []
-        return moves(earlier, played[0], minimum=self.minimum, by_rating=self.by_rating)
+        for earlier in self._counted(ids[:-1]):
+            older.add(earlier)
+        return moves(older, played, minimum=self.minimum, by_rating=self.by_rating)
+
+    def _carry_on(self, game: Game, up_to: GamesVersion) -> tuple[Tally, list[GameVersion]] | None:
+        """The kept tally, and the games after it that end with this one. `None` if its games have changed.
+
+        Listing a long ladder's games takes longer than the rest of a game's page, so sums stand for them.
+        """
+        older: _Older | None = kept(self.event, "before-latest", self._older_key)
+        if older is None or up_to.games <= older.version.games:
+            return None
+        # Naming the club lets the database search by date.
+        days = _IN_ORDER.filter(club=game.club_id, event=game.event_id, date__range=(older.day, game.date))
+        latest = _ending_with(game, list(days))[older.version.games - up_to.games :]
+        if older.version.plus(latest) != up_to:
+            return None
+        if len(latest) >= 2 * _RECENT_GAMES:
+            self._counted([one[0] for one in latest])
+            settled, latest = latest[:-_RECENT_GAMES], latest[-_RECENT_GAMES:]
+            for one in self._counted([one[0] for one in settled]):
+                older.tally.add(one)
+            self._keep_older(older.tally, older.version.plus(settled), latest)
+        return older.tally, latest
+
+    def _start_again(self, game: Game) -> tuple[Tally, list[GameVersion]]:
+        games = _ending_with(game, self._games)
+        settled, latest = games[:-_RECENT_GAMES], games[-_RECENT_GAMES:]
+        tally = self._add_up(settled, read_too=[one[0] for one in latest])
+        # A look at an old game must not slow down the next one to finish.
+        if latest and len(self._games) - len(games) < _RECENT_GAMES:
+            self._keep_older(tally, GamesVersion().plus(settled), latest)
+        return tally, latest
+
+    @property
+    def _older_key(self) -> object:
+        return self.event.uid, self._merges, self.by_rating
+
+    def _keep_older(self, tally: Tally, version: GamesVersion, latest: list[GameVersion]) -> None:
+        # A move needs none of the pairs, which would take as long to load as all the rest.
+        tally.pairs.clear()
+        keep(self.event, "before-latest", self._older_key, _Older(tally, version, day=latest[0][2]))
 
     @cached_property
     def _tally(self) -> Tally:
@@ -189,12 +272,11 @@ class Ladder:
 
     @cached_property
     def _games(self) -> list[GameVersion]:
-        """Each with its date, as text."""
-        games = self.event.games.order_by("date", "finished_at", "pk")
+        games = _IN_ORDER.filter(event=self.event)
         if self.month:
             next_month = (self.month + datetime.timedelta(days=31)).replace(day=1)
             games = games.filter(date__gte=self.month, date__lt=next_month)
-        return game_versions(games, Cast("date", TextField()))
+        return list(games)
 
     def _add_up(self, games: list[GameVersion], read_too: Sequence[int] = ()) -> Tally:
         """`read_too` are games that will be wanted next, and so are spared queries of their own."""
@@ -215,18 +297,22 @@ class Ladder:
         return [game for pk in ids if (game := self._known[pk])]
 
     def _read(self, ids: list[int]) -> dict[int, LadderGame]:
-        seats = Seat.objects.filter(game__in=ids, counted=True, forfeit=False)
-        rated = dict(rated_games(seats)) if self.by_rating else {}
-        person = Coalesce("player__merged_into", "player")
-        rows = seats.filter(last_occupant=True).values_list("game_id", "side", "outcome", person)
-        sides: dict[int, dict[tuple[int, str], set[int]]] = defaultdict(lambda: defaultdict(set))
-        for game, side, outcome, player in rows:
-            sides[game][side, outcome].add(player)
-        games = {}
-        for game, its in sides.items():
-            outcomes = {tuple(players): outcome for (_, outcome), players in its.items()}
-            games[game] = LadderGame(outcomes, rated.get(game))
-        return games
+        tables = defaultdict(list)
+        for seat in _SEATS.filter(game__in=ids).iterator():
+            tables[seat.game_id].append(seat)
+        return {pk: self._ladder_game(table) for pk, table in tables.items()}
+
+    def _ladder_game(self, table: list[Any]) -> LadderGame:
+        sides: dict[tuple[int, str], set[int]] = defaultdict(set)
+        for seat in table:
+            if seat.last_occupant:
+                sides[seat.side, seat.outcome].add(seat.person)
+        outcomes = {tuple(players): outcome for (_, outcome), players in sides.items()}
+        first = next((seat for seat in table if seat.rules), None)
+        if not self.by_rating or first is None or first.points_for is None:
+            return LadderGame(outcomes)
+        scores, length = scores_and_length(first.rules, first.scores, first.game__ending)
+        return LadderGame(outcomes, as_rated(table, scores, length))
 
     def _name(self, rung: Rung) -> str:
         return " & ".join(sorted(self.names[player] for player in rung.players))
