@@ -29,6 +29,7 @@ from games.features.files.views.website import standing_alone
 from games.features.files.views.website.addresses import published_address
 from games.features.files.views.website.pages import club_files
 from games.features.signups.services.lists import add_list
+from games.features.statistics.queries import statistics
 from games.models import Club, Division, Event, Game, LedgerLine, Link, Player, Question
 from games.rules import Hand
 from games.sheets.pasted.pairs import Party
@@ -288,6 +289,20 @@ def test_a_public_club_gets_initials_too_and_its_texts_only_with_full_names(smal
     assert not holding(read(tmp_path), "Yarrow", "Quill", "noindex")
     assert "leaves out" not in publish(tmp_path, "--club", "Test Club", "--full-names")
     assert holding(read(tmp_path), "Cy Yarrow’s night")
+
+
+def test_a_publication_reads_the_roster_once_for_every_players_pages(small):
+    with patch.object(statistics, "Names", wraps=statistics.Names) as read_names:
+        files = club_files(small)
+    assert all(f"players/{player.pk}/show-company.html" in files for player in small.people)
+    assert read_names.call_count == 1
+
+
+def test_a_page_loses_only_the_attributes_that_need_a_server():
+    content = '<p id="zoë" hx-get="/" data-x="1" aria-label="data-x">Łoś</p><form action="/" method>a</form>'
+    standing_alone.drop_controls(page := standing_alone.parse(content.encode()))
+    body = html.tostring(page.body, encoding=str)
+    assert body == '<body><p id="zoë" aria-label="data-x">Łoś</p><div>a</div></body>'
 
 
 def test_after_one_more_night_only_what_changed_is_written(small, tmp_path):

@@ -14,6 +14,7 @@ from django.db.models.lookups import IsNull
 
 from games.features.common.queries.caching import cached_for, game_versions, running_total
 from games.features.common.queries.periods import Period, club_id_of
+from games.features.common.queries.publication import once_if_publishing
 from games.models import Club, Event, Game, Player, Seat, Team
 from games.sheets.output.writing import Cell, Worksheet
 from games.standings.bidding import has_bid
@@ -64,6 +65,10 @@ class Names:
 
     def url(self, pk: int) -> str:
         return f"/{self.kind}s/{self.resolve(pk)}/"
+
+
+def names_in(club_id: int, kind: Kind) -> Names:
+    return once_if_publishing(("names", club_id, kind), partial(Names, club_id, kind))
 
 
 class RecordedPlay(NamedTuple):

@@ -8,7 +8,7 @@ from games.features.leagues.queries.season_awards import season_honors, unsettle
 from games.features.scoring.queries.games import load_sheets
 from games.features.statistics.queries.meetings import partners_and_opponents
 from games.features.statistics.queries.standing import Standing, season_standing
-from games.features.statistics.queries.statistics import Kind, Names, results_of
+from games.features.statistics.queries.statistics import Kind, Names, names_in, results_of
 from games.models import Game, Player, Season, Team
 from games.rules import Ending, Replay
 from games.rules import Kind as EntryKind
@@ -76,7 +76,7 @@ def year_of(season: Season, who: Player | Team) -> Year | None:
     if standing is None:
         return None
     kind: Kind = "team" if isinstance(who, Team) else "player"
-    names = Names(season.club_id, kind)
+    names = names_in(season.club_id, kind)
     results = results_of(season, names, who.pk)
     highlights = [
         _best_night(standing),

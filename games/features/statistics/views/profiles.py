@@ -32,7 +32,7 @@ from games.features.statistics.queries.standing import (
     season_standing,
     seasons_of,
 )
-from games.features.statistics.queries.statistics import Kind, Names, played_seats, results_of
+from games.features.statistics.queries.statistics import Kind, Names, names_in, played_seats, results_of
 from games.features.statistics.queries.year import latest_year
 from games.features.statistics.views.own_season import standing_context
 from games.features.statistics.views.parts import period_query, rating_rows
@@ -97,7 +97,7 @@ class Profile:
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.club.pk, self.kind)
+        return names_in(self.club.pk, self.kind)
 
     @cached_property
     def seasons(self) -> list[Season]:
@@ -105,9 +105,18 @@ class Profile:
 
     @cached_property
     def games(self) -> list[GameVersion]:
-        return self._shared("games", partial(games_played, self.period, self.names, self.pk))
+        return games_played(self.period, self.names, self.pk)
+
+    @cached_property
+    def game_ids(self) -> list[int]:
+        # Here and below: a publication reads every result anyway, for the list of games.
+        if published_club():
+            return list(dict.fromkeys(result.game_id for result in self.results))
+        return [game[0] for game in self.games]
 
     def has_ever_played_a_game(self) -> bool:
+        if published_club() and self.results:
+            return True
         period = self.club if self.club.is_readable else self.period
         return played_seats(period, self.kind, self.names.with_aliases(self.pk)).exists()
 
@@ -118,7 +127,6 @@ class Profile:
     def history(self) -> History:
         if not published_club():
             return history_of(self.period, self.names, self.pk, self.games)
-        # A publication reads every result anyway, for the list of games.
         history = History()
         history.add(self.results)
         return history
@@ -129,7 +137,7 @@ class Profile:
 
     @cached_property
     def players(self) -> Names:
-        return self.names if self.names.kind == "player" else Names(self.club.pk, "player")
+        return self.names if self.names.kind == "player" else names_in(self.club.pk, "player")
 
     @cached_property
     def query(self) -> str:
@@ -144,8 +152,7 @@ class Profile:
 
     def company(self) -> list[list[tuple[str, int, Record]]]:
         """The partners, then the opponents, each as a name, an id and the record with or against them."""
-        game_ids = [game[0] for game in self.games]
-        met = self._shared("company", partial(partners_and_opponents, game_ids, self.names, self.pk))
+        met = self._shared("company", partial(partners_and_opponents, self.game_ids, self.names, self.pk))
         return [
             sorted((self.names[other], other, record) for (_, other), record in records.items())
             for records in met
@@ -185,7 +192,9 @@ def _show(request: HttpRequest, subject: Player | Team, kind: Kind) -> HttpRespo
         "show": show,
         "period": None if profile.period is club else profile.period,
         "query": profile.query,
-        "seasons": club.seasons.order_by("-pk") if club.is_readable else [],
+        "seasons": once_if_publishing(("seasons", club), lambda: club.seasons.order_by("-pk"))
+        if club.is_readable
+        else [],
         **_SECTIONS[show](profile),
     }
     part = "#part" if show in ("rating", "best", "news") and is_htmx(request) else ""
@@ -229,7 +238,7 @@ def _year(profile: Profile) -> Context:
 
 
 def _figures(profile: Profile) -> Context:
-    if not profile.games:
+    if not profile.game_ids:
         return {"totals": own_totals(whose_totals(profile.period, profile.names, profile.pk))}
     history = profile.history()
     own, recent = history.figures, history.latest
@@ -254,7 +263,7 @@ def _figures(profile: Profile) -> Context:
         "form_record": summarize(recent).record,
         "bests": _bests(own, profile.club),
         "splits": _splits(own),
-        "long_history": len(profile.games) > LONG_HISTORY,
+        "long_history": len(profile.game_ids) > LONG_HISTORY,
     }
     if has_bid(own):
         context["bidding"] = _known(own, BIDDING)

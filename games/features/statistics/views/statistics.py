@@ -15,7 +15,14 @@ from games.features.common.queries.periods import Period
 from games.features.common.views.handling import whole_number
 from games.features.statistics.queries.meetings import records_between
 from games.features.statistics.queries.ratings import ratings
-from games.features.statistics.queries.statistics import Kind, Names, all_figures, has_teams, recorded
+from games.features.statistics.queries.statistics import (
+    Kind,
+    Names,
+    all_figures,
+    has_teams,
+    names_in,
+    recorded,
+)
 from games.features.statistics.views import leaders
 from games.features.statistics.views.parts import period_query, rating_rows
 from games.features.statistics.views.season_race import race_context
@@ -113,7 +120,7 @@ def _show(request: HttpRequest, club: Club, period: Period, layout: str) -> Http
         "kind": kind,
         "has_teams": suits_teams and has_teams(period),
         "recorded": played,
-        **build(StatisticsPage(request, club, period, Names(club.pk, kind))),
+        **build(StatisticsPage(request, club, period, names_in(club.pk, kind))),
     }
     return render(request, f"statistics/{template}.html", context)
 

@@ -76,7 +76,8 @@ class Address:
 
 #: Every published path starts with one of these. Links to single games are many, and are spared resolving.
 _FOLDERS = ("/clubs/", "/seasons/", "/events/", "/fixtures/", "/players/", "/teams/")
-_resolve = lru_cache(maxsize=4096)(resolve)
+#: A path is linked to often, and is fetched once for each of its sections.
+resolved = lru_cache(maxsize=4096)(resolve)
 
 
 @lru_cache(maxsize=8192)
@@ -86,7 +87,7 @@ def published_address(url: str, *, is_own_link: bool = False) -> Address | None:
         return None
     parts = urlsplit(url)
     try:
-        match = _resolve(parts.path)
+        match = resolved(parts.path)
     except Resolver404:
         return None
     name = match.url_name or ""

@@ -13,7 +13,7 @@ from django.contrib.sessions.backends.signed_cookies import SessionStore
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotFound, QueryDict
 from django.template.loader import render_to_string
-from django.urls import resolve, reverse
+from django.urls import reverse
 from django.utils import timezone
 from lxml import html
 
@@ -23,7 +23,7 @@ from games.features.common.queries.colors import style_sheet
 from games.features.common.queries.publication import publishing
 from games.features.files.services.public_copy import public_copy
 from games.features.files.views.website import standing_alone
-from games.features.files.views.website.addresses import Address, published_address
+from games.features.files.views.website.addresses import Address, published_address, resolved
 from games.features.leagues.views.calendars import calendar_of
 from games.features.news.queries.latest_nights import played_nights
 from games.features.scoring.views.scorer import scorer_files, static_file
@@ -130,7 +130,7 @@ class _Website:
         request.META = {"SERVER_NAME": "localhost", "SERVER_PORT": "80", **headers}
         request.user, request.session = AnonymousUser(), SessionStore()
         request.published = self.published  # type: ignore[attr-defined]
-        request.resolver_match = match = resolve(parts.path)
+        request.resolver_match = match = resolved(parts.path)
         try:
             response: HttpResponse = match.func(request, **match.kwargs)
         except (Http404, PermissionDenied):
@@ -138,7 +138,7 @@ class _Website:
         return response
 
     def _page(self, address: Address, content: bytes) -> bytes:
-        page = html.document_fromstring(content.decode())
+        page = standing_alone.parse(content)
         standing_alone.fill_in(page, partial(self._part, address))
         standing_alone.drop_controls(page)
         standing_alone.relink(page, partial(self._locate, address))
