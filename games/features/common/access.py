@@ -27,7 +27,7 @@ from games.features.common.queries.club_time import follow_club
 from games.features.common.queries.doubts import MayBeUnsettled
 from games.features.common.queries.hosts import is_host
 from games.features.common.queries.previews import is_for_preview
-from games.features.common.queries.publication import published_club
+from games.features.common.queries.publication import once_if_publishing, published_club
 from games.features.common.queries.versions import LARGEST_ID
 from games.features.common.services.links import successor
 from games.models import Actor, Club, Event, Game, Job, Link, Player, Season, Seat, Team
@@ -361,7 +361,7 @@ def _with_rights(request: HttpRequest, model: type[M]) -> QuerySet[M]:
 
 def _fetch(request: HttpRequest, model: type[M], pk: int, change: bool) -> M:
     """Read the row and the visitor's rights in one query, and refuse a visitor who lacks them."""
-    row = part(_with_rights(request, model), pk)
+    row = once_if_publishing((model, pk), lambda: part(_with_rights(request, model), pk))
     owner = row if isinstance(row, Club) else getattr(row, "club", None)
     if owner is None:
         raise Http404
