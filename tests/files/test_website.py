@@ -46,6 +46,7 @@ from tests.factories import (
     play,
 )
 from tests.files.published import holding, links, pages, pictures_as_words, text_of
+from tests.leagues.making import make_season
 from tests.tournaments.making import make_tournament, start_next
 from tests.whole_site.visits import forget_cached
 
@@ -315,6 +316,21 @@ def test_after_one_more_night_only_what_changed_is_written(small, tmp_path):
     written = {name for name in before if (tmp_path / name).stat().st_mtime_ns != before[name]}
     assert {"index.html", "published-at.css", "standings/index.html"} <= written
     assert not [name for name in written if name.startswith(("events/", "static/", "score/static/"))]
+
+
+def test_a_calendar_is_written_again_only_when_its_dates_change(small, tmp_path):
+    season = make_season(small)
+    night = make_night(small, date=datetime.date(2027, 1, 6), season=season)
+
+    def calendar_after(minutes):
+        later = timezone.now() + datetime.timedelta(minutes=minutes)
+        with patch("django.utils.timezone.now", return_value=later):
+            publish(tmp_path, "--club", "Test Club")
+        return (tmp_path / f"seasons/{season.pk}/calendar.ics").read_bytes()
+
+    assert calendar_after(0) == calendar_after(2)
+    Event.objects.filter(pk=night.pk).update(date=datetime.date(2027, 1, 13))
+    assert b"DTSTART;VALUE=DATE:20270113" in calendar_after(4)
 
 
 @pytest.mark.parametrize("files_that_fit", [0, 1, 2])

@@ -1,5 +1,6 @@
 """Putting a published website's files into a folder or a zip."""
 
+import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
@@ -10,6 +11,8 @@ from games.features.common.services.base import Refused
 
 #: The list of what was published, which is how a later publication knows its own files.
 LIST = "published-files.txt"
+#: Each entry of a calendar says when it was drawn up, which is no change to it.
+_CALENDAR_STAMP = re.compile(rb"^DTSTAMP:.*", re.MULTILINE)
 _DRAFT = ".publishing.part"
 _HEADING = "Euchre League wrote these files. Publishing again replaces or removes them, and no others."
 
@@ -38,7 +41,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> int:
 def _write_if_changed(folder: Path, name: str, content: bytes) -> bool:
     """A file is replaced whole, so a full disk leaves it as it was."""
     path, draft = folder / name, folder / _DRAFT
-    if path.exists() and path.read_bytes() == content:
+    if path.exists() and _says_the_same(name, path.read_bytes(), content):
         return False
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -47,6 +50,12 @@ def _write_if_changed(folder: Path, name: str, content: bytes) -> bool:
     finally:
         draft.unlink(missing_ok=True)
     return True
+
+
+def _says_the_same(name: str, old: bytes, new: bytes) -> bool:
+    if name.endswith(".ics"):
+        return _CALENDAR_STAMP.sub(b"", old) == _CALENDAR_STAMP.sub(b"", new)
+    return old == new
 
 
 def zipped(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
