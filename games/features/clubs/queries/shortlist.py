@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from django.db.models.functions import Coalesce
-
+from games.features.common.queries.people import PERSON
 from games.models import Club, Player, Seat
 from games.sheets.text.names import name_key
 
@@ -32,7 +31,7 @@ def shortlist(club: Club, *, also: Collection[int] = (), find: str = "", retired
     if is_partial := len(listed) > NAMES_LISTED:
         seats = Seat.objects.filter(game__club=club, player__hidden=False).order_by("-game__date", "-game")
         seats = seats if retired else seats.filter(player__retired=False)
-        recent = seats.values_list(Coalesce("player__merged_into", "player"), flat=True)[:_RECENT_SEATS]
+        recent = seats.values_list(PERSON, flat=True)[:_RECENT_SEATS]
         listed = list(dict.fromkeys([*recent, *listed]))[:NAMES_LISTED]
     found = _matching(everyone.values_list("pk", "name", "note"), find) if find.strip() else []
     players = everyone.filter(pk__in=[*listed, *also, *found])

@@ -3,7 +3,6 @@
 from functools import partial
 
 from django.contrib import messages
-from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -18,6 +17,7 @@ from games.features.clubs.queries.table_sizes import table_choice
 from games.features.clubs.services import casual, withdrawals
 from games.features.clubs.views.events import NIGHT_SCANNED, page_of_games
 from games.features.common import access
+from games.features.common.queries.people import PERSON
 from games.features.common.queries.versions import LARGEST_ID, linked_event_version
 from games.features.common.services.links import link_for
 from games.features.common.views.handling import form_page, posted, refusals, whole_number
@@ -114,7 +114,7 @@ def only_one_found(request: HttpRequest, names: Shortlist) -> Player | None:
 def _names(event: Event, also: list[int], find: str = "") -> Shortlist:
     """Those who have played here come first. A retired player shows once asked for by name."""
     seats = Seat.objects.filter(game__event=event)
-    here = set(seats.values_list(Coalesce("player__merged_into", "player"), flat=True).distinct())
+    here = set(seats.values_list(PERSON, flat=True).distinct())
     names = shortlist(event.club, also=[*here, *also], find=find)
     names.players.sort(key=lambda player: (player not in names.found, player.pk not in here))
     return names

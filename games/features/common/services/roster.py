@@ -7,8 +7,8 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import F
-from django.db.models.functions import Coalesce
 
+from games.features.common.queries.people import PERSON
 from games.features.common.queries.roster import Roster, name_key
 from games.features.common.services.base import Refused, draft_change, log, wake_games
 from games.features.common.services.locks import changing_club
@@ -94,7 +94,7 @@ class _ClubTeams:
         #: A refusal undoes these, so it must not send anyone to look for them.
         self.added: set[UUID] = set()
         members = Team.members.through.objects.filter(team__club=club)
-        for uid, player in members.values_list("team__uid", Coalesce("player__merged_into", "player")):
+        for uid, player in members.values_list("team__uid", PERSON):
             self.players[uid].append(player)
 
     def named(self, name: str, other_than: Team | None = None) -> Team | None:

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
 
+from games.features.common.queries.people import PERSON
 from games.models import Club, Game, NightTotal, OpeningBalance, Seat
 from games.rules.house import TABLES
 from games.standings.figures import BalanceFigures, NightFigures
@@ -165,7 +165,7 @@ class StoredGames:
 def _games(ids: Sequence[int]) -> Iterator[tuple[UUID, StoredGame]]:
     players = defaultdict(list)
     seats = Seat.objects.filter(game__in=ids, from_position=0).order_by("game", "number")
-    for game, player in seats.values_list("game", Coalesce("player__merged_into", "player")):
+    for game, player in seats.values_list("game", PERSON):
         players[game].append(shared(player))
     columns = ("uid", "version", "event", "date", "round__number", "scores", "ending", "winner", "removal")
     games = Game.objects.filter(pk__in=ids)
@@ -199,10 +199,9 @@ class StoredTotal(NamedTuple):
 
 
 def stored_totals(events: Iterable[int]) -> Iterator[StoredTotal]:
-    player = Coalesce("player__merged_into", "player")
     for some in batches(events):
         for model, shape in ((OpeningBalance, BalanceFigures), (NightTotal, NightFigures)):
             live = model.objects.live().filter(event__in=some, player__isnull=False).order_by("pk")
-            rows = live.values_list("pk", "event", player, "imported_by", *shape._fields)
+            rows = live.values_list("pk", "event", PERSON, "imported_by", *shape._fields)
             for pk, event, who, imported_by, *figures in rows:
                 yield StoredTotal(pk, event, who, shape(*figures), bool(imported_by))

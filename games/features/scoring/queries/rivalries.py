@@ -4,12 +4,12 @@ from collections import defaultdict
 from typing import Any
 
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Coalesce
 
+from games.features.common.queries.people import PERSON
 from games.models import Game, Player, Seat
 
 _RESULTS = Seat.objects.filter(counted=True, last_occupant=True, forfeit=False).values_list(
-    "game", "side", "outcome", Coalesce("player__merged_into", "player")
+    "game", "side", "outcome", PERSON
 )
 _CLUB_RESULTS = _RESULTS.filter(game__event__hidden=False)
 _PLAYER_IDS = Player.objects.values("pk")

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
 
 from games import formats
 from games.features.common.queries.doubts import (
@@ -15,6 +14,7 @@ from games.features.common.queries.doubts import (
     unconfirmed,
     unfinished,
 )
+from games.features.common.queries.people import PERSON
 from games.features.common.queries.strike_outs import is_struck_out
 from games.features.scoring.queries.knockout import draw_from, set_aside_match
 from games.features.scoring.queries.shown import short_result
@@ -99,11 +99,10 @@ def _doubtful_stages() -> Any:
     playoffs = title_playoffs().filter(season=OuterRef("season")).order_by("-date", "-pk")
     crowned = Award.objects.filter(season=OuterRef("event__season"), figure=Award.WON_PLAYOFFS)
     crowned = crowned.alias(won=Subquery(playoffs.values("pk")[:1])).filter(won=OuterRef("event"))
-    person = Coalesce("player__merged_into", "player")
     played = Seat.objects.filter(game__stage=OuterRef(OuterRef("pk")), counted=True, fill_in=False)
     totals = NightTotal.objects.live().filter(event=OuterRef("event"))
-    doubled = totals.annotate(person=person).filter(
-        Exists(played.alias(who=person).filter(Q(who=OuterRef("person")) | Q(team=OuterRef("team"))))
+    doubled = totals.annotate(person=PERSON).filter(
+        Exists(played.alias(who=PERSON).filter(Q(who=OuterRef("person")) | Q(team=OuterRef("team"))))
     )
     rows: Any = Stage.objects.annotate(has_totals=Exists(totals), counts_twice=Exists(doubled))
     rows = rows.annotate(has_claims=Exists(forfeit_claims().filter(fixture__event=OuterRef("event"))))

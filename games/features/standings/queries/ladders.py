@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.db.models import Case, TextField, When
-from django.db.models.functions import Cast, Coalesce
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from games.features.common.queries.caching import (
@@ -23,6 +23,7 @@ from games.features.common.queries.caching import (
     results_key,
     running_total,
 )
+from games.features.common.queries.people import PERSON
 from games.features.common.queries.versions import GamesVersion, version_up_to
 from games.features.standings.queries.rated_games import as_rated, scores_and_length
 from games.models import Event, Game, Player, Seat
@@ -47,7 +48,7 @@ _IN_ORDER = (
 _SEATS = (
     Seat.objects.filter(counted=True, forfeit=False)
     .annotate(
-        person=Coalesce("player__merged_into", "player"),
+        person=PERSON,
         # They are long, so only the first seat brings them.
         rules=Case(When(number=0, then=Cast("game__house_rules", TextField()))),
         scores=Cast("game__scores", TextField()),

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from games.features.common.queries.people import PERSON
 from games.models import Bye, Event, NightTotal, OpeningBalance, Seat
 from games.standings import Options
 from games.standings.figures import NightFigures
@@ -62,7 +63,7 @@ def balanced_twice(**balances: Any) -> QuerySet[OpeningBalance, tuple[int, int]]
 
 
 def _entered_twice(entries: QuerySet[Any]) -> QuerySet[Any, tuple[int, int]]:
-    people = entries.values("event", person=Coalesce("player__merged_into", "player"))
+    people = entries.values("event", person=PERSON)
     twice: QuerySet[Any] = people.annotate(entries=Count("pk")).filter(entries__gt=1)
     return twice.order_by("event").values_list("event", "person")
 
@@ -83,4 +84,4 @@ def teams_with_games(event: Event) -> set[int]:
 def players_with_games(event: Event) -> set[int]:
     """The ids of those who have a game here that has begun. A total would count their points twice."""
     seats = Seat.objects.filter(game__event=event, game__entries__gt=0, fill_in=False)
-    return set(seats.values_list(Coalesce("player__merged_into", "player"), flat=True).distinct())
+    return set(seats.values_list(PERSON, flat=True).distinct())

@@ -8,8 +8,9 @@ from operator import attrgetter
 from typing import Any
 
 from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast, Coalesce
+from django.db.models.functions import Cast
 
+from games.features.common.queries.people import PERSON
 from games.models import Game, Seat
 from games.rules import Ending, Rules
 from games.standings.ratings import BID_POINTS, RatedGame, game_length
@@ -25,7 +26,7 @@ def rated_games(seats: QuerySet[Seat]) -> Iterator[tuple[int, RatedGame]]:
     endings = {pk: scores_and_length(rules, scores, ending) for pk, rules, scores, ending in games.iterator()}
     rows = (
         seats.order_by("game_id")
-        .annotate(person=Coalesce("player__merged_into", "player"))
+        .annotate(person=PERSON)
         .values_list("game_id", "side", "person", "from_position", named=True)
     )
     for game_id, group in groupby(rows.iterator(), attrgetter("game_id")):

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from django.db.models import F
 from django.db.models.functions import Coalesce
 
+from games.features.common.queries.people import PERSON
 from games.formats import three_handed
 from games.models import Event, Seat
-
-_PLAYER = Coalesce("player__merged_into", "player")
 
 
 class RoundsSeated(NamedTuple):
@@ -26,7 +25,7 @@ def rounds_seated(event: Event) -> dict[int, RoundsSeated]:
         return {}
     stage = event.stages.earliest("number")
     seats = Seat.objects.filter(game__round__stage=stage, game__removal=None, from_position=0, fill_in=False)
-    who: F | Coalesce = _PLAYER
+    who: F | Coalesce = PERSON
     games_a_round = 1
     if stage.has_teams:
         who, games_a_round = F("team"), stage.settings.games

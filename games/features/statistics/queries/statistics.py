@@ -13,6 +13,7 @@ from django.db.models.functions import Cast, Coalesce
 from django.db.models.lookups import IsNull
 
 from games.features.common.queries.caching import cached_for, game_versions, running_total
+from games.features.common.queries.people import PERSON
 from games.features.common.queries.periods import Period, club_id_of
 from games.features.common.queries.publication import once_if_publishing
 from games.models import Club, Event, Game, Player, Seat, Team
@@ -132,7 +133,7 @@ def all_figures(period: Period, kind: Kind = "player") -> dict[int, Figures]:
     """The figures of every player or team that played in the period."""
 
     def add(figures: dict[int, Figures], game_ids: list[int]) -> None:
-        owner = F("team") if kind == "team" else Coalesce("player__merged_into", "player")
+        owner = F("team") if kind == "team" else PERSON
         seats = seats_of(game_ids).annotate(owner=owner).filter(owner__isnull=False)
         results = _results(seats.order_by("owner", "game__date", "game_id", "from_position"))
         for pk, own in groupby(results, attrgetter("owner")):

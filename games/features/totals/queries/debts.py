@@ -1,8 +1,8 @@
 """What is still owed from a league's earlier nights."""
 
 from django.db.models import Exists, OuterRef, Q, Sum
-from django.db.models.functions import Coalesce
 
+from games.features.common.queries.people import PERSON
 from games.features.money.queries.accounts import Books
 from games.models import Event, LedgerLine, NightTotal
 
@@ -16,11 +16,10 @@ def earlier_debts(event: Event) -> list[Books]:
         return []
     fees = LedgerLine.objects.filter(kind=LedgerLine.Kind.FEE)
     # A fee and a total can be under two names that were merged.
-    person = Coalesce("player__merged_into", "player")
     is_theirs = Q(person=OuterRef("person")) | Q(team=OuterRef("team"))
-    theirs = fees.alias(person=person).filter(is_theirs, event=OuterRef("event"))
+    theirs = fees.alias(person=PERSON).filter(is_theirs, event=OuterRef("event"))
     paid = theirs.values("event").annotate(paid=Sum("cents")).filter(paid__gt=0)
-    unpaid = NightTotal.objects.live().annotate(person=person).filter(~Exists(paid), event=OuterRef("pk"))
+    unpaid = NightTotal.objects.live().annotate(person=PERSON).filter(~Exists(paid), event=OuterRef("pk"))
     # A night that took no fee at all was free, or its money was kept some other way.
     earlier = event.club.events.filter(
         Exists(fees.filter(event=OuterRef("pk"))), season=event.season_id, date__lt=event.date

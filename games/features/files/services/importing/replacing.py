@@ -9,9 +9,9 @@ from typing import Any
 from uuid import uuid4
 
 from django.db.models import F, QuerySet
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from games.features.common.queries.people import PERSON
 from games.features.common.queries.roster import Roster
 from games.features.common.services.base import Refused, bump_event, log
 from games.features.common.services.locks import check_not_canceled
@@ -166,7 +166,7 @@ def _bring_back_to(night: Event, holder: Event, done: Import) -> None:
     for made in done.replacements.filter(bye__event=holder):
         Bye.objects.filter(pk=made.bye_id or 0).update(event=night, round=made.round_id)
     for model in _TOTALS:
-        live = model.objects.live().annotate(person=Coalesce("player__merged_into", "player"))
+        live = model.objects.live().annotate(person=PERSON)
         typed_since = live.filter(event=night).values("person")
         live.filter(event=holder, person__in=typed_since).update(undone_at=timezone.now())
         model.objects.filter(event=holder).update(event=night)
