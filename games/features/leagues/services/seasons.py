@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F, Max, Q
 from django.utils import timezone
 
 from games.features.clubs.queries.holdings import holds_money
@@ -128,15 +128,19 @@ def delete_season(*, season: Season, actor: Actor) -> None:
 
 
 def _options_to_repeat(last: Event, season: Season) -> dict[str, Any]:
-    """A closed night misses its season's later changes. If it had the season's options, the next one does."""
+    """A closed night misses its season's changes. If this one ever missed one, the next night catches up."""
     options: dict[str, Any] = last.standings_options
-    if last.closed_at and options != season.standings_options:
-        changes = season.club.changes.filter(game=None, action="season.changed", at__gte=last.closed_at)
-        own = changes.filter(Q(after__season=season.pk) | Q(after__season=last.season_id)).order_by(
-            "at", "pk"
-        )
-        if own.values_list("before__standings_options", flat=True).first() == options:
-            options = season.standings_options
+    if options == season.standings_options:
+        return options
+    choices = last.changes.filter(game=None, action__in=["event.created", "standings.options"])
+    since_chosen = season.club.changes.filter(
+        Q(after__season=season.pk) | Q(after__season=last.season_id),
+        game=None,
+        action="season.changed",
+        pk__gt=choices.aggregate(latest=Max("pk", default=0))["latest"],
+    )
+    if options in since_chosen.values_list("before__standings_options", flat=True):
+        options = season.standings_options
     return options
 
 
