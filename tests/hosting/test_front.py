@@ -5,6 +5,7 @@ import threading
 import time
 
 import pytest
+from django.db import connection
 from django.http import HttpResponse
 from django.urls import reverse
 
@@ -32,14 +33,20 @@ class Site:
         start_response("200 OK", [])
         return LongDownload([b"o", b"k"]) if environ["PATH_INFO"] == FILE else HttpResponse(b"ok")
 
-    async def ask(self, address, method="GET", *, length=0, pieces=()):
+    async def ask(self, address, method="GET", *, length=0, pieces=(), reader=None):
         path, _, query = address.partition("?")
         scope = {"type": "http", "http_version": "1.1", "method": method, "path": path}
         scope |= {"query_string": query.encode(), "headers": [(b"content-length", b"%d" % length)]}
         arriving, sent = asyncio.Queue(), asyncio.Queue()
         for piece in pieces:
             arriving.put_nowait({"type": "http.request", "body": piece})
-        await self.front(scope, arriving.get, sent.put)
+
+        async def deliver(message):
+            if reader:
+                await reader()
+            await sent.put(message)
+
+        await self.front(scope, arriving.get, deliver)
         start, *rest = (sent.get_nowait() for _ in range(sent.qsize()))
         if (b"connection", b"close") in start["headers"]:
             self.closed.append(address)
@@ -94,7 +101,7 @@ def test_a_request_that_turns_out_slow_lets_the_next_one_start(method):
 
 @pytest.mark.parametrize("method", ["GET", "POST"])
 def test_quick_requests_run_one_at_a_time_and_in_order(monkeypatch, method):
-    monkeypatch.setattr(front, "HEAD_START_SECONDS", 60)
+    monkeypatch.setitem(front.HEAD_START_SECONDS, connection.vendor, 60)
     site, running, seen = Site(), [], []
 
     def django(environ, start_response):
@@ -114,16 +121,40 @@ def test_quick_requests_run_one_at_a_time_and_in_order(monkeypatch, method):
     assert seen == [[f"/{number}"] for number in range(6)]
 
 
-@pytest.mark.parametrize(("processes", "closed"), [(2, ["/2", "/3"]), (1, [])])
-def test_a_crowded_process_answers_and_then_sends_phones_to_another(processes, closed):
+@pytest.mark.parametrize(
+    ("processes", "method", "closed"), [(2, "GET", ["/2", "/3"]), (1, "GET", []), (2, "POST", [])]
+)
+def test_a_crowded_process_answers_and_then_sends_phones_to_another(processes, method, closed):
     site = Site(processes)
 
     async def crowd_and_then_one():
-        crowd = await asyncio.gather(*(site.ask(f"/{number}") for number in range(4)))
+        crowd = await asyncio.gather(*(site.ask(f"/{number}", method) for number in range(4)))
         return [*crowd, await site.ask("/later")]
 
     assert asyncio.run(crowd_and_then_one()) == [OK] * 5
     assert sorted(site.closed) == closed
+
+
+def test_phones_that_are_slow_to_read_hold_no_turn_and_are_no_crowd(monkeypatch):
+    monkeypatch.setitem(front.HEAD_START_SECONDS, connection.vendor, 600)
+    site = Site()
+
+    async def scene():
+        offered, reads, stalled = asyncio.Semaphore(0), asyncio.Event(), []
+
+        async def reader():
+            offered.release()
+            await reads.wait()
+
+        async with asyncio.timeout(60):
+            for _ in range(5):
+                stalled.append(asyncio.create_task(site.ask("/picture", reader=reader)))
+                await offered.acquire()
+            poll = await site.ask("/poll")
+        reads.set()
+        return [poll, *await asyncio.gather(*stalled)]
+
+    assert (asyncio.run(scene()), site.closed) == ([OK] * 6, [])
 
 
 def test_a_body_is_passed_on_whole_or_not_at_all(monkeypatch):

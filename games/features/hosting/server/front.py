@@ -33,9 +33,11 @@ Django = Callable[[WSGIEnvironment, StartResponse], Any]
 
 #: Posts have their own, so that hands never queue behind polls, nor polls behind a wait for the write lock.
 THREADS = {Pool.PAGES: 4, Pool.POSTS: 4, Pool.HEAVY: 2, Pool.SEATING: 2}
-#: How long a quick request runs by itself before the next one starts beside it.
-HEAD_START_SECONDS = 0.05
-#: With this many requests already in its pool, a request's connection is closed after the answer.
+#: How long a quick request runs by itself before the next one starts beside it. Threads that run together
+#: spend much of their time handing over Python's interpreter lock. But with PostgreSQL, a request that takes
+#: longer may only be waiting for the network.
+HEAD_START_SECONDS = {"sqlite": 0.05, "postgresql": 0.01}
+#: With this many pages already under way, a page's connection is closed after the answer.
 CROWD = 2
 #: A post is given up once nothing of it has arrived for this long.
 SILENT_SECONDS = 20.0
@@ -65,49 +67,39 @@ class _Limit:
             self._free += 1
 
 
-class _InTurn:
-    """Runs quick requests one at a time, unless one turns out to be slow.
+class _QuickPool:
+    """Works out quick requests' answers in turn. A slow reader holds no turn, and is no part of a crowd."""
 
-    Threads that run together spend much of their time handing Python's interpreter lock back and forth,
-    and a hand holds the write lock for all of that.
-    """
-
-    def __init__(self, threads: Application) -> None:
-        self._threads = threads
+    def __init__(self, threads: Application, *, head_start: float, sheds: bool) -> None:
+        self._threads, self._head_start, self._sheds = threads, head_start, sheds
         self._turn = asyncio.Lock()
-
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        async with self._turn:
-            answer = asyncio.ensure_future(self._threads(scope, receive, send))
-            await asyncio.wait([answer], timeout=HEAD_START_SECONDS)
-        await answer
-
-
-class _Shedding:
-    """Sends phones to another web process when this one is crowded.
-
-    A connection stays with the process that accepted it, and one process can accept nine in ten of them.
-    A phone whose connection is closed opens another, which a busy process is slower to accept.
-    """
-
-    def __init__(self, pool: Application) -> None:
-        self._pool = pool
         self._under_way = 0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        if self._under_way >= CROWD:
-            send = partial(_send_and_close, send)
+        is_crowded = self._under_way >= CROWD
         self._under_way += 1
         try:
-            await self._pool(scope, receive, send)
+            answer = await self._answer_in_turn(scope, receive)
         finally:
             self._under_way -= 1
+        if is_crowded and self._sheds:
+            # A connection stays with the process that accepted it. The phone now opens another, which a
+            # busy process is slower to accept.
+            answer[0]["headers"].append((b"connection", b"close"))
+        for message in answer:
+            await send(message)
 
+    async def _answer_in_turn(self, scope: Message, receive: Receive) -> list[Message]:
+        answer: list[Message] = []
 
-async def _send_and_close(send: Send, message: Message) -> None:
-    if message["type"] == "http.response.start":
-        message["headers"].append((b"connection", b"close"))
-    await send(message)
+        async def keep(message: Message) -> None:
+            answer.append(message)
+
+        async with self._turn:
+            work = asyncio.ensure_future(self._threads(scope, receive, keep))
+            await asyncio.wait([work], timeout=self._head_start)
+        await work
+        return answer
 
 
 class Front:
@@ -117,9 +109,10 @@ class Front:
         self._pools = {Pool.DOWNLOADS: _threads(_Downloads(django), limits.DOWNLOADS_AT_ONCE)}
         for pool, count in THREADS.items():
             self._pools[pool] = _threads(partial(_whole_answer, django), count)
-        for pool in (Pool.PAGES, Pool.POSTS):
-            in_turn = _InTurn(self._pools[pool])
-            self._pools[pool] = _Shedding(in_turn) if processes > 1 else in_turn
+        quick = partial(_QuickPool, head_start=HEAD_START_SECONDS[connections["default"].vendor])
+        self._pools[Pool.PAGES] = quick(self._pools[Pool.PAGES], sheds=processes > 1)
+        # Closing a connection under a post that was too long to read would lose its refusal.
+        self._pools[Pool.POSTS] = quick(self._pools[Pool.POSTS], sheds=False)
         self._busy = _threads(_busy, 1)
         self._uploads, self._unlimited = _Limit(limits.UPLOADS_AT_ONCE), _Limit(float("inf"))
         self._limits = {
