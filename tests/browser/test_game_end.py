@@ -140,21 +140,26 @@ def test_someone_who_only_watches_a_quick_game_gets_its_card(new_page):
     expect(page.locator("#phone-page img")).to_be_visible()
 
 
-def test_a_table_in_a_round_asks_for_its_record_after_its_first_hand(new_page):
+@pytest.mark.parametrize("hands_first", [0, 1])
+def test_a_table_in_a_round_asks_for_its_record_after_a_hand_or_a_while(new_page, hands_first):
     event = make_tournament(4)
     [game] = start_next(event)
     players = [seat.player for seat in game.seats.order_by("number")]
     make_game(make_night(event.club, date=game.date - timedelta(days=7)), players, score=(10, 4))
     page, asked = new_page(), []
+    page.clock.set_fixed_time(game.created_at)
     page.on("request", lambda request: asked.append(request.url))
     with page.expect_response("**/live/**"):
         open_game(page, game)
     assert not [url for url in asked if url.endswith("/rivalry/")]
 
-    win_alone(page, str(players[0]))
+    if hands_first:
+        win_alone(page, str(players[0]))
+    else:
+        page.clock.set_fixed_time(game.created_at + timedelta(seconds=11))
     page.wait_for_function("() => library.all()[0].rivalry")
     go_offline(page)
-    win_alone(page, str(players[0]), 2)
+    win_alone(page, str(players[0]), 3 - hands_first)
     expect(record_on(page)).to_contain_text(f"At this club{players[0]} & {players[2]} lead 2–0")
 
 

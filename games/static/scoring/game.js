@@ -2,12 +2,13 @@
 // and a poll brings in other phones' hands.
 const currentGame = (() => {
   const POLL = 2000;
+  const RUSH = 10000;
   const root = document.getElementById("game");
   const one = (selector) => root.querySelector(selector);
   // `game` is as the library keeps it. `book` is null for someone who only watches.
   // `panel` is the server's drawing of `game.state`, if there is one. `view` is that state with the waiting taps.
   let game = null;
-  let book, panel, view, trouble, caughtUp, theirs, rivalryAsked;
+  let book, panel, view, trouble, caughtUp, theirs, rivalryAsked, openedAt;
   // New names may be a substitute's, or a rename for the whole evening. Only the server can say which.
   let needsEvening = false;
   let polls = 0;
@@ -18,6 +19,7 @@ const currentGame = (() => {
   function open(opened, itsBook, itsPanel = "") {
     [game, book, panel] = [opened, itsBook, itsPanel];
     view = theirs = null;
+    openedAt = Date.now();
     root.dataset.id = game.id;
     document.documentElement.classList.add("in-game");
     caughtUp = isWaiting();
@@ -80,9 +82,10 @@ const currentGame = (() => {
   const drawRecap = () => recap.draw(root, game, view, Boolean(book));
 
   // A scorer's phone asks early, since its signal may be gone by the end.
-  // A round's games all open at once, so those wait for their first hand.
+  // A round's games all open at once, so those wait for their first hand, or for the rush to pass.
   async function askForRivalry() {
-    const isTime = view.finished || (book && (view.may.next || view.entries.length > 0));
+    const isCalm = view.may.next || view.entries.length > 0 || Date.now() - openedAt > RUSH;
+    const isTime = view.finished || (book && isCalm);
     const question = [game.url, view.names, view.finished].join();
     if (!game.url || isWaiting() || question === rivalryAsked || !isTime) return;
     rivalryAsked = question;
@@ -257,6 +260,7 @@ const currentGame = (() => {
       receive(answer.text, state);
     } else {
       drawConnection();
+      if (isOurs) askForRivalry();
     }
     return isOurs;
   }
