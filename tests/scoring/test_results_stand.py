@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.features.clubs.services.sharing import team_link
 from games.features.leagues.queries.fixtures import load_state, usual_pairs
 from games.features.leagues.services import fixture_games, forfeits
-from games.features.scoring.services.hands import new_key
+from games.features.scoring.services.hands import new_key, record_hand
 from games.features.tournaments.services.codes import make_table_links, replace_code
 from games.features.tournaments.services.paper import type_score
 from games.features.tournaments.services.rounds import close_round
@@ -22,6 +22,7 @@ from tests.factories import (
     make_game,
     make_night,
     organizer_client,
+    phone,
     play,
     waiting,
 )
@@ -146,9 +147,19 @@ def test_a_score_typed_from_paper_stands_against_the_api(client, phone_sent_it_t
         )
         assert (answer.status_code, answer.json()["state"], answer.json()["scores"]) == (409, "held", [10, 4])
     assert len(results(game)) == 4
-    assert (
-        "needs your decision" in organizer_client(event.club).get(event.get_absolute_url(), follow=True).text
-    )
+    desk = organizer_client(event.club).get(event.get_absolute_url(), follow=True).text
+    assert "needs your decision" in desk and "A phone has sent a change to a result" in desk
+
+
+def test_the_desk_calls_a_hand_that_was_held_in_mid_game_held_after_the_game_ends():
+    event = make_tournament(4)
+    [game] = start_next(event)
+    for device, maker in (("one", 0), ("other", 1)):
+        record_hand(game=game, actor=phone(game, device), hand=loner(maker), key=new_key(), follows="")
+    play(game, loner(0), loner(0))
+    desk = organizer_client(event.club).get(event.get_absolute_url(), follow=True).text
+    assert Game.objects.get().finished
+    assert "is being held" in desk and "sent a change" not in desk
 
 
 @pytest.mark.parametrize("because", ["three weeks", "both teams typed it"])
