@@ -17,6 +17,11 @@ def listed(things: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def full_stop(sentence: str) -> str:
+    """A sentence that ends with a name, such as "Ann Q.", may have its period already."""
+    return sentence.removesuffix(".") + "."
+
+
 def ordinal(place: int) -> str:
     return f"{place}{'th' if place % 100 in (11, 12, 13) else _ORDINALS.get(place % 10, 'th')}"
 

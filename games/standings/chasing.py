@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from games.rules.english import counted, ordinal
+from games.rules.english import counted, full_stop, ordinal
 from games.standings.criteria import number
 from games.standings.ranking import Row
 from games.standings.season import Scoring, SeasonLine
@@ -60,16 +60,16 @@ def gap(own: Row, rows: Sequence[Row], competitors: Mapping[int, Competitor], ra
     if above:
         return _behind(own, [row for row in above if row.rank == above[-1].rank], names, ranked_by)
     if level:
-        return f"Tied with {names(level)}."
+        return full_stop(f"Tied with {names(level)}")
     if not below:
         return ""
     chasers = [row for row in below if row.rank == below[0].rank]
     lead = _difference(own, chasers[0], ranked_by)
     if lead is None:
-        return f"Ahead of {names(chasers)}."
+        return full_stop(f"Ahead of {names(chasers)}")
     if not lead:
         return f"Ahead of {names(chasers)} on a tie-break."
-    return f"{_distance(lead, ranked_by)} ahead of {names(chasers)}."
+    return full_stop(f"{_distance(lead, ranked_by)} ahead of {names(chasers)}")
 
 
 def _behind(own: Row, ahead: Sequence[Row], names: Callable[[Sequence[Row]], str], ranked_by: str) -> str:

@@ -25,6 +25,12 @@ def night(points, games=4):
     return Totals(games=games, wins=points // 10, points_for=points)
 
 
+@pytest.mark.parametrize(("points", "said"), [(9, "1 point ahead of Bob Q."), (10, "Tied with Bob Q.")])
+def test_a_name_that_ends_with_a_period_gets_no_second_one(points, said):
+    rows = rank({0: night(10), 1: night(points)}, ("points",))
+    assert gap(rows[0], rows, {0: Competitor("Ann"), 1: Competitor("Bob Q.")}, "points") == said
+
+
 def test_the_gap_is_to_the_next_place_up_or_for_a_leader_down():
     assert gaps(30, 29, 29, 20) == [
         "1 point ahead of Bob and 1 other.",
