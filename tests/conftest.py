@@ -68,6 +68,11 @@ def pytest_collection_modifyitems(config, items):
         _keep_only(lambda item: not item.get_closest_marker("slow"), config, items)
 
 
+def pytest_collection_finish():
+    # What is loaded by now stays to the end, so the garbage collector needn't scan it again and again.
+    gc.freeze()
+
+
 def _keep_only(is_wanted, config, items):
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
     items[:] = filter(is_wanted, items)
