@@ -1,5 +1,6 @@
 """The `euchre-league` command, which is also `manage.py`."""
 
+import gc
 import io
 import os
 import sys
@@ -44,10 +45,14 @@ def main() -> None:
 
 def _run(name: str) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "euchre_league.settings")
+    # By default the garbage collector takes a third of a short command's time, and finds almost nothing.
+    gc.set_threshold(50_000)
     try:
         django.setup()
     except (ImproperlyConfigured, OSError) as failure:
         sys.exit(str(failure))
+    # What is loaded by now is permanent, so it needn't be scanned again, nor taken apart at exit.
+    gc.freeze()
     if name != "help" and name not in get_commands():
         sys.exit(f"There is no command “{name}”; `euchre-league --help` lists them.")
     execute_from_command_line(sys.argv)
