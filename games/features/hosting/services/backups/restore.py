@@ -7,7 +7,6 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, connection, connections, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Max
 
@@ -17,7 +16,6 @@ from games.features.hosting.services.backups.old_mail import hold_old_mail, unsu
 from games.features.hosting.services.backups.schema import Schema, TableModel, columns, last_ids, set_last_id
 from games.features.hosting.services.backups.site import keep_backup
 from games.features.hosting.services.folder import setup_lock
-from games.features.hosting.services.new_database import create_tables_if_none
 from games.features.hosting.services.upgrades import migrate, note_upgrade
 
 _VERSIONED = ("games_event", "games_game")
@@ -52,14 +50,12 @@ def _replace(present: Schema, backup: Backup) -> None:
         for name in {*present.tables, ledger} & set(connection.introspection.table_names()):
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
 
-    if backup.schema.is_older:
-        MigrationExecutor(connection).migrate(None, plan=[(step, False) for step in backup.schema.steps])
-    else:
-        create_tables_if_none()
-    if connection.vendor == "postgresql":
-        # Tables load in any order, so foreign keys must wait. A migration leaves them checked at once.
-        with connection.cursor() as cursor:
-            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+    backup.schema.create_tables()
+    recorder = MigrationRecorder(connection)
+    recorder.ensure_schema()
+    recorder.migration_qs.bulk_create(
+        recorder.Migration(app=step.app_label, name=step.name) for step in backup.schema.steps
+    )
     for table in backup.schema.tables.values():
         load_table(table, backup)
     hold_old_mail(backup.schema, stopped)

@@ -73,6 +73,13 @@ class Schema:
         models = self.state().apps.get_models(include_auto_created=True)
         return {model._meta.db_table: model for model in models if not model._meta.proxy}
 
+    def create_tables(self) -> None:
+        """Make the tables, empty. Running the migrations would give the same ones, but takes seconds."""
+        with connection.schema_editor() as editor:
+            for table in self.tables.values():
+                if not table._meta.auto_created:
+                    editor.create_model(table)
+
     def holds_data(self) -> bool:
         """Whether anyone has used the site. A link alone, such as `serve`'s setup link, doesn't count."""
         used = (name for name in ("auth_user", "games_club", "games_game") if name in self.tables)

@@ -67,10 +67,7 @@ def unreadable(table: TableModel) -> str:
 def fill(file: ClubFile, progress: Progress) -> None:
     """Load the file into the scratch database that is in use, and migrate it."""
     tables = list(file.schema.tables.values())
-    with connection.schema_editor() as editor:
-        for table in tables:
-            if not table._meta.auto_created:
-                editor.create_model(table)
+    file.schema.create_tables()
     with connection.constraint_checks_disabled():
         for done, table in enumerate(tables):
             progress(done, len(tables), "Reading the file")
