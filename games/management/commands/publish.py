@@ -1,4 +1,3 @@
-import gc
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +43,6 @@ class Command(SiteCommand):
         found = one_named(Club.objects.all(), club, "club")
         if found.suspended_at:
             raise CommandError(f"{found} is suspended. Restore it on the host's page first.")
-        # At its usual threshold, the garbage collector takes a tenth of a big club's time.
-        gc.set_threshold(50_000)
         files = club_files(found, full_names=full_names)
         written = write_folder(folder, files)
         self.stdout.write(
