@@ -101,6 +101,8 @@ class FileRecord:
 class GameRecord(FileRecord):
     seats: Sequence[SeatRecord]
     id: UUID | None = None
+    #: Whether an import worked out the `id`, because the file gave none.
+    id_is_derived: bool = False
     table: int | None = None
     match: MatchRecord | None = None
     playoff: bool = False
@@ -110,6 +112,10 @@ class GameRecord(FileRecord):
     scores: tuple[int, ...] = ()
     #: The winning side, counted from 0, of a game that has no score. Its `scores` are empty.
     winner: int | None = None
+
+    @property
+    def given_id(self) -> UUID | None:
+        return None if self.id_is_derived else self.id
 
     @property
     def sides(self) -> list[list[Named]]:

@@ -142,6 +142,13 @@ def test_the_same_four_with_the_same_score_a_week_later_are_new(club):
     assert club.games.count() == 2
 
 
+def test_a_file_that_is_planned_twice_still_gives_no_ids_of_its_own(club):
+    bring(club, DATED, name="Week 1")
+    parsed = read(DATED, name="Another name")
+    first, second = (plan_import(club, parsed) for _ in range(2))
+    assert (first.repeats, first.games) == (second.repeats, second.games) == (3, [])
+
+
 def test_the_answer_about_a_near_name_is_remembered(club):
     bring(club, DATED)
     week = f"Date,{HEAD}\n2026-04-01,Ann,Rob,10,Cy,Di,0"

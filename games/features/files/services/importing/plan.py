@@ -192,7 +192,7 @@ class _Comparison:
 
 def _own_ids(parsed: ParsedFile, club: Club) -> set[UUID]:
     """The ids that the file gives. A game that a sheet has since replaced is compared as a sheet's row is."""
-    ids = {game.id for game in parsed.games if game.id}
+    ids = {game.given_id for game in parsed.games if game.given_id}
     for some in batches(list(ids)):
         gone = Replacement.objects.filter(made_by__club=club.pk, kind=Replacement.Kind.PLACE, uid__in=some)
         back = Game.objects.filter(club=club.pk, uid__in=some).values("uid")
@@ -269,20 +269,23 @@ def _opening_day(nights: list[ImportedNight], parsed: ParsedFile, club: Club) ->
 def _check_ids(games: list[GameRecord]) -> None:
     first: dict[UUID, GameRecord] = {}
     for game in games:
-        if game.id and (earlier := first.setdefault(game.id, game)) is not game:
+        if game.given_id and (earlier := first.setdefault(game.given_id, game)) is not game:
             message = "These rows have one game_id. If they are two games, empty one of the ids."
             raise BadFile(Problem(message, (*earlier.lines, *game.lines), sheet=game.sheet))
 
 
 def _give_ids(night: ImportedNight) -> None:
-    """A game with no id gets one that is the same at every import, in this version and in earlier ones."""
+    """A game with no id gets one that is the same at every import, in this version and in earlier ones.
+
+    The records are changed in place, since copies would add 90 MB to the largest import.
+    """
     occurrences: Counter[str] = Counter()
-    for index, game in enumerate(night.games):
-        if game.id:
+    for game in night.games:
+        if game.given_id:
             continue
         sides = [sorted(name_key(str(player)) for player in side) for side in game.sides]
         winner = entries_of(game)[-1].winner
         scores = game.scores if winner is None else [side == winner for side in range(len(sides))]
         facts = repr((_key(night.place), game.date, game.round, sorted(zip(sides, scores, strict=True))))
         occurrences[facts] += 1
-        night.games[index] = replace(game, id=uuid5(_GAME_ID_NAMESPACE, f"{facts} {occurrences[facts]}"))
+        game.id, game.id_is_derived = uuid5(_GAME_ID_NAMESPACE, f"{facts} {occurrences[facts]}"), True
