@@ -119,6 +119,13 @@ def flip_a_byte(path):
     path.write_bytes(content)
 
 
+def skip_a_migration(path):
+    with zipfile.ZipFile(path) as archive:
+        migrations = json.loads(archive.read("backup.json"))["migrations"]
+    migrations.remove("games.0002_removals")
+    described(migrations=migrations)(path)
+
+
 def described(**changes):
     return lambda path: rewrite(path, "backup.json", lambda text: json.dumps(json.loads(text) | changes))
 
@@ -136,6 +143,7 @@ def described(**changes):
         ),
         (lambda path: rewrite(path, "backup.json", lambda text: "[]"), "damaged"),
         (described(tables={}), "damaged"),
+        (skip_a_migration, "damaged"),
         (described(format=2), "newer version"),
         (described(version="99.0.0"), "newer version"),
         (described(migrations=["games.9999_later"]), "newer version"),

@@ -129,6 +129,8 @@ class Backup:
         return Refused(f"This backup is from a newer version ({version}): upgrade to restore it.")
 
     def _check(self) -> None:
+        if not self.schema.is_whole:
+            raise ValueError("It skips a migration")
         expected = {name: set(columns(table)) for name, table in self.schema.tables.items()}
         found = {name: set(table["columns"]) for name, table in self.manifest.tables.items()}
         if found != expected or "games_hand" not in found:

@@ -95,7 +95,5 @@ def load_table(table: TableModel, backup: Backup) -> None:
         for row in backup.rows(name)
     )
     with connection.cursor() as cursor:
-        # A migration may have put in rows that the backup also holds.
-        cursor.execute(f"DELETE FROM {quote(name)}")
         while batch := list(islice(rows, 2000)):
             cursor.executemany(f"INSERT INTO {quote(name)} ({names}) VALUES ({marks})", batch)

@@ -41,8 +41,6 @@ class ClubFile(Backup):
         for table in self.manifest.tables.values():
             if type(table["rows"]) is not int or table["rows"] < 0:
                 raise ValueError("A table has no number of rows")
-        if not self.schema.is_whole:
-            raise ValueError("It skips a migration")
         # Only a whole site's backup says which ids its tables had reached.
         if self.manifest.last_ids or self.row_counts["games_club"] != 1:
             raise Refused(
