@@ -132,7 +132,7 @@ class TablePhone:
             self.browser.get(f"{self.game}rivalry/")
             self.game = None
             self.wait(self.browser.get(self.table, expect=(200, 302)))
-        # The script waits 10 seconds at most, and here the first hand comes sooner.
+        # The script also asks after 10 to 40 seconds, but here the first hand comes sooner.
         elif not self.has_rivalry and "&quot;entries&quot;:[]" not in panel.text:
             self.browser.get(f"{self.game}rivalry/")
             self.has_rivalry = True

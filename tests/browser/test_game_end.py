@@ -156,7 +156,7 @@ def test_a_table_in_a_round_asks_for_its_record_after_a_hand_or_a_while(new_page
     if hands_first:
         win_alone(page, str(players[0]))
     else:
-        page.clock.set_fixed_time(game.created_at + timedelta(seconds=11))
+        page.clock.set_fixed_time(game.created_at + timedelta(seconds=41))
     page.wait_for_function("() => library.all()[0].rivalry")
     go_offline(page)
     win_alone(page, str(players[0]), 3 - hands_first)
