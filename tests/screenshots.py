@@ -6,13 +6,13 @@ Buttons are found by the names that the manual gives them, so it stops at a step
 
 import io
 import re
-import shutil
 import tempfile
 from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.chromium import find_chromium
 from tests.browser.tabs import open_tab
 from tests.processes.programs import ROOT, Site
 
@@ -208,7 +208,7 @@ def show_a_whole_season(laptop):
 
 
 def take_all(server):
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    chromium = find_chromium()
     if chromium is None:
         raise SystemExit("Chromium is not on the PATH.")
     rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1:{server.port}, MAP * ~NOTFOUND"

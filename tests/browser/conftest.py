@@ -1,4 +1,3 @@
-import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -7,19 +6,18 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from games.features.scoring.views.scorer import scorer_files
+from tests.browser.chromium import find_chromium
 from tests.browser.waiting import BUSY, requests_finished, wait_while_busy
 
 PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1280, "height": 800}
-#: The first is the same engine without the browser's own window, which the others build for every context.
-CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="package")
 def browser():
-    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    path = find_chromium()
     if path is None:
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
