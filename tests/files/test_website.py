@@ -320,7 +320,7 @@ def test_after_one_more_night_only_what_changed_is_written(small, tmp_path):
 
 def test_a_calendar_is_written_again_only_when_its_dates_change(small, tmp_path):
     season = make_season(small)
-    night = make_night(small, date=datetime.date(2027, 1, 6), season=season)
+    make_night(small, date=datetime.date(2027, 1, 6), season=season)
 
     def calendar_after(minutes):
         later = timezone.now() + datetime.timedelta(minutes=minutes)
@@ -329,7 +329,7 @@ def test_a_calendar_is_written_again_only_when_its_dates_change(small, tmp_path)
         return (tmp_path / f"seasons/{season.pk}/calendar.ics").read_bytes()
 
     assert calendar_after(0) == calendar_after(2)
-    Event.objects.filter(pk=night.pk).update(date=datetime.date(2027, 1, 13))
+    season.events.update(date=datetime.date(2027, 1, 13))
     assert b"DTSTART;VALUE=DATE:20270113" in calendar_after(4)
 
 
