@@ -1,18 +1,17 @@
 """How the same sides have done against each other before."""
 
 from collections import defaultdict
-from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
+from games.features.common.queries.own_player import under_any_name
 from games.features.common.queries.people import PERSON
-from games.models import Game, Player, Seat
+from games.models import Game, Seat
 
 _RESULTS = Seat.objects.filter(counted=True, last_occupant=True, forfeit=False).values_list(
     "game", "side", "outcome", PERSON
 )
 _CLUB_RESULTS = _RESULTS.filter(game__event__hidden=False)
-_PLAYER_IDS = Player.objects.values("pk")
 _GAME_IDS = Seat.objects.values("game")
 
 
@@ -25,9 +24,8 @@ def earlier_wins(game: Game, seats: list[Seat]) -> list[int]:
     for seat in seats:
         sides[seat.side].add(seat.player.resolved.pk)
     results = _CLUB_RESULTS if game.club_id else _RESULTS.filter(game__evening=game.evening)
-    shared = _GAME_IDS.filter(
-        player__in=_names_of(seats[0]), game__in=_GAME_IDS.filter(player__in=_names_of(seats[1]))
-    )
+    first, second = (under_any_name(seat.player.resolved) for seat in seats[:2])
+    shared = _GAME_IDS.filter(player__in=first, game__in=_GAME_IDS.filter(player__in=second))
     is_earlier = Q(game__date__lt=game.date) | Q(game__date=game.date, game__lt=game.pk)
 
     tables: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
@@ -43,9 +41,3 @@ def earlier_wins(game: Game, seats: list[Seat]) -> list[int]:
         if len(table) == len(sides) and all(players in sides for players in table.values()):
             wins[sides.index(table[side])] += 1
     return wins
-
-
-def _names_of(seat: Seat) -> QuerySet[Any, Any]:
-    """This seat's player, and any name that was merged into theirs."""
-    person = seat.player.resolved.pk
-    return _PLAYER_IDS.filter(Q(pk=person) | Q(merged_into=person))
