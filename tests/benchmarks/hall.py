@@ -101,11 +101,13 @@ def _pace(page):
     return int(page.attribute("hx-trigger").removeprefix("every ").removesuffix("ms")) / 1000
 
 
-def _script_pace(script):
-    return int(re.search(r"const POLL = (\d+);", (ROOT / "games/static" / script).read_text())[1]) / 1000
+def _script_pace(script, name="POLL"):
+    return int(re.search(rf"const {name} = (\d+);", (ROOT / "games/static" / script).read_text())[1]) / 1000
 
 
 GAME_POLL, BOARD_POLL = _script_pace("scoring/game.js"), _script_pace("board.js")
+RUSH = _script_pace("scoring/game.js", "RUSH")
+LUCK = Random(7)
 
 
 class TablePhone:
@@ -121,7 +123,7 @@ class TablePhone:
         self.game, page = url, self.browser.get(url)
         self.hall.note_shown(self, re.search(r"Round (\d+), table", page.text)[1])
         self.polling.restart(GAME_POLL)
-        self.has_rivalry = False
+        self.has_rivalry, self.calm_at = False, time.monotonic() + RUSH * LUCK.uniform(1, 4)
         self.show(page)
         # The page's script asks as soon as it opens.
         self.ask()
@@ -129,11 +131,13 @@ class TablePhone:
     def show(self, panel):
         self.poll = game_poll(panel, self.game)
         if "&quot;finished&quot;:true" in panel.text:
-            self.browser.get(f"{self.game}rivalry/")
+            # A phone that has its record would ask again later, but this one leaves the page at once.
+            self.ask_for_rivalry()
             self.game = None
             self.wait(self.browser.get(self.table, expect=(200, 302)))
-        # The script also asks after 10 to 40 seconds, but here the first hand comes sooner.
-        elif not self.has_rivalry and "&quot;entries&quot;:[]" not in panel.text:
+
+    def ask_for_rivalry(self):
+        if not self.has_rivalry:
             self.browser.get(f"{self.game}rivalry/")
             self.has_rivalry = True
 
@@ -148,6 +152,8 @@ class TablePhone:
         reply = self.browser.get(self.poll, expect=(200, 204), htmx=not self.game)
         if reply.status == 200:
             self.show(reply) if self.game else self.wait(reply)
+        if self.game and time.monotonic() > self.calm_at:
+            self.ask_for_rivalry()
 
 
 class Scorer(TablePhone):

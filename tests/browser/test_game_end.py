@@ -3,6 +3,7 @@
 import json
 import random
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.contrib.staticfiles import finders
@@ -140,27 +141,58 @@ def test_someone_who_only_watches_a_quick_game_gets_its_card(new_page):
     expect(page.locator("#phone-page img")).to_be_visible()
 
 
-@pytest.mark.parametrize("hands_first", [0, 1])
-def test_a_table_in_a_round_asks_for_its_record_after_a_hand_or_a_while(new_page, hands_first):
+@pytest.fixture
+def table_in_a_round(new_page):
+    """Its sides have met once, and its phone's clock stands still."""
     event = make_tournament(4)
     [game] = start_next(event)
     players = [seat.player for seat in game.seats.order_by("number")]
-    make_game(make_night(event.club, date=game.date - timedelta(days=7)), players, score=(10, 4))
+    night = make_night(event.club, date=game.date - timedelta(days=7))
+    make_game(night, players, score=(10, 4))
     page, asked = new_page(), []
     page.clock.set_fixed_time(game.created_at)
-    page.on("request", lambda request: asked.append(request.url))
+    page.on("request", lambda request: request.url.endswith("/rivalry/") and asked.append(request))
     with page.expect_response("**/live/**"):
         open_game(page, game)
-    assert not [url for url in asked if url.endswith("/rivalry/")]
 
-    if hands_first:
-        win_alone(page, str(players[0]))
-    else:
-        page.clock.set_fixed_time(game.created_at + timedelta(seconds=41))
-    page.wait_for_function("() => library.all()[0].rivalry")
+    def wait(seconds):
+        with page.expect_response("**/rivalry/"):
+            page.clock.set_fixed_time(game.created_at + timedelta(seconds=seconds))
+        page.wait_for_function("() => library.all()[0].rivalry")
+
+    leaders = f"At this club{players[0]} & {players[2]} lead"
+    return SimpleNamespace(page=page, asked=asked, wait=wait, night=night, players=players, leaders=leaders)
+
+
+def test_a_table_in_a_round_asks_for_its_record_after_a_while(table_in_a_round):
+    table, page = table_in_a_round, table_in_a_round.page
+    win_alone(page, str(table.players[0]))
+    all_sent(page)
+    assert not table.asked
+
+    table.wait(41)
     go_offline(page)
-    win_alone(page, str(players[0]), 3 - hands_first)
-    expect(record_on(page)).to_contain_text(f"At this club{players[0]} & {players[2]} lead 2–0")
+    win_alone(page, str(table.players[0]), 2)
+    expect(record_on(page)).to_contain_text(f"{table.leaders} 2–0")
+
+
+def test_a_table_that_ends_with_no_record_asks_at_once(table_in_a_round):
+    table, page = table_in_a_round, table_in_a_round.page
+    win_alone(page, str(table.players[0]), 3)
+    expect(record_on(page)).to_contain_text(f"{table.leaders} 2–0")
+
+
+def test_a_table_asks_again_a_while_after_its_end(table_in_a_round):
+    table, page = table_in_a_round, table_in_a_round.page
+    table.wait(41)
+    make_game(table.night, table.players, score=(10, 6))
+    win_alone(page, str(table.players[0]), 3)
+    all_sent(page)
+    expect(record_on(page)).to_contain_text(f"{table.leaders} 2–0")
+    assert len(table.asked) == 1
+
+    table.wait(82)
+    expect(record_on(page)).to_contain_text(f"{table.leaders} 3–0")
 
 
 def test_a_match_goes_on_with_no_signal(new_page):
