@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from games.standings.ratings import Evidence, RatedGame, rate
+from games.standings.ratings import Evidence, RatedGame, worth_of_each
 from games.standings.statistics import Record
 
 
@@ -68,12 +68,11 @@ def player_rungs(tally: Tally, *, minimum: int, by_rating: bool) -> list[Rung]:
     """Every player, best first. Those with too few games come last."""
     if not by_rating:
         return _in_order(tally.players, minimum)
-    # Partners who have never played apart are rated as one, and each takes an equal share. The figure is
-    # rounded as it is shown, so that two who look level are level.
+    # The figure is rounded as it is shown, so that two who look level are level. The first rounding takes
+    # off the arithmetic's own noise, which could send two equal ratings of 0.125 different ways.
     shares: dict[tuple[int, ...], float] = {}
-    for rating in rate(tally.evidence):
-        for player in rating.players:
-            shares[player,] = round(rating.worth / len(rating.players), 2)
+    for player, worth in worth_of_each(tally.evidence).items():
+        shares[player,] = round(round(worth, 9), 2)
     return _in_order(tally.players, minimum, shares)
 
 

@@ -94,23 +94,36 @@ class Evidence:
 
 def rate(evidence: Evidence) -> list[Rating]:
     """Everyone's rating against the average of those rated, best first."""
+    played = _games_of_the_rated(evidence)
+    if not played:
+        return []
+    fit = _Fit(evidence, list(played))
+    shares, units = fit.shares(), _units(evidence.line_ups, played)
+    ratings = []
+    for unit, error in zip(units, fit.errors(units), strict=True):
+        worth = sum(shares[player] for player in unit)
+        ratings.append(Rating(unit, played[unit[0]], worth, worth - _Z * error, worth + _Z * error))
+    return sorted(ratings, key=lambda rating: (-round(rating.worth, 9), rating.players))
+
+
+def worth_of_each(evidence: Evidence) -> dict[int, float]:
+    """The ratings without their intervals, which take most of the time.
+
+    Partners who never played apart each have an equal share of their rating.
+    """
+    played = _games_of_the_rated(evidence)
+    return _Fit(evidence, list(played)).shares() if played else {}
+
+
+def _games_of_the_rated(evidence: Evidence) -> dict[int, int]:
+    """How many games each has played, in the order of their ids."""
     played: dict[int, int] = defaultdict(int)
     for side, count in evidence.line_ups.items():
         for player in side:
             played[player] += count
     counts = sorted(played.values(), reverse=True)
     too_few = counts[MOST_RATED] if len(counts) > MOST_RATED else 0
-    column = {player: at for at, player in enumerate(sorted(p for p in played if played[p] > too_few))}
-    if not column:
-        return []
-
-    units = _units(evidence.line_ups, column)
-    estimates = _fit(evidence, column, [[column[player] for player in unit] for unit in units])
-    ratings = [
-        Rating(unit, played[unit[0]], worth, worth - _Z * error, worth + _Z * error)
-        for unit, (worth, error) in zip(units, estimates, strict=True)
-    ]
-    return sorted(ratings, key=lambda rating: (-round(rating.worth, 9), rating.players))
+    return {player: played[player] for player in sorted(played) if played[player] > too_few}
 
 
 def _units(line_ups: Iterable[tuple[int, ...]], players: Iterable[int]) -> list[tuple[int, ...]]:
@@ -125,35 +138,47 @@ def _units(line_ups: Iterable[tuple[int, ...]], players: Iterable[int]) -> list[
     return [tuple(unit) for unit in units.values()]
 
 
-def _fit(evidence: Evidence, column: dict[int, int], units: list[list[int]]) -> list[tuple[float, float]]:
-    """Each unit's worth and its standard error."""
-    # Imported here, so that a server that is only keeping score never pays numpy's memory.
-    import numpy as np
+class _Fit:
+    """The regression's equations, with a row and a column for each player.
 
-    normal = np.zeros((len(column), len(column)))
-    for player, row in column.items():
-        overlap = evidence.overlap[player]
-        normal[row] = [overlap.get(other, 0.0) for other in column]
-    # Along the eigenvectors the fit falls apart into one independent sum each.
-    known, axes = np.linalg.eigh(normal)
-    pull = axes.T @ np.array([evidence.margins[player] for player in column])
-    worth = pull / (known + PENALTY)
-    unexplained = evidence.squared_margins - worth @ pull
-    luck = (unexplained + _LUCK * _LUCK_GAMES) / (evidence.margins_counted + _LUCK_GAMES)
+    Each method imports numpy, so that a server that is only keeping score never pays its memory.
+    Margins say nothing of how good the whole field is, so everything is measured from the field's mean.
+    """
 
-    # The penalty implies a spread of skill. Where this club's is wider or narrower, so are its errors:
-    # weigh other spreads, as logs of their ratio to that one, by how well each explains the games.
-    ratios = np.linspace(-1.5, 1.5, 31)
-    penalties = PENALTY * np.exp(-2 * ratios)[:, None]
-    fit = (pull**2 / (luck * (known + penalties)) - np.log1p(known / penalties)).sum(axis=1)
-    fit -= (ratios / _SPREAD_DOUBT) ** 2
-    spread = np.average(np.exp(2 * ratios), weights=np.exp((fit - fit.max()) / 2))
-    variance = luck * (known + PENALTY * spread) / (known + PENALTY) ** 2
+    def __init__(self, evidence: Evidence, players: list[int]) -> None:
+        import numpy as np
 
-    # Margins say nothing of how good the whole field is, so each unit is measured from the field's mean.
-    axes -= axes.mean(axis=0)
-    places = axes[[unit[0] for unit in units]]
-    for place, unit in zip(places, units, strict=True):
-        for partner in unit[1:]:
-            place += axes[partner]
-    return list(zip((places @ worth).tolist(), np.sqrt(places**2 @ variance).tolist(), strict=True))
+        self.evidence, self.players = evidence, players
+        self.normal = np.zeros((len(players), len(players)))
+        for row, player in enumerate(players):
+            overlap = evidence.overlap[player]
+            self.normal[row] = [overlap.get(other, 0.0) for other in players]
+        self.margins = np.array([evidence.margins[player] for player in players])
+        self.worth = np.linalg.solve(self.normal + PENALTY * np.eye(len(players)), self.margins)
+
+    def shares(self) -> dict[int, float]:
+        return dict(zip(self.players, (self.worth - self.worth.mean()).tolist(), strict=True))
+
+    def errors(self, units: list[tuple[int, ...]]) -> list[float]:
+        """The standard error of each unit's worth."""
+        import numpy as np
+
+        unexplained = self.evidence.squared_margins - self.worth @ self.margins
+        luck = (unexplained + _LUCK * _LUCK_GAMES) / (self.evidence.margins_counted + _LUCK_GAMES)
+        # Along the eigenvectors the fit falls apart into one independent sum each.
+        known, axes = np.linalg.eigh(self.normal)
+        pull = axes.T @ self.margins
+
+        # The penalty implies a spread of skill. Where this club's is wider or narrower, so are its errors:
+        # weigh other spreads, as logs of their ratio to that one, by how well each explains the games.
+        ratios = np.linspace(-1.5, 1.5, 31)
+        penalties = PENALTY * np.exp(-2 * ratios)[:, None]
+        fit = (pull**2 / (luck * (known + penalties)) - np.log1p(known / penalties)).sum(axis=1)
+        fit -= (ratios / _SPREAD_DOUBT) ** 2
+        spread = np.average(np.exp(2 * ratios), weights=np.exp((fit - fit.max()) / 2))
+        variance = luck * (known + PENALTY * spread) / (known + PENALTY) ** 2
+
+        place_of = dict(zip(self.players, axes - axes.mean(axis=0), strict=True))
+        places = np.array([sum(place_of[player] for player in unit) for unit in units])
+        errors: list[float] = np.sqrt(places**2 @ variance).tolist()
+        return errors
