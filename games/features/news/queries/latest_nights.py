@@ -25,6 +25,20 @@ _MATCHES = 6
 _LONGEST_ON_A_STEP = 12
 _LETTERS_ACROSS = 28
 
+#: This is slow to build, so it is built once and then narrowed.
+_NIGHTS: QuerySet[Any] = (
+    Event.objects.alias(
+        has_games=Exists(Game.objects.filter(event=OuterRef("pk"), removal=None, ending__gt=""))
+    )
+    .annotate(
+        has_totals=Exists(NightTotal.objects.live().filter(event=OuterRef("pk"))),
+        # Without the mark, `unsettled` builds its long query even for a night that has no doubts.
+        may_be_unsettled=MayBeUnsettled(Event),
+    )
+    .select_related("season")
+    .order_by("-date", "-pk")
+)
+
 
 class MatchLine(NamedTuple):
     address: str
@@ -65,14 +79,13 @@ class NightResult(NamedTuple):
 
 def played_nights(club: Club) -> QuerySet[Any]:
     """The nights that have a result and are not still on, latest first. Each has `has_totals`."""
-    totals = NightTotal.objects.live().filter(event=OuterRef("pk"))
-    games = Game.objects.filter(event=OuterRef("pk"), removal=None, ending__gt="")
-    nights = club.events.filter(date__lte=timezone.localdate(), extra="").exclude(is_current())
-    nights = nights.exclude(kind=Event.Kind.LADDER).exclude(state=Event.State.CANCELED)
-    nights = nights.annotate(has_totals=Exists(totals)).filter(Q(has_totals=True) | Exists(games))
-    # Without the mark, `unsettled` builds its long query even for a night that has no doubts.
-    nights = nights.annotate(may_be_unsettled=MayBeUnsettled(Event))
-    return nights.select_related("season").order_by("-date", "-pk")
+    return _NIGHTS.filter(_is_played(), club=club)
+
+
+def _is_played() -> Q:
+    is_past = Q(date__lte=timezone.localdate(), extra="") & ~is_current()
+    is_a_night = ~Q(kind=Event.Kind.LADDER) & ~Q(state=Event.State.CANCELED)
+    return is_past & is_a_night & (Q(has_totals=True) | Q(has_games=True))
 
 
 class LatestNights(NamedTuple):
@@ -89,9 +102,8 @@ class LatestNights(NamedTuple):
 
 def latest_nights(club: Club, seasons: Sequence[Season]) -> LatestNights:
     """The last of the club's `played_nights`, and of each of these seasons'. Only those are read whole."""
-    nights = played_nights(club)
-    is_wanted = Q(pk__in=nights.values("pk")) | Q(state=Event.State.CANCELED)
-    rows = club.events.filter(is_wanted).order_by("-date", "-pk").values_list("season", "pk", "date", "state")
+    nights = _NIGHTS.filter(_is_played() | Q(state=Event.State.CANCELED), club=club)
+    rows = nights.values_list("season", "pk", "date", "state")
     listed, canceled = [], defaultdict(set)
     for season_id, night_id, date, state in rows:
         if state == Event.State.CANCELED:
@@ -106,7 +118,9 @@ def latest_nights(club: Club, seasons: Sequence[Season]) -> LatestNights:
         last_in[season_id] = night_id
         dates[season_id].append(date)
     wanted = {season.pk: last_in[season.pk] for season in seasons if season.pk in last_in}
-    read = nights.in_bulk([latest, *wanted.values()])
+    read = _NIGHTS.in_bulk([latest, *wanted.values()])
+    for night in read.values():
+        night.club = club
     of_season = {season: read.get(night) for season, night in wanted.items()}
     return LatestNights(read.get(latest), of_season, len(listed), dates, canceled)
 

@@ -28,8 +28,13 @@ class Placed(NamedTuple):
     label: str
     name: str
     figure: str
-    address: str
+    is_team: bool = False
     moved: int = 0
+
+    @property
+    def address(self) -> str:
+        model = Team if self.is_team else Player
+        return model(pk=self.competitor).get_absolute_url()
 
 
 class Ranking(NamedTuple):
@@ -51,18 +56,12 @@ class Leaders(NamedTuple):
     mine: int | None = None
 
 
-def profile_of(competitor: int, *, teams: bool) -> str:
-    model = Team if teams else Player
-    return model(pk=competitor).get_absolute_url()
-
-
 def placed_in(table: Table, rows: Sequence[Row]) -> tuple[list[Placed], str]:
     """These ranked rows, and the name of their figure."""
     text = lay_out(table, rows, brief=True)
     lines = []
     for row, line in zip(rows, text.lines, strict=True):
-        address = profile_of(row.competitor, teams=table.teams)
-        lines.append(Placed(row.competitor, row.rank or 0, line.rank, line.name, line.cells[0], address))
+        lines.append(Placed(row.competitor, row.rank or 0, line.rank, line.name, line.cells[0], table.teams))
     return lines, text.headings[0]
 
 
@@ -109,8 +108,7 @@ def ladder_leaders(event: Event) -> Leaders:
     for line in ladder.players():
         if rank := line.rung.rank:
             player, label = line.rung.players[0], rank_number(rank, line.rung.tied)
-            address = profile_of(player, teams=False)
-            lines.append(Placed(player, rank, label, line.name, line.figure, address, line.moved))
+            lines.append(Placed(player, rank, label, line.name, line.figure, moved=line.moved))
     detail = "By rating" if ladder.by_rating else "By win rate"
     if not lines:
         detail = f"It takes {counted(max(ladder.minimum, 1), 'game')} to get a place."
@@ -127,10 +125,8 @@ def _season_leaders(season: Season) -> Leaders | None:
             if row.rank:
                 name = part.competitors[row.competitor].name
                 figure = "" if row.figure is None else number(row.figure)
-                address = profile_of(row.competitor, teams=table.teams)
-                lines.append(
-                    Placed(row.competitor, row.rank, rank_text(row), name, figure, address, line.moved or 0)
-                )
+                label, moved = rank_text(row), line.moved or 0
+                lines.append(Placed(row.competitor, row.rank, label, name, figure, table.teams, moved))
         if lines:
             rankings.append(Ranking(part.division, lines))
     if not (table.nights and rankings):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
-from games.features.scoring.queries.games import Sheet
+from games.features.scoring.queries.games import Sheet, many_without_hands
 from games.models import Game, Player, Seat
 
 
@@ -71,11 +71,9 @@ def waiting_after(sheet: Sheet, players: Sequence[Player]) -> Player | None:
 
 def others_of_evening(game: Game) -> list[Sheet]:
     """The table's other games, with their seats but not their hands."""
-    seats = Seat.objects.filter(game__evening=game.evening, game__club=game.club_id).exclude(game=game)
-    sheets: dict[int, Sheet] = {}
-    for seat in seats.select_related("game", "player__merged_into"):
-        sheets.setdefault(seat.game_id, Sheet(seat.game, [], [])).seats.append(seat)
-    return list(sheets.values())
+    return many_without_hands(
+        Game.objects.filter(evening=game.evening, club=game.club_id).exclude(pk=game.pk)
+    )
 
 
 def who_could_sit(game: Game) -> QuerySet[Player]:

@@ -242,6 +242,14 @@ def without_hands(game: Game) -> Sheet:
     return Sheet(game, [], _seats(game=game.pk))
 
 
+def many_without_hands(games: Iterable[Game]) -> list[Sheet]:
+    sheets = {game.pk: Sheet(game, [], []) for game in games}
+    if sheets:
+        for seat in _seats(game__in=list(sheets)):
+            sheets[seat.game_id].seats.append(seat)
+    return list(sheets.values())
+
+
 def side_names_of(game: Game) -> list[str]:
     return without_hands(game).side_names()
 
@@ -249,11 +257,9 @@ def side_names_of(game: Game) -> list[str]:
 def load_sheets(games: Iterable[Game]) -> Iterator[Sheet]:
     """Many games' sheets. They are read 200 at a time, to keep memory use low."""
     games = iter(games)
-    while batch := {game.pk: Sheet(game, [], []) for game in islice(games, 200)}:
+    while batch := {sheet.game.pk: sheet for sheet in many_without_hands(islice(games, 200))}:
         for hand in _hands(game__in=list(batch)):
             batch[hand.game_id].hands.append(hand)
-        for seat in _seats(game__in=list(batch)):
-            batch[seat.game_id].seats.append(seat)
         _add_questions(batch.values())
         yield from batch.values()
 
