@@ -1,10 +1,10 @@
 """The components that need more than a class. `docs/look.md` shows them."""
 
 from functools import cache
+from typing import Any
 
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
@@ -14,7 +14,8 @@ from games.models import Club
 
 register = template.Library()
 
-_MEDALS = {1: " first", 2: " second", 3: " third"}
+_COMPONENTS = "common/layout/components.html"
+_MEDALS = {1: "first", 2: "second", 3: "third"}
 
 
 @register.simple_tag
@@ -24,45 +25,28 @@ def icon(name: str) -> SafeString:
     return mark_safe(lucide(name, **{"class": "icon", "aria-hidden": "true"}))  # type: ignore[arg-type]
 
 
-@register.simple_tag
-def win(label: str = "Won") -> SafeString:
-    return format_html('<span class="badge win">{} {}</span>', icon("trophy"), label)
+@register.inclusion_tag(f"{_COMPONENTS}#win")
+def win(label: str = "Won") -> dict[str, Any]:
+    return {"label": label}
 
 
-@register.simple_tag
-def moved(places: int | None) -> str:
+@register.inclusion_tag(f"{_COMPONENTS}#moved")
+def moved(places: int | None) -> dict[str, Any]:
     """Places gained or, below 0, lost."""
-    if not places:
-        return ""
-    way, arrow = "up", "▲"
-    if places < 0:
-        way, arrow = "down", "▼"
-    return format_html(
-        '<span class="moved {0}"><span aria-hidden="true">{1}</span>'
-        '<span class="unseen">{0} </span>{2}</span>',
-        way,
-        arrow,
-        abs(places),
-    )
+    places = places or 0
+    return {"places": places, "lost": -places}
 
 
-@register.simple_tag
-def place(rank: int, label: str = "") -> SafeString:
+@register.inclusion_tag(f"{_COMPONENTS}#place")
+def place(rank: int, label: str = "") -> dict[str, Any]:
     """A rank in a disc, which is a medal for the first three. `label` replaces the number, as for a tie."""
-    return format_html('<span class="place{}">{}</span>', _MEDALS.get(rank, ""), label or rank)
+    return {"medal": _MEDALS.get(rank), "label": label or rank}
 
 
-@register.simple_tag
-def link_row(icon_name: str, title: str, route: str, *args: object, detail: str = "") -> SafeString:
+@register.inclusion_tag(f"{_COMPONENTS}#link_row")
+def link_row(icon_name: str, title: str, route: str, *args: object, detail: str = "") -> dict[str, Any]:
     """A row of a `.list` that leads to another page."""
-    small = format_html("<small>{}</small>", detail) if detail else ""
-    return format_html(
-        '<li><a class="entire" href="{}">{}<span><b>{}</b> {}</span></a></li>',
-        reverse(route, args=args),
-        icon(icon_name),
-        title,
-        small,
-    )
+    return {"address": reverse(route, args=args), "icon_name": icon_name, "title": title, "detail": detail}
 
 
 def _shown_club(context: template.Context) -> Club | None:
@@ -71,22 +55,22 @@ def _shown_club(context: template.Context) -> Club | None:
 
 
 @register.simple_tag(takes_context=True)
-def club_logo(context: template.Context) -> str:
-    """It stands beside the club's name, so it needs no words of its own."""
+def club_logo_url(context: template.Context) -> str:
+    """It is empty if the club has no logo."""
     club = _shown_club(context)
-    if not (club and club.logo_digest):
-        return ""
-    return format_html('<img class="logo" src="{}" alt="">', logo_url(club))
+    return logo_url(club) if club and club.logo_digest else ""
 
 
-@register.simple_tag(takes_context=True)
-def club_color(context: template.Context) -> str:
+@register.inclusion_tag(f"{_COMPONENTS}#logo", takes_context=True)
+def club_logo(context: template.Context) -> dict[str, Any]:
+    """It stands beside the club's name, so it needs no words of its own."""
+    return {"address": club_logo_url(context)}
+
+
+@register.inclusion_tag(f"{_COMPONENTS}#color", takes_context=True)
+def club_color(context: template.Context) -> dict[str, Any]:
     """For a page's head."""
     club = _shown_club(context)
     if not (club and club.color):
-        return mark_safe('<meta name="theme-color" content="#0d3a2a">')
-    return format_html(
-        '<meta name="theme-color" content="{}"><link rel="stylesheet" href="{}">',
-        light_shades(club.color).felt_deep,
-        color_url(club),
-    )
+        return {}
+    return {"theme": light_shades(club.color).felt_deep, "styles": color_url(club)}

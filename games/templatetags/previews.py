@@ -1,11 +1,12 @@
 """A page's title, and what a chat shows for a link to it."""
 
+from typing import NamedTuple
+
 from django import template
 from django.http import HttpRequest
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import escape, format_html, format_html_join
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import escape, format_html
 
 from games.features.common.queries.addresses import links_work_from_home, site_address
 from games.features.common.queries.club_look import shown_club
@@ -19,11 +20,17 @@ register = template.Library()
 _SITE = "Euchre League"
 
 
+class Preview(NamedTuple):
+    title: str
+    #: Open Graph's properties, without their "og:".
+    tags: dict[str, object]
+
+
 @register.simple_block_tag(takes_context=True)
-def title_and_preview(context: template.Context, content: str) -> SafeString:
-    """The `title` element and the Open Graph tags. A private club's name nothing."""
+def title_and_preview(context: template.Context, content: str) -> Preview:
+    """The page's whole title, and the Open Graph tags. A private club's name nothing."""
     request, club = context.get("request"), shown_club.get()
-    title = format_html("{} · {}", content, _SITE)
+    title: str = format_html("{} · {}", content, _SITE)
     tags: dict[str, object] = {}
     if request and club and club.is_public:
         tags = _public_tags(context, request, club, content)
@@ -34,11 +41,8 @@ def title_and_preview(context: template.Context, content: str) -> SafeString:
             if links_work_from_home(request):
                 tags["image"] = site_address(request) + static("icon-192.png")
             if may_be_chat_app(request):
-                title = mark_safe(_SITE)
-    metas = format_html_join("", '<meta property="og:{}" content="{}">', tags.items())
-    if "image:width" in tags:
-        metas += mark_safe('<meta name="twitter:card" content="summary_large_image">')
-    return format_html("<title>{}</title>{}", title, metas)
+                title = _SITE
+    return Preview(title, tags)
 
 
 def _public_tags(
