@@ -68,11 +68,10 @@ def player_rungs(tally: Tally, *, minimum: int, by_rating: bool) -> list[Rung]:
     """Every player, best first. Those with too few games come last."""
     if not by_rating:
         return _in_order(tally.players, minimum)
-    # The figure is rounded as it is shown, so that two who look level are level. The first rounding takes
-    # off the arithmetic's own noise, which could send two equal ratings of 0.125 different ways.
+    # The figure is rounded as it is shown, so that two who look level are level.
     shares: dict[tuple[int, ...], float] = {}
     for player, worth in worth_of_each(tally.evidence).items():
-        shares[player,] = round(round(worth, 9), 2)
+        shares[player,] = round(worth, 2)
     return _in_order(tally.players, minimum, shares)
 
 

@@ -21,6 +21,8 @@ BID_POINTS = 3
 _LUCK, _LUCK_GAMES = 30, 10
 #: How far a club's spread of skill may be from the one that the penalty implies: the deviation of its log.
 _SPREAD_DOUBT = 0.5
+#: Past these, the arithmetic's own noise could show two equal ratings of 0.125 as 0.12 and 0.13.
+_EXACT_PLACES = 9
 _Z = NormalDist().inv_cdf(0.9)
 
 
@@ -101,9 +103,9 @@ def rate(evidence: Evidence) -> list[Rating]:
     shares, units = fit.shares(), _units(evidence.line_ups, played)
     ratings = []
     for unit, error in zip(units, fit.errors(units), strict=True):
-        worth = sum(shares[player] for player in unit)
+        worth = round(sum(shares[player] for player in unit), _EXACT_PLACES)
         ratings.append(Rating(unit, played[unit[0]], worth, worth - _Z * error, worth + _Z * error))
-    return sorted(ratings, key=lambda rating: (-round(rating.worth, 9), rating.players))
+    return sorted(ratings, key=lambda rating: (-rating.worth, rating.players))
 
 
 def worth_of_each(evidence: Evidence) -> dict[int, float]:
@@ -112,7 +114,8 @@ def worth_of_each(evidence: Evidence) -> dict[int, float]:
     Partners who never played apart each have an equal share of their rating.
     """
     played = _games_of_the_rated(evidence)
-    return _Fit(evidence, list(played)).shares() if played else {}
+    shares = _Fit(evidence, list(played)).shares() if played else {}
+    return {player: round(share, _EXACT_PLACES) for player, share in shares.items()}
 
 
 def _games_of_the_rated(evidence: Evidence) -> dict[int, int]:

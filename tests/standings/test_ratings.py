@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from games.standings import ratings
-from games.standings.ratings import Evidence, RatedGame, game_length, rate
+from games.standings.ratings import Evidence, RatedGame, game_length, rate, worth_of_each
 
 #: Of a hand's points, these average 1.5, as at a real card night.
 POINTS = (1,) * 12 + (2,) * 7 + (4,)
@@ -147,3 +147,11 @@ def test_no_games_no_ratings():
 )
 def test_game_length(target, limit, scores, bell, length):
     assert game_length(target, limit, scores, bell=bell) == pytest.approx(length)
+
+
+def test_equal_ratings_have_no_noise_that_could_round_them_apart():
+    """Each of two fixed pairs' players is worth the sum of the margins over 80 + 4 * games."""
+    for games in range(1, 30):
+        evidence = Evidence([RatedGame([(1, 2), (3, 4)], [(80 + 4 * games) / 8 / games, 0])] * games)
+        assert worth_of_each(evidence) == {1: 0.125, 2: 0.125, 3: -0.125, 4: -0.125}
+        assert [rating.worth for rating in rate(evidence)] == [0.25, -0.25]
