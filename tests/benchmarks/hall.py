@@ -107,7 +107,6 @@ def _script_pace(script, name="POLL"):
 
 GAME_POLL, BOARD_POLL = _script_pace("scoring/game.js"), _script_pace("board.js")
 RUSH = _script_pace("scoring/game.js", "RUSH")
-LUCK = Random(7)
 
 
 class TablePhone:
@@ -115,6 +114,7 @@ class TablePhone:
 
     def __init__(self, hall, link):
         self.hall, self.browser, self.table = hall, hall.browser("table"), f"/t/{link.token}/"
+        self.luck = Random(f"{type(self).__name__} {link.table}")
         self.polling = Timer(self.ask, GAME_POLL)
         self.timers = [self.polling]
         self.open(self.browser.get(self.table, expect=(302,)).header("location"))
@@ -123,7 +123,7 @@ class TablePhone:
         self.game, page = url, self.browser.get(url)
         self.hall.note_shown(self, re.search(r"Round (\d+), table", page.text)[1])
         self.polling.restart(GAME_POLL)
-        self.has_rivalry, self.calm_at = False, time.monotonic() + RUSH * LUCK.uniform(1, 4)
+        self.has_rivalry, self.calm_at = False, time.monotonic() + RUSH * self.luck.uniform(1, 4)
         self.show(page)
         # The page's script asks as soon as it opens.
         self.ask()
@@ -131,15 +131,8 @@ class TablePhone:
     def show(self, panel):
         self.poll = game_poll(panel, self.game)
         if "&quot;finished&quot;:true" in panel.text:
-            # A phone that has its record would ask again later, but this one leaves the page at once.
-            self.ask_for_rivalry()
             self.game = None
             self.wait(self.browser.get(self.table, expect=(200, 302)))
-
-    def ask_for_rivalry(self):
-        if not self.has_rivalry:
-            self.browser.get(f"{self.game}rivalry/")
-            self.has_rivalry = True
 
     def wait(self, reply):
         if url := reply.header("location") or reply.header("hx-redirect"):
@@ -152,8 +145,9 @@ class TablePhone:
         reply = self.browser.get(self.poll, expect=(200, 204), htmx=not self.game)
         if reply.status == 200:
             self.show(reply) if self.game else self.wait(reply)
-        if self.game and time.monotonic() > self.calm_at:
-            self.ask_for_rivalry()
+        if self.game and not self.has_rivalry and time.monotonic() > self.calm_at:
+            self.browser.get(f"{self.game}rivalry/")
+            self.has_rivalry = True
 
 
 class Scorer(TablePhone):

@@ -176,22 +176,28 @@ def test_a_table_in_a_round_asks_for_its_record_after_a_while(table_in_a_round):
     expect(record_on(page)).to_contain_text(f"{table.leaders} 2–0")
 
 
-def test_a_table_that_ends_with_no_record_asks_at_once(table_in_a_round):
+def test_a_table_in_a_round_gets_its_record_with_its_result(table_in_a_round):
     table, page = table_in_a_round, table_in_a_round.page
     win_alone(page, str(table.players[0]), 3)
     expect(record_on(page)).to_contain_text(f"{table.leaders} 2–0")
+    assert not table.asked
 
 
-def test_a_table_asks_again_a_while_after_its_end(table_in_a_round):
+def test_a_tables_record_counts_what_was_entered_during_its_game(table_in_a_round):
     table, page = table_in_a_round, table_in_a_round.page
     table.wait(41)
     make_game(table.night, table.players, score=(10, 6))
     win_alone(page, str(table.players[0]), 3)
-    all_sent(page)
-    expect(record_on(page)).to_contain_text(f"{table.leaders} 2–0")
-    assert len(table.asked) == 1
+    expect(record_on(page)).to_contain_text(f"{table.leaders} 3–0")
 
-    table.wait(82)
+
+def test_a_finished_game_that_is_opened_again_has_the_latest_record(table_in_a_round):
+    table, page = table_in_a_round, table_in_a_round.page
+    table.wait(41)
+    win_alone(page, str(table.players[0]), 3)
+    all_sent(page)
+    make_game(table.night, table.players, score=(10, 6))
+    page.reload()
     expect(record_on(page)).to_contain_text(f"{table.leaders} 3–0")
 
 

@@ -11,7 +11,7 @@ from games.features.common.services.links import link_for
 from games.features.leagues.queries.fixtures import load_state
 from games.features.scoring.queries.matches import match_lines
 from games.features.tournaments.services.matches import start_next_games
-from games.models import Event, Fixture, Game, Link, Question
+from games.models import Club, Event, Fixture, Game, Link, Question
 from games.rules import Hand, preset
 from tests.factories import (
     ORGANIZER,
@@ -67,6 +67,23 @@ def test_a_link_for_watching_does_not_learn_a_private_clubs_name(client, is_publ
     game = make_game(make_night(make_club("Elks", is_public=is_public)), score=(10, 4))
     answer = client.get(f"/games/{link_for(scope, game=game).token}/rivalry/").json()
     assert answer["where"] == f"{start}Card night · March 4, 2026"
+
+
+@pytest.mark.parametrize(("scope", "names_club"), [(Link.Scope.WATCH, False), (Link.Scope.GAME, True)])
+def test_a_rounds_game_brings_its_rivalry_once_it_is_finished(client, scope, names_club):
+    event = make_tournament(4)
+    Club.objects.update(is_public=False)
+    [game] = start_next(event)
+    players = [seat.player for seat in game.seats.order_by("number")]
+    make_game(make_night(event.club, date=datetime.date(2025, 1, 1)), players, score=(4, 10))
+    url = f"/games/{link_for(scope, game=game).token}/"
+    assert "rivalry" not in state_in(client.get(url))
+
+    play(game, loner(0), loner(0), loner(0))
+    rivalry = state_in(client.get(url))["rivalry"]
+    assert rivalry == client.get(f"{url}rivalry/").json()
+    assert rivalry["wins"] == [0, 1]
+    assert (event.club.name in rivalry["where"]) == names_club
 
 
 def test_two_of_three_players_are_not_the_same_rivalry(client):

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from games.features.common.urls import GAME
-from games.features.scoring.views import game, hands, history, home, scorer, table, taps
+from games.features.scoring.views import game, hands, history, home, rivalry, scorer, table, taps
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -18,7 +18,7 @@ urlpatterns = [
                 path("live/", game.live, name="game-live"),
                 path("", game.page, name="game"),
                 path("tap/", taps.tap, name="game-tap"),
-                path("rivalry/", game.rivalry, name="game-rivalry"),
+                path("rivalry/", rivalry.rivalry, name="game-rivalry"),
                 path("keypad/", game.switch_keypad, name="game-keypad"),
                 path("hands/new/", hands.new_hand, name="hand-new"),
                 path("hands/<int:hand_id>/", hands.edit_hand, name="hand-edit"),

@@ -8,7 +8,7 @@ const currentGame = (() => {
   // `game` is as the library keeps it. `book` is null for someone who only watches.
   // `panel` is the server's drawing of `game.state`, if there is one. `view` is that state with the waiting taps.
   let game = null;
-  let book, panel, view, trouble, caughtUp, theirs, rivalryAsked, rivalryWanted;
+  let book, panel, view, trouble, caughtUp, theirs, rivalryAsked, calmAt;
   // New names may be a substitute's, or a rename for the whole evening. Only the server can say which.
   let needsEvening = false;
   let polls = 0;
@@ -19,6 +19,7 @@ const currentGame = (() => {
   function open(opened, itsBook, itsPanel = "") {
     [game, book, panel] = [opened, itsBook, itsPanel];
     view = theirs = null;
+    calmAt = Date.now() + RUSH * (1 + 3 * Math.random());
     root.dataset.id = game.id;
     document.documentElement.classList.add("in-game");
     caughtUp = isWaiting();
@@ -80,21 +81,13 @@ const currentGame = (() => {
 
   const drawRecap = () => recap.draw(root, game, view, Boolean(book));
 
-  // A round's games all begin and end together, so each waits for a time of its own,
-  // unless it has ended with no record to show.
-  function isTimeToAsk(question) {
-    if (rivalryWanted?.question !== question)
-      rivalryWanted = { question, calmAt: Date.now() + RUSH * (1 + 3 * Math.random()) };
-    const isCalm = view.may.next || Date.now() > rivalryWanted.calmAt;
-    if (!view.finished) return Boolean(book) && isCalm;
-    return isCalm || String(game.rivalry?.names) !== String(view.names);
-  }
-
-  // A scorer's phone asks early, since its signal may be gone by the end.
-  // It asks again at the end, since an earlier game may have been corrected.
+  // A scorer's phone asks early, since its signal may be gone by the end. A round's games all open at once,
+  // so those wait for a time of their own. It asks again at the end, unless the record came with the result.
   async function askForRivalry() {
+    const isCalm = view.may.next || game.rivalry || Date.now() > calmAt;
+    const isTime = view.finished ? !view.rivalry : book && isCalm;
     const question = [game.url, view.names, view.finished].join();
-    if (!isTimeToAsk(question) || !game.url || isWaiting() || question === rivalryAsked) return;
+    if (!game.url || isWaiting() || question === rivalryAsked || !isTime) return;
     rivalryAsked = question;
     const { id } = game;
     const answer = await outbox.ask(`${game.url}rivalry/`);

@@ -99,15 +99,16 @@ const recap = (() => {
     if (!everyone.length) return;
     const { headings, feats } = noted(everyone);
     const { wins, scope } = rivalryOf(game, view, canScore);
+    const rivalry = view.rivalry ?? game.rivalry;
     // A table in a round has no evening, so only the server knows its record.
-    const record = view.may.next || game.rivalry ? sentence(view, wins) : "";
+    const record = view.may.next || rivalry ? sentence(view, wins) : "";
 
     const language = game.language ?? document.documentElement.lang;
     const share = element("button", { type: "button", className: "full" }, "Share a picture");
     share.onclick = () =>
       gamePicture.share({
         where:
-          game.rivalry?.where ??
+          rivalry?.where ??
           [game.event, new Date(game.started).toLocaleDateString(language, { dateStyle: "long" })]
             .filter(Boolean)
             .join(" · "),

@@ -4,24 +4,21 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.safestring import SafeString
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.features.common import access
 from games.features.common.queries.versions import game_version, linked_game_version
 from games.features.common.services.links import link_for
 from games.features.common.views.polling import stamp_of, unchanged
-from games.features.scoring.queries.games import Sheet, load_sheet, without_hands
+from games.features.scoring.queries.games import Sheet, load_sheet
 from games.features.scoring.queries.matches import MatchLines
-from games.features.scoring.queries.rivalries import earlier_wins
 from games.features.scoring.views.panel import game_title, panel_context
 from games.features.scoring.views.rule_book import rule_book
 from games.models import Game, Link
-from games.rules.regions import long_date
 
 _WAY_BACK: dict[str, tuple[str, str]] = {
     Link.Scope.NIGHT: ("night", "Back to the night"),
@@ -114,26 +111,6 @@ def live(request: HttpRequest, ref: str) -> HttpResponse:
         return unchanged()
     visitor = access.game(request, ref)
     return show_panel(request, load_sheet(visitor.game), visitor, with_evening="evening" in request.GET)
-
-
-@require_safe
-@never_cache
-def rivalry(request: HttpRequest, ref: str) -> HttpResponse:
-    """What the end of a game shows of other games. The page's script asks, so that no page or hand waits."""
-    visitor = access.game(request, ref)
-    game = visitor.game
-    sheet = without_hands(game)
-    where = [str(game.event or ""), long_date(game.date)]
-    # A link for watching goes to outsiders, and no page that it opens names a private club.
-    if game.club and (game.club.is_public or visitor.can_score or visitor.link is None):
-        where.insert(0, game.club.name)
-    return JsonResponse(
-        {
-            "names": sheet.names(),
-            "wins": earlier_wins(game, sheet.occupants()),
-            "where": " · ".join(filter(None, where)),
-        }
-    )
 
 
 @require_POST

@@ -14,6 +14,7 @@ from games.features.scoring.services.evenings import offers_next_game
 from games.features.scoring.services.hands import new_key
 from games.features.scoring.views.keypad import has_one_tap, keypad
 from games.features.scoring.views.questions import questions_context
+from games.features.scoring.views.rivalry import rivalry_of
 from games.models import Game, Hand
 from games.rules import Ending, Kind, Replay, Rules, words
 from games.rules.portable import entry_data
@@ -61,6 +62,9 @@ def panel_context(
         state["match"] = match._asdict()
     if replay.finished:
         state["feats"] = _feats(sheet)
+    if replay.finished and game.round_id:
+        # A round's games end together, so this spares the server a request from every phone at once.
+        state["rivalry"] = rivalry_of(sheet, visitor)
     if with_evening and is_free and visitor.can_score:
         state["others"] = [summary_of(other) for other in others_of_evening(game)]
     context = {
