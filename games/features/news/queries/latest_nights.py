@@ -28,7 +28,7 @@ _LETTERS_ACROSS = 28
 #: This is slow to build, so it is built once and then narrowed.
 _NIGHTS: QuerySet[Any] = (
     Event.objects.alias(
-        has_games=Exists(Game.objects.filter(event=OuterRef("pk"), removal=None, ending__gt=""))
+        has_finished_games=Exists(Game.objects.filter(event=OuterRef("pk"), removal=None, ending__gt=""))
     )
     .annotate(
         has_totals=Exists(NightTotal.objects.live().filter(event=OuterRef("pk"))),
@@ -85,7 +85,7 @@ def played_nights(club: Club) -> QuerySet[Any]:
 def _is_played() -> Q:
     is_past = Q(date__lte=timezone.localdate(), extra="") & ~is_current()
     is_a_night = ~Q(kind=Event.Kind.LADDER) & ~Q(state=Event.State.CANCELED)
-    return is_past & is_a_night & (Q(has_totals=True) | Q(has_games=True))
+    return is_past & is_a_night & (Q(has_totals=True) | Q(has_finished_games=True))
 
 
 class LatestNights(NamedTuple):
